@@ -1,0 +1,90 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.bellman</groupId>
+    <artifactId>bellman</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>distribution</artifactId>
+  <name>distribution</name>
+  <description>The rl command, its launchers and the zip</description>
+
+  <properties>
+    <module.name>dev.bellman.cli</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>me.tongfei</groupId>
+      <artifactId>progressbar</artifactId>
+      <version>0.10.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-nn</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-backend-cpu</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-backend-onnx</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-env-cartpole</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-env-frozenlake</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-env-pendulum</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-env-atari</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-algo-tabular</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-algo-dqn</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-algo-reinforce</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,14 @@
+package dev.bellman.api;
+
+import org.jspecify.annotations.Nullable;
+
+/** The user's settings or files are at fault, or name parts that do not fit together. The command exits with 2. */
+public final class InvalidInputException extends BellmanException {
+    public InvalidInputException(String message) {
+        super(message);
+    }
+
+    public InvalidInputException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.bellman.api;
+
+import dev.bellman.api.tensor.Tensor;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A checkpoint that is being saved or restored: a tree of named numbers and blocks of memory.
+ *
+ * <p>Names are part of the stored format. Blocks are not copied when they are saved, so they must stay unchanged until
+ * the outermost {@link Stateful#sync} has returned. For data of varying length, sync the length first.
+ */
+public interface State {
+    /** Whether values flow from the checkpoint into the caller. */
+    boolean restoring();
+
+    /** Saves and returns {@code value}, or returns the stored one. */
+    long sync(String name, long value);
+
+    /** Saves {@code block}, or fills it with the stored bytes, which must be as many. */
+    void sync(String name, MemorySegment block);
+
+    /** The branch called {@code name}. */
+    State child(String name);
+
+    default int sync(String name, int value) {
+        return Math.toIntExact(sync(name, (long) value));
+    }
+
+    default boolean sync(String name, boolean value) {
+        return sync(name, value ? 1L : 0L) != 0;
+    }
+
+    default double sync(String name, double value) {
+        return Double.longBitsToDouble(sync(name, Double.doubleToRawLongBits(value)));
+    }
+
+    default float sync(String name, float value) {
+        return (float) sync(name, (double) value);
+    }
+
+    default void sync(String name, byte[] values) {
+        sync(name, MemorySegment.ofArray(values));
+    }
+
+    default void sync(String name, int[] values) {
+        sync(name, MemorySegment.ofArray(values));
+    }
+
+    default void sync(String name, long[] values) {
+        sync(name, MemorySegment.ofArray(values));
+    }
+
+    default void sync(String name, float[] values) {
+        sync(name, MemorySegment.ofArray(values));
+    }
+
+    default void sync(String name, double[] values) {
+        sync(name, MemorySegment.ofArray(values));
+    }
+
+    default void sync(String name, boolean[] values) {
+        byte[] bytes = new byte[values.length];
+        for (int i = 0; i < values.length; i++) {
+            bytes[i] = (byte) (values[i] ? 1 : 0);
+        }
+        sync(name, bytes);
+        for (int i = 0; i < values.length; i++) {
+            values[i] = bytes[i] != 0;
+        }
+    }
+
+    default void sync(String name, Tensor tensor) {
+        sync(name, tensor.segment());
+    }
+
+    default void sync(String name, Stateful part) {
+        part.sync(child(name));
+    }
+}

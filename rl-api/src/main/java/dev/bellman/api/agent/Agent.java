@@ -1,0 +1,22 @@
+package dev.bellman.api.agent;
+
+import dev.bellman.api.tensor.Tensor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A learner that learns from experience. Each step of all copies is {@link #act}, {@link #learn}, then {@link #observe}.
+ * A checkpoint may come after any {@code observe}.
+ */
+public non-sealed interface Agent extends Learner {
+    /** Writes an action for each copy into {@code actions}, exploring as it sees fit, and never an illegal one. */
+    void act(Tensor observations, @Nullable Tensor masks, Tensor actions);
+
+    /**
+     * Does work that needs nothing from the step under way, such as updates from replay. The environments may be stepping
+     * meanwhile on other threads; the lag is always this one step, so results do not depend on timing.
+     */
+    default void learn() {}
+
+    /** Receives what the actions led to. */
+    void observe(Transitions transitions);
+}

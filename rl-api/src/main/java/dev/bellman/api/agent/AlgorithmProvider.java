@@ -1,0 +1,28 @@
+package dev.bellman.api.agent;
+
+import dev.bellman.api.plugin.Provider;
+import java.util.Optional;
+
+/**
+ * Makes algorithms. Its settings are the keys under {@code algorithm}.
+ *
+ * @param <S> the settings record
+ */
+public interface AlgorithmProvider<S extends Record> extends Provider<S> {
+    /** Called only with a task that fits. */
+    Algorithm create(S settings, Task task);
+
+    /** Why this algorithm cannot work on {@code task}, as a clause such as "it needs discrete actions"; empty if it can. */
+    default Optional<String> misfit(Task task) {
+        return Optional.empty();
+    }
+
+    /**
+     * Settings that suit tasks like this one, as in a file for {@code rl train --config}: the number of copies, say, or
+     * other defaults for images. They lie under the environment's presets. The task has one copy, and these settings
+     * cannot change the environment or its preprocessors.
+     */
+    default String recommend(Task task) {
+        return "";
+    }
+}

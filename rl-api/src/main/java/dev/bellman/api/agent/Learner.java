@@ -1,0 +1,26 @@
+package dev.bellman.api.agent;
+
+import dev.bellman.api.Stateful;
+import java.util.Map;
+
+/**
+ * The mutable side of an algorithm. One thread at a time calls it. Its state, with the backend's variables and the memory,
+ * is all that an exact resume needs. It throws {@link dev.bellman.api.DivergenceException} when a loss is not finite.
+ */
+public sealed interface Learner extends Stateful permits Agent, Planner {
+    /** The number of optimizer steps, table updates or sweeps so far. */
+    long updates();
+
+    /** The latest figures worth plotting, by TensorBoard tag, such as {@code train/loss}. Asking changes no result. */
+    default Map<String, Double> metrics() {
+        return Map.of();
+    }
+
+    /** Figures to add to the run's summary, by key. */
+    default Map<String, Double> summary() {
+        return Map.of();
+    }
+
+    /** Writes the policy's variables to the backend, if the learner keeps them elsewhere. Called before they are read. */
+    default void publish() {}
+}

@@ -1,0 +1,7 @@
+package dev.bellman.api.agent;
+
+/** A learner that works from the transition model and takes no steps in the environment. */
+public non-sealed interface Planner extends Learner {
+    /** Does one sweep, and returns whether the plan is finished. A finished plan changes no more. */
+    boolean sweep();
+}

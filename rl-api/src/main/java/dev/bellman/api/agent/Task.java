@@ -1,0 +1,64 @@
+package dev.bellman.api.agent;
+
+import dev.bellman.api.graph.Network;
+import dev.bellman.api.space.ActionSpace;
+import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.Space;
+import dev.bellman.api.tensor.DataType;
+import dev.bellman.api.tensor.Shape;
+import dev.bellman.api.tensor.Tensor;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an algorithm is asked to solve, as it looks after preprocessing.
+ *
+ * @param masked whether masks of legal actions come with the observations
+ * @param modelled whether there is a transition model whose states are these observations
+ * @param history if above 1, an observation is that many frames along its first axis, as {@link dev.bellman.api.preprocess.Preprocessor#history} defines
+ * @param copies the number of environment copies, which is the size of every batch that the agent sees
+ * @param network the user's own network, to be used in place of the one that the algorithm's settings describe
+ */
+public record Task(
+        Space<?> observations,
+        ActionSpace<?> actions,
+        boolean masked,
+        boolean modelled,
+        int history,
+        int copies,
+        Optional<Network> network) {
+    /** A task with one copy and none of the extras. */
+    public static Task of(Space<?> observations, ActionSpace<?> actions) {
+        return new Task(observations, actions, false, false, 1, 1, Optional.empty());
+    }
+
+    public Task withMasks() {
+        return new Task(observations, actions, true, modelled, history, copies, network);
+    }
+
+    public Task withHistory(int frames) {
+        return new Task(observations, actions, masked, modelled, frames, copies, network);
+    }
+
+    public Task withCopies(int count) {
+        return new Task(observations, actions, masked, modelled, history, count, network);
+    }
+
+    /** The number of discrete actions, or of floats in a continuous one. */
+    public int actionCount() {
+        return actions instanceof Discrete discrete
+                ? discrete.count()
+                : actions.shape().size();
+    }
+
+    /** Bytes {@code [rows, actions]} with every action legal (1), or null if the task has no masks. */
+    public @Nullable Tensor masks(int rows) {
+        if (!masked) {
+            return null;
+        }
+        Tensor masks = Tensor.zeros(DataType.BYTE, Shape.of(rows, actionCount()));
+        Arrays.fill(masks.bytes(), (byte) 1);
+        return masks;
+    }
+}

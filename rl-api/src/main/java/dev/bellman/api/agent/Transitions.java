@@ -1,0 +1,48 @@
+package dev.bellman.api.agent;
+
+import dev.bellman.api.tensor.Tensor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step of every environment copy, a row for each. The buffers are reused, so a reader copies what it keeps.
+ *
+ * @param masks bytes {@code [copies, actions]}, 1 where an action was legal; null if the task has no masks
+ * @param actions as the agent chose them; the environment got continuous ones clipped to their box
+ * @param rewards after preprocessing
+ * @param terminated no value follows this step, whether or not it is also truncated
+ * @param truncated the episode was cut here, and the next observation keeps its value
+ * @param nextObservations the true next observations: never the first of the following episode
+ * @param nextMasks the masks there; every row has a legal action, also after termination
+ */
+@SuppressWarnings("ArrayRecordComponent") // The components are buffers, compared by identity.
+public record Transitions(
+        Tensor observations,
+        @Nullable Tensor masks,
+        Tensor actions,
+        float[] rewards,
+        boolean[] terminated,
+        boolean[] truncated,
+        Tensor nextObservations,
+        @Nullable Tensor nextMasks) {
+    public static Transitions allocate(Task task) {
+        int rows = task.copies();
+        return new Transitions(
+                task.observations().batch(rows),
+                task.masks(rows),
+                task.actions().batch(rows),
+                new float[rows],
+                new boolean[rows],
+                new boolean[rows],
+                task.observations().batch(rows),
+                task.masks(rows));
+    }
+
+    public int size() {
+        return rewards.length;
+    }
+
+    /** Whether this copy's next row belongs to a new episode. */
+    public boolean ended(int copy) {
+        return terminated[copy] || truncated[copy];
+    }
+}

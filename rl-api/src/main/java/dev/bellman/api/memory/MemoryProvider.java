@@ -1,0 +1,14 @@
+package dev.bellman.api.memory;
+
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.plugin.Provider;
+
+/**
+ * Makes replay memories. Its settings are the keys under {@code memory}.
+ *
+ * @param <S> the settings record
+ */
+public interface MemoryProvider<S extends Record> extends Provider<S> {
+    /** Throws {@link dev.bellman.api.InvalidInputException} if the memory would not fit this machine. */
+    ReplayMemory create(S settings, Task task, Horizon horizon);
+}

@@ -1,0 +1,5 @@
+/** Replay memories. */
+@NullMarked
+package dev.bellman.api.memory;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,117 @@
+package dev.bellman.api.tensor;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A mutable, row-major array with a type and a shape. It shares its array with whoever made it or asks for it. In a batch,
+ * the first axis counts the rows.
+ */
+public final class Tensor {
+    private final DataType type;
+    private final Shape shape;
+    private final Object array;
+    private final MemorySegment segment;
+    private final int rowSize;
+
+    private Tensor(DataType type, Shape shape, Object array, MemorySegment segment) {
+        long length = segment.byteSize() / type.bytes();
+        if (length != shape.size()) {
+            throw new IllegalArgumentException(
+                    "The shape " + shape + " needs " + shape.size() + " values, not " + length);
+        }
+        this.type = type;
+        this.shape = shape;
+        this.array = array;
+        this.segment = segment;
+        this.rowSize = shape.rank() == 0 ? 1 : shape.size() / shape.dim(0);
+    }
+
+    public static Tensor zeros(DataType type, Shape shape) {
+        return switch (type) {
+            case FLOAT -> ofFloats(shape, new float[shape.size()]);
+            case INT -> ofInts(shape, new int[shape.size()]);
+            case BYTE -> ofBytes(shape, new byte[shape.size()]);
+        };
+    }
+
+    public static Tensor scalar(double value) {
+        return ofFloats(Shape.SCALAR, (float) value);
+    }
+
+    public static Tensor ofFloats(Shape shape, float... values) {
+        return new Tensor(DataType.FLOAT, shape, values, MemorySegment.ofArray(values));
+    }
+
+    public static Tensor ofInts(Shape shape, int... values) {
+        return new Tensor(DataType.INT, shape, values, MemorySegment.ofArray(values));
+    }
+
+    public static Tensor ofBytes(Shape shape, byte... values) {
+        return new Tensor(DataType.BYTE, shape, values, MemorySegment.ofArray(values));
+    }
+
+    public DataType type() {
+        return type;
+    }
+
+    public Shape shape() {
+        return shape;
+    }
+
+    /** The number of elements in one row. */
+    public int rowSize() {
+        return rowSize;
+    }
+
+    public float[] floats() {
+        return (float[]) array;
+    }
+
+    public int[] ints() {
+        return (int[]) array;
+    }
+
+    public byte[] bytes() {
+        return (byte[]) array;
+    }
+
+    /** The same elements as raw memory. */
+    public MemorySegment segment() {
+        return segment;
+    }
+
+    /** The element at a row-major index, whatever the type. */
+    public double get(int index) {
+        return switch (type) {
+            case FLOAT -> floats()[index];
+            case INT -> ints()[index];
+            case BYTE -> Byte.toUnsignedInt(bytes()[index]);
+        };
+    }
+
+    /** Overwrites {@code count} rows, from {@code row} on, with those of {@code source} from {@code sourceRow} on. */
+    public void setRows(int row, Tensor source, int sourceRow, int count) {
+        System.arraycopy(source.array, sourceRow * rowSize, array, row * rowSize, count * rowSize);
+    }
+
+    /** Overwrites one row with a row of {@code source}. */
+    public void setRow(int row, Tensor source, int sourceRow) {
+        setRows(row, source, sourceRow, 1);
+    }
+
+    /** Overwrites every element with those of {@code source}, which has the same type and size. */
+    public void set(Tensor source) {
+        System.arraycopy(source.array, 0, array, 0, shape.size());
+    }
+
+    public Tensor copy() {
+        Tensor copy = zeros(type, shape);
+        copy.set(this);
+        return copy;
+    }
+
+    @Override
+    public String toString() {
+        return type + shape.toString();
+    }
+}
