@@ -32,4 +32,10 @@ public @interface Setting {
 
     /** The greatest value, likewise. */
     double max() default Double.POSITIVE_INFINITY;
+
+    /**
+     * Whether a {@code String} may be a file's name. If it comes from a settings file and names a file beside that one, it
+     * becomes that file's path, as a relative {@code Path} always does.
+     */
+    boolean mayNameFile() default false;
 }
