@@ -41,6 +41,11 @@ public interface Preprocessor<I, O> extends Stateful {
         return reward;
     }
 
+    /** Whether its filters return each observation unchanged, as they do when it only shapes rewards. */
+    default boolean keepsObservations() {
+        return false;
+    }
+
     /** Learns from an incoming observation. Called only in training, in a fixed order, while no filter runs. */
     default void learn(I observation) {}
 
