@@ -1,0 +1,90 @@
+package dev.bellman.env.frozenlake;
+
+import dev.bellman.api.env.GridWorld.Cell;
+import dev.bellman.api.env.GridWorld.Direction;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A map: the letters of its cells, row by row. */
+record Lake(String letters, int columns) {
+    /** The letter of each {@link Cell}, in that type's order. */
+    static final String LETTERS = "SFHG";
+
+    static final Lake SMALL = new Lake("SFFF" + "FHFH" + "FFFH" + "HFFG", 4);
+    static final Lake LARGE = new Lake(
+            "SFFFFFFF" + "FFFFFFFF" + "FFFHFFFF" + "FFFFFHFF" + "FFFHFFFF" + "FHHFFFHF" + "FHFFHFHF" + "FFFHFFFG", 8);
+
+    private static final List<Cell> CELLS = List.of(Cell.values());
+
+    int size() {
+        return letters.length();
+    }
+
+    int rows() {
+        return size() / columns;
+    }
+
+    Cell cell(int index) {
+        return CELLS.get(LETTERS.indexOf(letters.charAt(index)));
+    }
+
+    boolean isGoal(int index) {
+        return letters.charAt(index) == 'G';
+    }
+
+    boolean endsEpisode(int index) {
+        return isGoal(index) || letters.charAt(index) == 'H';
+    }
+
+    int[] starts() {
+        return IntStream.range(0, size())
+                .filter(index -> letters.charAt(index) == 'S')
+                .toArray();
+    }
+
+    /** Where a move leads: nowhere, at the shore. */
+    int neighbour(int index, Direction direction) {
+        return switch (direction) {
+            case LEFT -> index % columns == 0 ? index : index - 1;
+            case DOWN -> index + columns >= size() ? index : index + columns;
+            case RIGHT -> (index + 1) % columns == 0 ? index : index + 1;
+            case UP -> index < columns ? index : index - columns;
+        };
+    }
+
+    /** The fewest moves to a goal from the start that needs the most; 0 if none has a way. */
+    int distance() {
+        int[] moves = new int[size()];
+        int[] queue = new int[size()];
+        int queued = 0;
+        for (int index = 0; index < size(); index++) {
+            if (isGoal(index)) {
+                queue[queued++] = index;
+            }
+        }
+        Direction[] directions = Direction.values();
+        for (int done = 0; done < queued; done++) {
+            for (Direction direction : directions) {
+                int next = neighbour(queue[done], direction);
+                if (moves[next] == 0 && !endsEpisode(next)) {
+                    moves[next] = moves[queue[done]] + 1;
+                    queue[queued++] = next;
+                }
+            }
+        }
+        return Arrays.stream(starts()).map(start -> moves[start]).max().orElse(0);
+    }
+
+    /** The value of {@code env.map} that gives this map without a file. */
+    @Override
+    public String toString() {
+        if (equals(SMALL) || equals(LARGE)) {
+            return columns + "x" + columns;
+        }
+        return IntStream.range(0, rows())
+                .mapToObj(row -> letters.substring(row * columns, (row + 1) * columns))
+                .collect(Collectors.joining("\n"));
+    }
+}
