@@ -72,7 +72,7 @@ final class Interpreter {
             case Op.Max _ -> each(node, i -> largest(line(node.operand(0), -1, i)));
             case Op.ArgMax _ -> each(node, i -> firstLargest(line(node.operand(0), -1, i)));
             case Op.OneHot(int count) -> each(node, i -> x[i / count] == i % count ? 1 : 0);
-            case Op.Rows _ -> matrix(node, (row, column) -> x[(int) y[row] * node.dim(1) + column]);
+            case Op.Rows _ -> matrix(node, (row, column) -> x[((int) y[row]) * node.dim(1) + column]);
             case Op.MatMul(boolean transposeLeft, boolean transposeRight) ->
                 matrix(
                         node,
