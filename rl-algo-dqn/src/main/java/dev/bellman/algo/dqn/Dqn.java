@@ -1,0 +1,47 @@
+package dev.bellman.algo.dqn;
+
+import dev.bellman.api.agent.Algorithm;
+import dev.bellman.api.agent.Learner;
+import dev.bellman.api.agent.PolicyHead;
+import dev.bellman.api.agent.Resources;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.graph.Parameters;
+import dev.bellman.api.graph.Variable;
+import dev.bellman.api.tensor.Shape;
+import dev.bellman.nn.Trunk;
+import dev.bellman.nn.ValueLearning;
+
+/** The Q-network, which gives the values of all actions in one pass. */
+record Dqn(DqnSettings settings, Task task, Trunk trunk) implements Algorithm {
+    static final String ONLINE = "online";
+
+    /** The reward that the networks count as 1. */
+    static final Variable REWARD_UNIT = new Variable("rewards/unit", Shape.SCALAR);
+
+    @Override
+    public Learner learner(Resources resources) {
+        return new DqnAgent(this, resources);
+    }
+
+    @Override
+    public PolicyHead policy(Node observations) {
+        Node values = values(new Parameters(ONLINE), trunk.encode(observations));
+        return new PolicyHead.Values(
+                settings.scaleRewards() ? values.times(REWARD_UNIT.read().broadcast(values.shape())) : values);
+    }
+
+    @Override
+    public double discount() {
+        return settings.gamma();
+    }
+
+    /** The action values of encoded observations, in reward units. */
+    Node values(Parameters parameters, Node encoded) {
+        Node features = trunk.features(parameters, encoded);
+        Node values = trunk.head(parameters.child("actions"), features, task.actionCount(), 1);
+        return settings.dueling()
+                ? ValueLearning.dueling(trunk.head(parameters.child("state"), features, 1, 1), values)
+                : values;
+    }
+}

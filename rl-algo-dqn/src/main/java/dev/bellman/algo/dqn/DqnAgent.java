@@ -1,0 +1,183 @@
+package dev.bellman.algo.dqn;
+
+import dev.bellman.api.Rng;
+import dev.bellman.api.State;
+import dev.bellman.api.agent.Agent;
+import dev.bellman.api.agent.Choices;
+import dev.bellman.api.agent.Resources;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.agent.Transitions;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.backend.Routine;
+import dev.bellman.api.graph.Graph;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.graph.Parameters;
+import dev.bellman.api.memory.Horizon;
+import dev.bellman.api.memory.ReplayBatch;
+import dev.bellman.api.memory.ReplayMemory;
+import dev.bellman.api.tensor.Tensor;
+import dev.bellman.nn.ObservationStatistics;
+import dev.bellman.nn.RewardScale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Acts epsilon-greedily, remembers, and decides when to update. */
+final class DqnAgent implements Agent {
+    private final DqnSettings settings;
+    private final Task task;
+    private final NetworkBackend backend;
+    private final @Nullable ReplayMemory memory;
+    private final ReplayBatch batch;
+    private final DqnUpdate update;
+    private final Node observationsInput;
+    private final Node values;
+    private final Routine policy;
+    private final Rng exploration;
+    private final Rng sampling;
+    private final ObservationStatistics statistics;
+    private final RewardScale rewardScale;
+    private final Tensor rewardUnit = Tensor.scalar(1);
+    private final long warmupSteps;
+    private long steps;
+
+    DqnAgent(Dqn dqn, Resources resources) {
+        settings = dqn.settings();
+        task = dqn.task();
+        backend = resources.backend();
+        memory = settings.replay() ? resources.memory(new Horizon(settings.returnSteps(), settings.gamma())) : null;
+        warmupSteps = settings.replay() ? settings.warmupSteps() : 0;
+        batch = ReplayBatch.allocate(task, settings.replay() ? settings.batchSize() : task.copies());
+        update = new DqnUpdate(dqn, batch, resources);
+        observationsInput = task.observations().input("observations", task.copies());
+        values = dqn.values(new Parameters(Dqn.ONLINE), dqn.trunk().encode(observationsInput));
+        policy = backend.compile(Graph.of(values));
+        exploration = resources.random("exploration");
+        sampling = resources.random("replay");
+        statistics = dqn.trunk().statistics(backend);
+        rewardScale = new RewardScale(task.copies(), 0);
+        backend.write(Dqn.REWARD_UNIT, rewardUnit);
+    }
+
+    @Override
+    public void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {
+        double epsilon = epsilon();
+        Tensor scores = null;
+        for (int copy = 0; copy < task.copies(); copy++) {
+            if (exploration.nextDouble() < epsilon) {
+                actions.ints()[copy] = Choices.uniform(task.actionCount(), masks, copy, exploration);
+                continue;
+            }
+            if (scores == null) {
+                policy.bind(observationsInput, observations);
+                policy.run();
+                scores = policy.result(values);
+            }
+            actions.ints()[copy] = Choices.best(scores, masks, copy);
+        }
+    }
+
+    /** Does what falls due with the step under way, so that the last step of a run has its updates too. */
+    @Override
+    public void learn() {
+        long now = steps + task.copies();
+        if (now <= warmupSteps) {
+            return;
+        }
+        long moves = due(settings.targetEverySteps());
+        for (long i = settings.targetMix() == 1 ? Math.min(moves, 1) : moves; i > 0; i--) {
+            update.moveTarget();
+        }
+        long updates = due(settings.trainEverySteps()) * settings.updatesPerRound();
+        if (memory == null || updates == 0 || memory.size() == 0) {
+            return;
+        }
+        refreshScales();
+        for (long i = 0; i < updates; i++) {
+            memory.sample(sampling, batch);
+            update.optimizer().step(now);
+            if (memory.isPrioritized()) {
+                update.optimizer().requireFinite();
+                memory.prioritize(batch, update.errors());
+            }
+        }
+    }
+
+    @Override
+    public void observe(Transitions transitions) {
+        steps += task.copies();
+        statistics.add(transitions.observations());
+        if (settings.scaleRewards()) {
+            rewardScale.add(transitions);
+        }
+        if (memory == null) {
+            learnAtOnce(transitions);
+        } else {
+            memory.add(transitions);
+        }
+    }
+
+    @Override
+    public long updates() {
+        return update.optimizer().steps();
+    }
+
+    @Override
+    public Map<String, Double> metrics() {
+        Map<String, Double> metrics = update.optimizer().metrics();
+        metrics.put("train/epsilon", epsilon());
+        return metrics;
+    }
+
+    @Override
+    public void publish() {
+        update.optimizer().requireFinite();
+    }
+
+    @Override
+    public void sync(State state) {
+        steps = state.sync("steps", steps);
+        state.sync("exploration", exploration);
+        state.sync("sampling", sampling);
+        state.sync("observations", statistics);
+        state.sync("rewards", rewardScale);
+        state.sync("reward_unit", rewardUnit);
+        state.sync("optimizer", update.optimizer());
+    }
+
+    private double epsilon() {
+        return steps < warmupSteps ? 1 : settings.epsilon().at(steps);
+    }
+
+    /** How many multiples of {@code interval} the step under way passes; none if it is 0. */
+    private long due(int interval) {
+        return interval == 0 ? 0 : (steps + task.copies()) / interval - steps / interval;
+    }
+
+    private void learnAtOnce(Transitions transitions) {
+        batch.observations().set(transitions.observations());
+        batch.actions().set(transitions.actions());
+        batch.nextObservations().set(transitions.nextObservations());
+        Tensor masks = batch.nextMasks();
+        if (masks != null) {
+            masks.set(Objects.requireNonNull(transitions.nextMasks()));
+        }
+        for (int copy = 0; copy < batch.size(); copy++) {
+            batch.returns().floats()[copy] = transitions.rewards()[copy];
+            batch.discounts().floats()[copy] = transitions.terminated()[copy] ? 0 : (float) settings.gamma();
+            batch.weights().floats()[copy] = 1;
+        }
+        refreshScales();
+        update.optimizer().step(steps);
+    }
+
+    private void refreshScales() {
+        statistics.refresh();
+        float unit = rewardScale.unit();
+        // A write makes the host wait for a GPU, so small changes gather first.
+        if (Math.abs(unit - rewardUnit.floats()[0]) > unit / 100) {
+            rewardUnit.floats()[0] = unit;
+            backend.write(Dqn.REWARD_UNIT, rewardUnit);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.bellman.nn;
+
+import dev.bellman.api.graph.Activation;
+import dev.bellman.api.graph.Convolution;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.graph.Op;
+import dev.bellman.api.graph.Parameters;
+import dev.bellman.api.graph.Parameters.Initializer;
+import dev.bellman.api.tensor.Shape;
+import java.util.function.IntFunction;
+
+/**
+ * Dense and convolutional layers that start from one kind of weights. Each declares {@code weights} and {@code bias} in the
+ * parameters that it is given, so give each its own {@link Parameters#child}:
+ *
+ * {@snippet :
+ * Layers layers = Layers.uniform();
+ * Node hidden = layers.dense(parameters.child("hidden"), x, 64, Activation.RELU);
+ * Node logits = layers.dense(parameters.child("output"), hidden, 10, Activation.IDENTITY);
+ * }
+ *
+ * @param weights the initializer of the weights, given the number of inputs to one unit
+ * @param bias the initializer of the bias, likewise
+ */
+public record Layers(IntFunction<Initializer> weights, IntFunction<Initializer> bias) {
+    /** Weights and biases uniform within one over the root of a unit's inputs, as in Torch and PyTorch. */
+    public static Layers uniform() {
+        IntFunction<Initializer> uniform = inputs -> Initializers.uniform(1 / Math.sqrt(inputs));
+        return new Layers(uniform, uniform);
+    }
+
+    /** Orthogonal weights (Saxe et al., 2014) and zero biases. The root of 2 suits hidden layers. */
+    public static Layers orthogonal(double gain) {
+        return new Layers(_ -> Initializers.orthogonal(gain), _ -> Initializers.constant(0));
+    }
+
+    /** From {@code [batch, ...]}, which is flattened, to {@code [batch, width]}. */
+    public Node dense(Parameters parameters, Node x, int width, Activation activation) {
+        Node rows = x.flatten();
+        return layer(new Op.Dense(activation), parameters, rows, Shape.of(rows.dim(1), width));
+    }
+
+    /** A square convolution from {@code [batch, height, width, channels]} to {@code [batch, height', width', filters]}. */
+    public Node convolution(
+            Parameters parameters, Node images, int filters, int size, int stride, int padding, Activation activation) {
+        Shape kernel = Shape.of(size, size, images.dim(-1), filters);
+        return convolution(
+                parameters,
+                images,
+                new Convolution(images.shape(), kernel, stride, stride, padding, padding),
+                activation);
+    }
+
+    /** A convolution of any geometry. */
+    public Node convolution(Parameters parameters, Node images, Convolution geometry, Activation activation) {
+        return layer(new Op.Conv(geometry, activation), parameters, images, geometry.weights());
+    }
+
+    private Node layer(Op op, Parameters parameters, Node x, Shape shape) {
+        int units = shape.dim(-1);
+        int inputs = shape.size() / units;
+        return Node.of(
+                op,
+                x,
+                parameters.get("weights", shape, weights.apply(inputs)),
+                parameters.get("bias", Shape.of(units), bias.apply(inputs)));
+    }
+}

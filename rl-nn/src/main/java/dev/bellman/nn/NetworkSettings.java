@@ -1,0 +1,56 @@
+package dev.bellman.nn;
+
+import dev.bellman.api.graph.Activation;
+import dev.bellman.api.plugin.Setting;
+import java.util.List;
+
+/** The shape of a {@link Trunk}. An algorithm nests this record in its own settings. */
+public record NetworkSettings(
+        @Setting(
+                value = "[64, 64]",
+                min = 1,
+                max = 65_536,
+                doc = "The width of each dense layer; none gives a linear network.")
+        List<Integer> hidden,
+
+        @Setting(value = "relu", doc = "The activation of every layer.")
+        Activation activation,
+
+        @Setting(
+                value = "[32, 64, 64]",
+                min = 1,
+                max = 4096,
+                doc = "The filters of each convolution, which images pass first.")
+        List<Integer> filters,
+
+        @Setting(value = "[8, 4, 3]", min = 1, doc = "The side of each convolution's kernel, in pixels.")
+        List<Integer> kernels,
+
+        @Setting(value = "[4, 2, 1]", min = 1, doc = "The stride of each convolution, in pixels.")
+        List<Integer> strides,
+
+        @Setting(value = "orthogonal", doc = "How the weights start.")
+        Initialization initialization,
+
+        @Setting(
+                value = "true",
+                doc = "Whether vectors are standardised by the mean and deviation of all seen in training.")
+        boolean standardize) {
+
+    /** The kinds of first weights: {@link Layers#orthogonal} and {@link Layers#uniform}. */
+    public enum Initialization {
+        ORTHOGONAL,
+        UNIFORM
+    }
+
+    public NetworkSettings {
+        if (kernels.size() != filters.size() || strides.size() != filters.size()) {
+            throw new IllegalArgumentException(
+                    "filters, kernels and strides must list the same number of convolutions");
+        }
+        hidden = List.copyOf(hidden);
+        filters = List.copyOf(filters);
+        kernels = List.copyOf(kernels);
+        strides = List.copyOf(strides);
+    }
+}

@@ -1,0 +1,196 @@
+package dev.bellman.nn;
+
+import dev.bellman.api.DivergenceException;
+import dev.bellman.api.State;
+import dev.bellman.api.Stateful;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.backend.Routine;
+import dev.bellman.api.graph.Graph;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.graph.Update;
+import dev.bellman.api.graph.Variable;
+import dev.bellman.api.tensor.Tensor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A compiled training step: forward pass, backpropagation, clipping and the update in one call of the backend. Fill the
+ * buffers of its {@link Inputs}, then {@link #step}.
+ *
+ * <p>Its moments are variables of the backend, named after their weights, so a weight belongs to one optimizer. The owner
+ * passes the optimizer itself through its own {@code sync}.
+ */
+public final class Optimizer implements Stateful {
+    /** Reading a loss makes the host wait for a GPU, so most steps do not. Weights that are NaN stay so until one does. */
+    private static final int STEPS_BETWEEN_CHECKS = 32;
+
+    private final OptimizerSettings settings;
+    private final Tensor rate = Tensor.scalar(0);
+    private final Tensor epsilon = Tensor.scalar(0);
+    private final Routine routine;
+    private final @Nullable Routine accumulation;
+    private final List<String> tags;
+    /** The loss, then the node of each tag. */
+    private final List<Node> watched;
+
+    private final float[] latest;
+    private boolean unread;
+    private long steps;
+
+    /** An optimizer whose every step follows the gradient of one batch. */
+    public Optimizer(OptimizerSettings settings, Objective objective, Inputs inputs, NetworkBackend backend) {
+        this(settings, objective, inputs, backend, false);
+    }
+
+    private Optimizer(
+            OptimizerSettings settings,
+            Objective objective,
+            Inputs inputs,
+            NetworkBackend backend,
+            boolean accumulates) {
+        this.settings = settings;
+        List<Variable> variables = objective.variables();
+        List<Node> gradients = new ArrayList<>(Gradients.of(objective.loss(), variables));
+        List<Update> updates = new ArrayList<>();
+        List<Update> additions = new ArrayList<>();
+        for (int i = 0; accumulates && i < variables.size(); i++) {
+            Variable sum = slot("gradient_sum", variables.get(i));
+            gradients.set(i, sum.read().plus(gradients.get(i)));
+            additions.add(new Update.Assign(sum, gradients.get(i)));
+            updates.add(new Update.Assign(sum, sum.read().filled(0)));
+        }
+        accumulation = accumulates ? inputs.compile(backend, new Graph(List.of(), additions)) : null;
+
+        Objective reported = objective;
+        Node scale = Node.scalar(1);
+        if (settings.maxGradientNorm() > 0) {
+            Node norm = gradients.stream()
+                    .map(Node::sumOfSquares)
+                    .reduce(Node::plus)
+                    .orElseThrow()
+                    .sqrt();
+            scale = Node.scalar(settings.maxGradientNorm())
+                    .dividedBy(norm.plus(1e-6))
+                    .min(1);
+            reported = objective.reporting("train/gradient_norm", norm);
+        }
+        Node rateInput = Node.input("optimizer_rate");
+        Node epsilonInput = Node.input("optimizer_epsilon");
+        for (int i = 0; i < variables.size(); i++) {
+            updates.add(rule(new Update.Descent(variables.get(i), gradients.get(i), scale, rateInput), epsilonInput));
+        }
+        tags = List.copyOf(reported.metrics().keySet());
+        watched = Stream.concat(Stream.of(objective.loss()), reported.metrics().values().stream())
+                .toList();
+        latest = new float[watched.size()];
+        List<Node> outputs = Stream.concat(watched.stream(), objective.outputs().stream())
+                .distinct()
+                .toList();
+        routine = inputs.compile(backend, new Graph(outputs, updates));
+        routine.bind(rateInput, rate);
+        routine.bind(epsilonInput, epsilon);
+    }
+
+    /** An optimizer that can also {@link #accumulate}, for data that does not fit one batch of a fixed size. */
+    public static Optimizer accumulating(
+            OptimizerSettings settings, Objective objective, Inputs inputs, NetworkBackend backend) {
+        return new Optimizer(settings, objective, inputs, backend, true);
+    }
+
+    /** Keeps the gradient of the present batch, for the next step to add to that of its own. */
+    public void accumulate() {
+        if (accumulation == null) {
+            throw new IllegalStateException("Only an optimizer made by Optimizer.accumulating can accumulate");
+        }
+        accumulation.run();
+    }
+
+    /**
+     * Takes one step on the present batch.
+     *
+     * @param time where the learning rate's schedule stands: in reinforcement learning, the agent steps so far
+     * @throws DivergenceException at most 32 steps after the loss stopped being finite
+     */
+    public void step(long time) {
+        if (steps++ % STEPS_BETWEEN_CHECKS == 0) {
+            requireFinite();
+        }
+        double learningRate = settings.learningRate().at(time);
+        if (settings.method() == OptimizerSettings.Method.ADAM) {
+            double correction = Math.sqrt(1 - StrictMath.pow(settings.decay(), (double) steps));
+            learningRate *= correction / (1 - StrictMath.pow(settings.momentum(), (double) steps));
+            epsilon.floats()[0] = (float) (settings.epsilon() * correction);
+        }
+        rate.floats()[0] = (float) learningRate;
+        routine.run();
+        unread = true;
+    }
+
+    /** The number of steps taken. */
+    public long steps() {
+        return steps;
+    }
+
+    /** The loss that the latest step started from; 0 before the first. */
+    public float loss() {
+        return latest()[0];
+    }
+
+    /** The latest value of a node that the objective is {@link Objective#returning}. The next step overwrites it. */
+    public Tensor result(Node output) {
+        return routine.result(output);
+    }
+
+    /** Throws {@link DivergenceException} unless the latest loss is finite. Call it from {@link Learner#publish}. */
+    public void requireFinite() {
+        DivergenceException.requireFinite("the loss", loss());
+    }
+
+    /** A new map of the objective's metrics at the latest step, and the gradient's norm if it is clipped; empty before the first. */
+    public Map<String, Double> metrics() {
+        Map<String, Double> metrics = new TreeMap<>();
+        for (int i = 0; steps > 0 && i < tags.size(); i++) {
+            metrics.put(tags.get(i), (double) latest()[i + 1]);
+        }
+        return metrics;
+    }
+
+    @Override
+    public void sync(State state) {
+        steps = state.sync("steps", steps);
+        state.sync("metrics", latest());
+    }
+
+    private float[] latest() {
+        for (int i = 0; unread && i < latest.length; i++) {
+            latest[i] = routine.result(watched.get(i)).floats()[0];
+        }
+        unread = false;
+        return latest;
+    }
+
+    private Update rule(Update.Descent descent, Node adamEpsilon) {
+        Variable mean = slot("mean", descent.weights());
+        Variable meanSquare = slot("mean_square", descent.weights());
+        return switch (settings.method()) {
+            case SGD -> new Update.Momentum(descent, slot("velocity", descent.weights()), (float) settings.momentum());
+            case RMSPROP -> rmsProp(descent, meanSquare, Optional.empty());
+            case CENTERED_RMSPROP -> rmsProp(descent, meanSquare, Optional.of(mean));
+            case ADAM -> new Update.Adam(descent, mean, meanSquare, settings.momentum(), settings.decay(), adamEpsilon);
+        };
+    }
+
+    private Update rmsProp(Update.Descent descent, Variable meanSquare, Optional<Variable> mean) {
+        return new Update.RmsProp(
+                descent, meanSquare, mean, settings.decay(), (float) settings.epsilon(), settings.epsilonInsideRoot());
+    }
+
+    private static Variable slot(String kind, Variable weights) {
+        return new Variable("optimizer/" + kind + "/" + weights.name(), weights.shape());
+    }
+}
