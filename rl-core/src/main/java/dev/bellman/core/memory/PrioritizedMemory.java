@@ -1,0 +1,101 @@
+package dev.bellman.core.memory;
+
+import dev.bellman.api.DivergenceException;
+import dev.bellman.api.State;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.agent.Transitions;
+import dev.bellman.api.memory.Horizon;
+import dev.bellman.api.memory.ReplayBatch;
+import dev.bellman.api.memory.ReplayMemory;
+import java.util.random.RandomGenerator;
+
+/**
+ * Proportional prioritized replay (Schaul, Quan, Antonoglou and Silver, 2016). A new transition gets the highest priority
+ * seen so far. Weights are scaled so that the largest in each batch is 1.
+ */
+final class PrioritizedMemory implements ReplayMemory {
+    private final PrioritizedMemoryProvider.Options options;
+    private final UniformMemory uniform;
+    private final TransitionRing ring;
+    // A mass is a priority raised to the priority exponent.
+    private final SumTree masses;
+    private double highestMass = 1;
+    private long steps;
+
+    PrioritizedMemory(Task task, Horizon horizon, PrioritizedMemoryProvider.Options options) {
+        this.options = options;
+        uniform = new UniformMemory(task, horizon, options.capacitySteps());
+        ring = uniform.ring();
+        masses = new SumTree(uniform.allocator(), options.capacitySteps());
+    }
+
+    @Override
+    public void add(Transitions batch, int copy) {
+        long before = ring.written();
+        uniform.add(batch, copy);
+        for (long id = before; id < ring.written(); id++) {
+            masses.set(ring.slot(id), highestMass);
+        }
+        steps++;
+    }
+
+    @Override
+    public long size() {
+        return ring.size();
+    }
+
+    @Override
+    public void sample(RandomGenerator random, ReplayBatch batch) {
+        if (masses.total() == 0) {
+            // Priorities that are all 0 are all equal.
+            uniform.sample(random, batch);
+            return;
+        }
+        double least = Double.POSITIVE_INFINITY;
+        for (int row = 0; row < batch.size(); row++) {
+            int slot = masses.find(random.nextDouble());
+            ring.read(slot, batch, row);
+            least = Math.min(least, masses.get(slot));
+        }
+        double exponent = options.importanceExponent().at(steps);
+        for (int row = 0; row < batch.size(); row++) {
+            double mass = masses.get(ring.slot(batch.ids()[row]));
+            batch.weights().floats()[row] = (float) StrictMath.pow(least / mass, exponent);
+        }
+    }
+
+    @Override
+    public boolean isPrioritized() {
+        return true;
+    }
+
+    @Override
+    public void prioritize(ReplayBatch batch, float[] errors) {
+        for (int row = 0; row < batch.size(); row++) {
+            DivergenceException.requireFinite("a TD error", errors[row]);
+        }
+        for (int row = 0; row < batch.size(); row++) {
+            long id = batch.ids()[row];
+            if (ring.holds(id)) {
+                double priority = Math.max(Math.abs(errors[row]), options.minPriority());
+                double mass = StrictMath.pow(priority, options.priorityExponent());
+                masses.set(ring.slot(id), mass);
+                highestMass = Math.max(highestMass, mass);
+            }
+        }
+    }
+
+    @Override
+    public void sync(State state) {
+        uniform.sync(state);
+        steps = state.sync("steps", steps);
+        highestMass = state.sync("highest_mass", highestMass);
+        masses.sync(state.child("masses"), ring.size());
+    }
+
+    @Override
+    public void close() {
+        masses.close();
+        uniform.close();
+    }
+}

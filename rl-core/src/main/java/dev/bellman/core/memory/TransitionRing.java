@@ -1,0 +1,152 @@
+package dev.bellman.core.memory;
+
+import dev.bellman.api.State;
+import dev.bellman.api.Stateful;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.memory.ReplayBatch;
+import dev.bellman.api.space.Space;
+import dev.bellman.api.tensor.Tensor;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The newest n-step transitions of all environment copies, each complete. An observation is held as the numbers of its
+ * frames in the pool.
+ */
+final class TransitionRing implements Stateful, AutoCloseable {
+    private static final int RESERVE_AHEAD = 1024;
+
+    private final int capacity;
+    private final int history;
+    private final FramePool frames;
+    // The frames of the observation, then those of the next one.
+    private final Column stacks;
+    private final Column actions;
+    private final Column returns;
+    private final Column discounts;
+    private final @Nullable Column nextMasks;
+    private final Map<String, Column> columns = new LinkedHashMap<>();
+    private int reserved;
+    private long written;
+
+    TransitionRing(BufferAllocator allocator, Task task, int capacity) {
+        this.capacity = capacity;
+        history = task.history();
+        frames = new FramePool(allocator, Math.toIntExact(bytes(task.observations()) / history), capacity);
+        stacks = column(allocator, "stacks", 2 * history * Integer.BYTES);
+        actions = column(allocator, "actions", Math.toIntExact(bytes(task.actions())));
+        returns = column(allocator, "returns", Float.BYTES);
+        discounts = column(allocator, "discounts", Float.BYTES);
+        nextMasks = task.masked() ? column(allocator, "next_masks", task.actionCount()) : null;
+    }
+
+    /** What one transition takes, with its one new frame. Each episode takes one frame more. */
+    static long bytesPerStep(Task task) {
+        long frame = bytes(task.observations()) / task.history() + Integer.BYTES;
+        long masks = task.masked() ? task.actionCount() : 0;
+        return frame + 2L * task.history() * Integer.BYTES + bytes(task.actions()) + 2 * Float.BYTES + masks;
+    }
+
+    FramePool frames() {
+        return frames;
+    }
+
+    /** The number of transitions held. They lie in the slots below this number. */
+    int size() {
+        return (int) Math.min(written, capacity);
+    }
+
+    /** The number of transitions ever appended, which is the id of the next. */
+    long written() {
+        return written;
+    }
+
+    boolean holds(long id) {
+        return id < written && id >= written - size();
+    }
+
+    int slot(long id) {
+        return (int) (id % capacity);
+    }
+
+    /** Takes the next slot, dropping the transition that was there. The caller sets its start and its end. */
+    int append() {
+        int slot = slot(written);
+        if (written++ < capacity) {
+            reserve(slot + 1);
+        } else {
+            for (int i = 0; i < 2 * history; i++) {
+                frames.release(stacks.getInt(slot, i));
+            }
+        }
+        return slot;
+    }
+
+    /** Sets the observation and the action from row {@code row} of each, and takes over the references to the frames. */
+    void setStart(int slot, int[] observations, Tensor taken, int row) {
+        for (int i = 0; i < history; i++) {
+            stacks.setInt(slot, i, observations[row * history + i]);
+        }
+        actions.write(slot, taken, row);
+    }
+
+    /** Sets what the action led to, with the next observation and its mask from row {@code row} of each. */
+    void setEnd(int slot, double sum, double discount, int[] observations, @Nullable Tensor masks, int row) {
+        returns.setFloat(slot, (float) sum);
+        discounts.setFloat(slot, (float) discount);
+        for (int i = 0; i < history; i++) {
+            stacks.setInt(slot, history + i, frames.retain(observations[row * history + i]));
+        }
+        if (nextMasks != null) {
+            nextMasks.write(slot, Objects.requireNonNull(masks), row);
+        }
+    }
+
+    /** Fills a row of {@code batch}, but for its weight. */
+    void read(int slot, ReplayBatch batch, int row) {
+        for (int i = 0; i < history; i++) {
+            frames.read(stacks.getInt(slot, i), batch.observations(), row * history + i);
+            frames.read(stacks.getInt(slot, history + i), batch.nextObservations(), row * history + i);
+        }
+        actions.read(slot, batch.actions(), row);
+        batch.returns().floats()[row] = returns.getFloat(slot);
+        batch.discounts().floats()[row] = discounts.getFloat(slot);
+        if (nextMasks != null) {
+            nextMasks.read(slot, Objects.requireNonNull(batch.nextMasks()), row);
+        }
+        batch.ids()[row] = written - 1 - (written - 1 - slot) % capacity;
+    }
+
+    @Override
+    public void sync(State state) {
+        written = state.sync("written", written);
+        state.sync("pool", frames);
+        columns.forEach((name, column) -> column.sync(state.child(name), 0, size()));
+    }
+
+    @Override
+    public void close() {
+        frames.close();
+        columns.values().forEach(Column::close);
+    }
+
+    private void reserve(int rows) {
+        if (rows > reserved) {
+            reserved = Math.min(capacity, rows + RESERVE_AHEAD);
+            columns.values().forEach(column -> column.reserve(reserved));
+        }
+    }
+
+    private Column column(BufferAllocator allocator, String name, int rowBytes) {
+        Column column = new Column(allocator, rowBytes, capacity);
+        columns.put(name, column);
+        return column;
+    }
+
+    private static long bytes(Space<?> space) {
+        return (long) space.shape().size() * space.type().bytes();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.bellman.core.memory;
+
+import dev.bellman.api.State;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.agent.Transitions;
+import dev.bellman.api.memory.Horizon;
+import dev.bellman.api.memory.ReplayBatch;
+import dev.bellman.api.memory.ReplayMemory;
+import java.util.Arrays;
+import java.util.random.RandomGenerator;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+
+/** Draws every transition as often as any other. */
+final class UniformMemory implements ReplayMemory {
+    private final BufferAllocator allocator = new RootAllocator();
+    private final TransitionRing ring;
+    private final StepFolder folder;
+
+    UniformMemory(Task task, Horizon horizon, int capacity) {
+        ring = new TransitionRing(allocator, task, capacity);
+        folder = new StepFolder(ring, task, horizon);
+    }
+
+    BufferAllocator allocator() {
+        return allocator;
+    }
+
+    TransitionRing ring() {
+        return ring;
+    }
+
+    @Override
+    public void add(Transitions batch, int copy) {
+        folder.add(batch, copy);
+    }
+
+    @Override
+    public long size() {
+        return ring.size();
+    }
+
+    @Override
+    public void sample(RandomGenerator random, ReplayBatch batch) {
+        int size = ring.size();
+        if (size == 0) {
+            throw new IllegalStateException("The replay memory holds nothing to draw yet");
+        }
+        for (int row = 0; row < batch.size(); row++) {
+            ring.read(random.nextInt(size), batch, row);
+        }
+        Arrays.fill(batch.weights().floats(), 1);
+    }
+
+    @Override
+    public void sync(State state) {
+        state.sync("ring", ring);
+        state.sync("pending", folder);
+    }
+
+    @Override
+    public void close() {
+        ring.close();
+        allocator.close();
+    }
+}

@@ -1,0 +1,36 @@
+package dev.bellman.core.memory;
+
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.memory.Horizon;
+import dev.bellman.api.memory.MemoryProvider;
+import dev.bellman.api.memory.ReplayMemory;
+import dev.bellman.api.plugin.Setting;
+
+/** The memory {@code uniform}. */
+public final class UniformMemoryProvider implements MemoryProvider<UniformMemoryProvider.Options> {
+    /** The keys under {@code memory}. */
+    public record Options(
+            @Setting(value = Capacity.DEFAULT, doc = Capacity.DOC, min = 1, max = Capacity.MAX)
+            int capacitySteps) {}
+
+    @Override
+    public String id() {
+        return "uniform";
+    }
+
+    @Override
+    public String description() {
+        return "Keeps the newest transitions and draws each as often as any other";
+    }
+
+    @Override
+    public Class<Options> settings() {
+        return Options.class;
+    }
+
+    @Override
+    public ReplayMemory create(Options settings, Task task, Horizon horizon) {
+        Capacity.requireFits(settings.capacitySteps(), TransitionRing.bytesPerStep(task));
+        return new UniformMemory(task, horizon, settings.capacitySteps());
+    }
+}
