@@ -55,18 +55,21 @@ public final class Optimizer implements Stateful {
             boolean accumulates) {
         this.settings = settings;
         List<Variable> variables = objective.variables();
-        List<Node> gradients = new ArrayList<>(Gradients.of(objective.loss(), variables));
+        List<Node> gradients = Gradients.of(objective.loss(), variables);
+        Map<String, Node> metrics = new TreeMap<>(objective.metrics());
+        Node loss = objective.loss();
         List<Update> updates = new ArrayList<>();
-        List<Update> additions = new ArrayList<>();
-        for (int i = 0; accumulates && i < variables.size(); i++) {
-            Variable sum = slot("gradient_sum", variables.get(i));
-            gradients.set(i, sum.read().plus(gradients.get(i)));
-            additions.add(new Update.Assign(sum, gradients.get(i)));
-            updates.add(new Update.Assign(sum, sum.read().filled(0)));
+        if (accumulates) {
+            Sums sums = new Sums("optimizer/sums/" + variables.getFirst().name());
+            gradients = gradients.stream().map(sums::totalWith).toList();
+            loss = sums.totalWith(loss);
+            metrics.replaceAll((_, part) -> sums.totalWith(part));
+            accumulation = inputs.compile(backend, new Graph(List.of(), sums.additions()));
+            updates.addAll(sums.resets());
+        } else {
+            accumulation = null;
         }
-        accumulation = accumulates ? inputs.compile(backend, new Graph(List.of(), additions)) : null;
 
-        Objective reported = objective;
         Node scale = Node.scalar(1);
         if (settings.maxGradientNorm() > 0) {
             Node norm = gradients.stream()
@@ -77,16 +80,15 @@ public final class Optimizer implements Stateful {
             scale = Node.scalar(settings.maxGradientNorm())
                     .dividedBy(norm.plus(1e-6))
                     .min(1);
-            reported = objective.reporting("train/gradient_norm", norm);
+            metrics.put("train/gradient_norm", norm);
         }
         Node rateInput = Node.input("optimizer_rate");
         Node epsilonInput = Node.input("optimizer_epsilon");
         for (int i = 0; i < variables.size(); i++) {
             updates.add(rule(new Update.Descent(variables.get(i), gradients.get(i), scale, rateInput), epsilonInput));
         }
-        tags = List.copyOf(reported.metrics().keySet());
-        watched = Stream.concat(Stream.of(objective.loss()), reported.metrics().values().stream())
-                .toList();
+        tags = List.copyOf(metrics.keySet());
+        watched = Stream.concat(Stream.of(loss), metrics.values().stream()).toList();
         latest = new float[watched.size()];
         List<Node> outputs = Stream.concat(watched.stream(), objective.outputs().stream())
                 .distinct()
@@ -102,7 +104,7 @@ public final class Optimizer implements Stateful {
         return new Optimizer(settings, objective, inputs, backend, true);
     }
 
-    /** Keeps the gradient of the present batch, for the next step to add to that of its own. */
+    /** Keeps the gradient, loss and metrics of the present batch, for the next step to add to those of its own. */
     public void accumulate() {
         if (accumulation == null) {
             throw new IllegalStateException("Only an optimizer made by Optimizer.accumulating can accumulate");

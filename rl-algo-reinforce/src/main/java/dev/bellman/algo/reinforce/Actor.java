@@ -1,0 +1,115 @@
+package dev.bellman.algo.reinforce;
+
+import dev.bellman.api.Rng;
+import dev.bellman.api.State;
+import dev.bellman.api.Stateful;
+import dev.bellman.api.agent.Resources;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.agent.Transitions;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.backend.Routine;
+import dev.bellman.api.graph.Graph;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.tensor.Tensor;
+import dev.bellman.nn.ObservationStatistics;
+import dev.bellman.nn.RewardScale;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Acts by sampling from the policy, and writes down each step with what the networks thought of it. */
+final class Actor implements Stateful {
+    private final PolicySettings settings;
+    private final Node observationsInput;
+    private final List<Node> headOutputs;
+    private final Node values;
+    private final Routine acting;
+    private final Routine valuing;
+    private final Sampler sampler;
+    private final Rng random;
+    private final ObservationStatistics statistics;
+    private final RewardScale rewardScale;
+    private final float[] actedValues;
+    private float @Nullable [] nextValues;
+    private long steps;
+
+    /** Also gives the networks their first weights. */
+    Actor(ActorCritic algorithm, Resources resources) {
+        Task task = algorithm.task();
+        NetworkBackend backend = resources.backend();
+        settings = algorithm.settings();
+        observationsInput = task.observations().input("observations", task.copies());
+        ActorCritic.Pass pass = algorithm.pass(observationsInput);
+        headOutputs = pass.head().outputs();
+        values = pass.values();
+        acting = backend.compile(
+                new Graph(Stream.concat(headOutputs.stream(), Stream.of(values)).toList(), List.of()));
+        valuing = backend.compile(Graph.of(values));
+        pass.parameters().initialize(backend, resources.random("weights"));
+        sampler = Sampler.of(task);
+        random = resources.random("actions");
+        statistics = algorithm.trunk().statistics(backend);
+        rewardScale = new RewardScale(task.copies(), settings.gamma());
+        actedValues = new float[task.copies()];
+    }
+
+    void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {
+        acting.bind(observationsInput, observations);
+        acting.run();
+        sampler.draw(acting, headOutputs, masks, random, actions);
+        System.arraycopy(acting.result(values).floats(), 0, actedValues, 0, actedValues.length);
+    }
+
+    /** Takes note of a step of all copies, before they are recorded. */
+    void observe(Transitions transitions) {
+        steps += transitions.size();
+        nextValues = null;
+        statistics.add(transitions.observations());
+        if (settings.scaleRewards()) {
+            rewardScale.add(transitions);
+        }
+    }
+
+    /** Adds one copy's step to {@code table}. If {@code cut}, its trace stops here even though its episode may go on. */
+    void record(Transitions transitions, int copy, boolean cut, Steps table) {
+        int row = table.addRow();
+        table.observations.setRow(row, transitions.observations(), copy);
+        if (table.masks != null) {
+            table.masks.setRow(row, Objects.requireNonNull(transitions.masks()), copy);
+        }
+        table.actions.setRow(row, transitions.actions(), copy);
+        table.logProbabilities[row] = sampler.logProbability(transitions.actions(), copy);
+        table.rewards[row] = transitions.rewards()[copy];
+        table.values[row] = actedValues[copy];
+        table.ends[row] = cut || transitions.ended(copy);
+        table.endValues[row] = table.ends[row] && !transitions.terminated()[copy] ? nextValues(transitions)[copy] : 0;
+    }
+
+    /** Brings the observations' statistics up to date, and returns the reward that the coming updates count as 1. */
+    float refreshScales() {
+        statistics.refresh();
+        return rewardScale.unit();
+    }
+
+    long steps() {
+        return steps;
+    }
+
+    @Override
+    public void sync(State state) {
+        steps = state.sync("steps", steps);
+        state.sync("random", random);
+        state.sync("observations", statistics);
+        state.sync("rewards", rewardScale);
+    }
+
+    private float[] nextValues(Transitions transitions) {
+        if (nextValues == null) {
+            valuing.bind(observationsInput, transitions.nextObservations());
+            valuing.run();
+            nextValues = valuing.result(values).floats();
+        }
+        return nextValues;
+    }
+}

@@ -1,0 +1,97 @@
+package dev.bellman.algo.reinforce;
+
+import dev.bellman.api.State;
+import dev.bellman.api.agent.Resources;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.agent.Transitions;
+import dev.bellman.nn.AdvantageEstimator;
+import dev.bellman.nn.Inputs;
+import dev.bellman.nn.Objective;
+import dev.bellman.nn.Optimizer;
+import dev.bellman.nn.PolicyLearning;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * REINFORCE: one update from every few whole episodes, whose steps pass the graph in chunks. With several copies, the
+ * episodes under way at an update are kept for the next, since dropping them would favour short ones.
+ */
+final class EpisodeAgent extends OnPolicyAgent {
+    private static final int CHUNK_STEPS = 128;
+
+    private final ReinforceSettings settings;
+    private final List<Steps> underWay;
+    private final Steps finished;
+    private final AdvantageEstimator estimator;
+    private final Batch batch;
+    private final Optimizer optimizer;
+    private Targets targets = Targets.allocate(CHUNK_STEPS);
+    private int episodes;
+
+    EpisodeAgent(ActorCritic algorithm, ReinforceSettings settings, Resources resources) {
+        super(algorithm, resources);
+        Task task = algorithm.task();
+        this.settings = settings;
+        underWay =
+                Stream.generate(() -> new Steps(task, 1)).limit(task.copies()).toList();
+        finished = new Steps(task, CHUNK_STEPS);
+        estimator = new AdvantageEstimator(settings.gamma(), 1, 1);
+        batch = Batch.allocate(task, CHUNK_STEPS);
+        Inputs inputs = new Inputs();
+        Objective objective = PolicyObjective.of(algorithm, batch, null, inputs);
+        optimizer = Optimizer.accumulating(settings.optimizer(), objective, inputs, resources.backend());
+    }
+
+    @Override
+    public void observe(Transitions transitions) {
+        actor.observe(transitions);
+        for (int copy = 0; copy < transitions.size(); copy++) {
+            Steps episode = underWay.get(copy);
+            boolean ends = transitions.ended(copy) || episode.size() + 1 == settings.maxEpisodeSteps();
+            actor.record(transitions, copy, ends, episode);
+            if (ends) {
+                finished.drain(episode);
+                episodes++;
+            }
+        }
+        if (episodes >= settings.episodesPerUpdate()) {
+            update();
+            finished.clear();
+            episodes = 0;
+        }
+    }
+
+    @Override
+    Optimizer optimizer() {
+        return optimizer;
+    }
+
+    @Override
+    public void sync(State state) {
+        super.sync(state);
+        episodes = state.sync("episodes", episodes);
+        state.sync("finished", finished);
+        for (int copy = 0; copy < underWay.size(); copy++) {
+            state.sync("copy" + copy, underWay.get(copy));
+        }
+    }
+
+    private void update() {
+        int total = finished.size();
+        if (targets.order().length < total) {
+            targets = Targets.allocate(total + total / 2);
+        }
+        targets.estimate(finished, estimator, actor.refreshScales());
+        if (settings.normalizeAdvantages()) {
+            PolicyLearning.normalize(targets.advantages(), total);
+        }
+        for (int from = 0; from < total; from += CHUNK_STEPS) {
+            batch.weigh(batch.fill(finished, targets, from), total);
+            if (from + CHUNK_STEPS < total) {
+                optimizer.accumulate();
+            }
+        }
+        optimizer.step(actor.steps());
+        optimizer.requireFinite();
+    }
+}

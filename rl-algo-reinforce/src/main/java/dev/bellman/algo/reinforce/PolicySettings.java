@@ -1,0 +1,41 @@
+package dev.bellman.algo.reinforce;
+
+import dev.bellman.nn.NetworkSettings;
+import dev.bellman.nn.OptimizerSettings;
+
+/** The settings that the three methods share. Each has its own defaults for them. */
+sealed interface PolicySettings permits ReinforceSettings, A2cSettings, PpoSettings {
+    String GAMMA = "The discount on each later reward.";
+    String GAE_LAMBDA = "How far advantages rest on later rewards (1) rather than on the next value (0).";
+    String ROLLOUT_STEPS = "The steps that each copy takes between rounds of learning.";
+    String ENTROPY_WEIGHT = "The weight of the bonus for a policy's entropy.";
+    String VALUE_WEIGHT = "The weight of the value network's squared error.";
+    String NORMALIZE_ADVANTAGES = "Whether each update's advantages are given mean 0 and deviation 1.";
+    String SCALE_REWARDS = "Whether to learn in units of the root mean square of the discounted return.";
+    String SHARED_TRUNK = "Whether the policy and the value share their hidden layers.";
+    String INITIAL_DEVIATION =
+            "The first deviation of a continuous action, in halves of its range, or in its units if unbounded.";
+
+    double gamma();
+
+    double entropyWeight();
+
+    double valueWeight();
+
+    boolean normalizeAdvantages();
+
+    boolean scaleRewards();
+
+    boolean sharedTrunk();
+
+    double initialDeviation();
+
+    NetworkSettings network();
+
+    OptimizerSettings optimizer();
+
+    /** Whether values are learned. */
+    default boolean baseline() {
+        return true;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.bellman.algo.reinforce;
+
+import dev.bellman.api.agent.Algorithm;
+import dev.bellman.api.agent.AlgorithmProvider;
+import dev.bellman.api.agent.Task;
+import dev.bellman.nn.Trunk;
+
+/** Provides {@code reinforce} (Williams, 1992). */
+public final class ReinforceProvider implements AlgorithmProvider<ReinforceSettings> {
+    @Override
+    public String id() {
+        return "reinforce";
+    }
+
+    @Override
+    public String description() {
+        return "REINFORCE: follows the policy gradient of whole episodes";
+    }
+
+    @Override
+    public Class<ReinforceSettings> settings() {
+        return ReinforceSettings.class;
+    }
+
+    @Override
+    public String recommend(Task task) {
+        return Trunk.seesImages(task) ? ActorCritic.FOR_IMAGES + "algorithm.max_episode_steps: 2000\n" : "";
+    }
+
+    @Override
+    public Algorithm create(ReinforceSettings settings, Task task) {
+        return new ActorCritic(settings, task);
+    }
+}

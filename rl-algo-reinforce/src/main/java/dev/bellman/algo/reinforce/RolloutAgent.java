@@ -1,0 +1,115 @@
+package dev.bellman.algo.reinforce;
+
+import dev.bellman.api.Rng;
+import dev.bellman.api.Schedule;
+import dev.bellman.api.State;
+import dev.bellman.api.agent.Resources;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.agent.Transitions;
+import dev.bellman.api.tensor.Shape;
+import dev.bellman.api.tensor.Tensor;
+import dev.bellman.nn.AdvantageEstimator;
+import dev.bellman.nn.Inputs;
+import dev.bellman.nn.Objective;
+import dev.bellman.nn.Optimizer;
+import dev.bellman.nn.PolicyLearning;
+import org.jspecify.annotations.Nullable;
+
+/** A2C and PPO: every copy takes a fixed number of steps, and then the agent learns from them all. */
+final class RolloutAgent extends OnPolicyAgent {
+    /** A2C is the case of one pass, one batch and no clipping. */
+    record Plan(
+            int rolloutSteps,
+            double gaeLambda,
+            int epochs,
+            int batchSize,
+            @Nullable Schedule clipRange) {
+        static Plan of(A2cSettings a2c) {
+            return new Plan(a2c.rolloutSteps(), a2c.gaeLambda(), 1, Integer.MAX_VALUE, null);
+        }
+
+        static Plan of(PpoSettings ppo) {
+            return new Plan(ppo.rolloutSteps(), ppo.gaeLambda(), ppo.epochs(), ppo.batchSize(), ppo.clipRange());
+        }
+    }
+
+    private final Plan plan;
+    private final boolean normalizesAdvantages;
+    private final int length;
+    private final Steps rollout;
+    private final AdvantageEstimator estimator;
+    private final Targets targets;
+    private final Batch batch;
+    private final Tensor clipRange = Tensor.scalar(0);
+    private final Optimizer optimizer;
+    private final Rng shuffling;
+
+    RolloutAgent(ActorCritic algorithm, Plan plan, Resources resources) {
+        super(algorithm, resources);
+        Task task = algorithm.task();
+        this.plan = plan;
+        normalizesAdvantages = algorithm.settings().normalizeAdvantages();
+        length = Shape.of(plan.rolloutSteps(), task.copies()).size();
+        rollout = new Steps(task, length);
+        estimator = new AdvantageEstimator(algorithm.discount(), plan.gaeLambda(), task.copies());
+        targets = Targets.allocate(length);
+        batch = Batch.allocate(task, Math.min(plan.batchSize(), length));
+        Inputs inputs = new Inputs();
+        Objective objective = PolicyObjective.of(algorithm, batch, plan.clipRange() == null ? null : clipRange, inputs);
+        optimizer = new Optimizer(algorithm.settings().optimizer(), objective, inputs, resources.backend());
+        shuffling = resources.random("minibatches");
+    }
+
+    @Override
+    public void observe(Transitions transitions) {
+        actor.observe(transitions);
+        boolean last = rollout.size() + transitions.size() == length;
+        for (int copy = 0; copy < transitions.size(); copy++) {
+            actor.record(transitions, copy, last, rollout);
+        }
+        if (last) {
+            update();
+            rollout.clear();
+        }
+    }
+
+    @Override
+    Optimizer optimizer() {
+        return optimizer;
+    }
+
+    @Override
+    public void sync(State state) {
+        super.sync(state);
+        state.sync("rollout", rollout);
+        state.sync("shuffling", shuffling);
+    }
+
+    private void update() {
+        targets.estimate(rollout, estimator, actor.refreshScales());
+        if (plan.clipRange() != null) {
+            clipRange.floats()[0] = (float) plan.clipRange().at(actor.steps());
+        }
+        boolean oneBatch = batch.size() == length;
+        for (int epoch = 0; epoch < plan.epochs(); epoch++) {
+            if (!oneBatch) {
+                shuffling.shuffle(targets.order());
+            }
+            for (int from = 0; from < length; from += batch.size()) {
+                if (epoch == 0 || !oneBatch) {
+                    load(from);
+                }
+                optimizer.step(actor.steps());
+            }
+        }
+        optimizer.requireFinite();
+    }
+
+    private void load(int from) {
+        int count = batch.fill(rollout, targets, from);
+        batch.weigh(count, count);
+        if (normalizesAdvantages) {
+            PolicyLearning.normalize(batch.advantages().floats(), count);
+        }
+    }
+}
