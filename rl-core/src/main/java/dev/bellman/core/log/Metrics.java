@@ -1,0 +1,65 @@
+package dev.bellman.core.log;
+
+import dev.bellman.core.log.ArrowMessages.Column;
+import dev.bellman.core.log.ArrowMessages.Kind;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** The table {@code metrics.arrow}: a row for each value of each tag. */
+public final class Metrics {
+    /** Receives values in the order in which they were logged. */
+    @FunctionalInterface
+    public interface Visitor {
+        void metric(long step, double seconds, String tag, double value);
+    }
+
+    static final String FILE = "metrics.arrow";
+    static final List<Column> COLUMNS = List.of(
+            new Column("step", Kind.INT64),
+            new Column("seconds", Kind.FLOAT64),
+            new Column("tag", Kind.TEXT),
+            new Column("value", Kind.FLOAT64));
+
+    private Metrics() {}
+
+    /** Visits every value that a run has logged, whether it is finished, running or was killed. */
+    public static void read(Path runFolder, Visitor visitor) {
+        ArrowLog.read(runFolder.resolve(FILE), (rows, buffers) -> {
+            ByteBuffer offsets = buffers.get(2);
+            int start = offsets.getInt();
+            for (int row = 0; row < rows; row++) {
+                int end = offsets.getInt();
+                String tag = StandardCharsets.UTF_8
+                        .decode(buffers.get(3).slice(start, end - start))
+                        .toString();
+                visitor.metric(
+                        buffers.get(0).getLong(),
+                        buffers.get(1).getDouble(),
+                        tag,
+                        buffers.get(4).getDouble());
+                start = end;
+            }
+        });
+    }
+
+    static List<ByteBuffer> buffers(long step, double seconds, Map<String, Double> byTag) {
+        int rows = byTag.size();
+        ByteBuffer steps = ArrowLog.allocate(rows * Long.BYTES);
+        ByteBuffer times = ArrowLog.allocate(rows * Double.BYTES);
+        ByteBuffer offsets = ArrowLog.allocate((rows + 1) * Integer.BYTES).putInt(0);
+        ByteArrayOutputStream tags = new ByteArrayOutputStream();
+        ByteBuffer values = ArrowLog.allocate(rows * Double.BYTES);
+        for (Map.Entry<String, Double> entry : byTag.entrySet()) {
+            steps.putLong(step);
+            times.putDouble(seconds);
+            tags.writeBytes(entry.getKey().getBytes(StandardCharsets.UTF_8));
+            offsets.putInt(tags.size());
+            values.putDouble(entry.getValue());
+        }
+        return List.of(steps.flip(), times.flip(), offsets.flip(), ByteBuffer.wrap(tags.toByteArray()), values.flip());
+    }
+}
