@@ -1,0 +1,76 @@
+package dev.bellman.backend.cpu;
+
+import dev.bellman.api.tensor.DataType;
+import dev.bellman.api.graph.Graph;
+import java.util.List;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.backend.Routine;
+import dev.bellman.api.tensor.Shape;
+import java.util.SortedMap;
+import dev.bellman.api.tensor.Tensor;
+import java.util.TreeMap;
+import dev.bellman.api.graph.Variable;
+/** The store of variables, and the threads that its routines share. */
+final class CpuBackend implements NetworkBackend {
+    private record Stored(Variable variable, float[] data) {}
+
+    private final SortedMap<String, Stored> store = new TreeMap<>();
+    private final Kernels kernels;
+    private final Workers workers;
+
+    CpuBackend(Kernels kernels, int threads) {
+        this.kernels = kernels;
+        this.workers = new Workers(threads);
+    }
+
+    @Override
+    public Routine compile(Graph graph) {
+        return new GraphCompiler(graph, this::data, new Program(kernels, workers.threads())).compile(workers);
+    }
+
+    @Override
+    public Tensor read(Variable variable) {
+        Tensor value = Tensor.zeros(DataType.FLOAT, variable.shape());
+        Buffers.read(data(variable), value);
+        return value;
+    }
+
+    @Override
+    public void write(Variable variable, Tensor value) {
+        if (value.type() != DataType.FLOAT || !value.shape().equals(variable.shape())) {
+            throw new IllegalArgumentException("Cannot write " + value + " to " + variable);
+        }
+        Buffers.write(value, data(variable));
+    }
+
+    @Override
+    public List<Variable> variables() {
+        return store.values().stream().map(Stored::variable).toList();
+    }
+
+    @Override
+    public String device() {
+        int threads = workers.threads();
+        return "cpu (" + kernels.name() + ", " + threads + (threads == 1 ? " thread)" : " threads)");
+    }
+
+    @Override
+    public List<String> notices() {
+        return kernels.notice().stream().toList();
+    }
+
+    @Override
+    public void close() {
+        workers.close();
+    }
+
+    private float[] data(Variable variable) {
+        Stored stored = store.computeIfAbsent(
+                variable.name(), _ -> new Stored(variable, Buffers.allocate(variable.shape().size())));
+        Shape shape = stored.variable().shape();
+        if (!shape.equals(variable.shape())) {
+            throw new IllegalArgumentException(variable.name() + " has the shape " + shape + ", not " + variable.shape());
+        }
+        return stored.data();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.bellman.backend.cpu;
+
+import dev.bellman.api.backend.BackendProvider;
+import java.util.Map;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.plugin.NoSettings;
+/** Provides the pure-Java backend, which is the default. */
+public final class CpuBackendProvider implements BackendProvider<NoSettings> {
+    @Override
+    public String id() {
+        return "cpu";
+    }
+
+    @Override
+    public String description() {
+        return "Pure Java on the Vector API; the same bytes for any thread count";
+    }
+
+    @Override
+    public Class<NoSettings> settings() {
+        return NoSettings.class;
+    }
+
+    @Override
+    public int preference() {
+        return 100;
+    }
+
+    @Override
+    public NetworkBackend create(NoSettings settings, int threads) {
+        return new CpuBackend(Kernels.best(), threads);
+    }
+
+    @Override
+    public Map<String, String> diagnose() {
+        Kernels kernels = Kernels.best();
+        return Map.of("vectors", kernels.notice().orElse(kernels.name()));
+    }
+}

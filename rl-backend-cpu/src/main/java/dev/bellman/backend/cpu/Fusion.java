@@ -1,0 +1,82 @@
+package dev.bellman.backend.cpu;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import dev.bellman.api.graph.Graph;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.graph.Op;
+import java.util.Optional;
+import java.util.Set;
+/**
+ * Decides which nodes of a graph get a buffer. A reshape shares its operand's. A product whose only use is an
+ * activation's gradient, and a transpose whose only use is a conversion, are done as part of that use.
+ */
+final class Fusion {
+    private final Map<Node, Node> owners = new HashMap<>();
+    private final Map<Node, Node> absorbed = new HashMap<>();
+    private final Map<Node, Integer> uses = new HashMap<>();
+    private final Set<Node> nodes = new LinkedHashSet<>();
+
+    Fusion(Graph graph) {
+        for (Node node : graph.nodes()) {
+            if (node.op() instanceof Op.Reshape || node.op() instanceof Op.StopGradient) {
+                owners.put(node, owner(node.operand(0)));
+            } else {
+                nodes.add(node);
+                node.operands().forEach(this::use);
+            }
+        }
+        graph.outputs().forEach(this::use);
+        graph.updates().forEach(update -> update.operands().forEach(this::use));
+        for (Node node : List.copyOf(nodes)) {
+            if (!node.operands().isEmpty()) {
+                Node last = owner(node.operands().getLast());
+                if (absorbs(node.op(), last.op()) && uses.getOrDefault(last, 0) == 1) {
+                    absorbed.put(node, last);
+                    nodes.remove(last);
+                }
+            }
+        }
+    }
+
+    private static boolean absorbs(Op consumer, Op producer) {
+        return (consumer instanceof Op.ActivationGradient && (producer instanceof Op.MatMul || producer instanceof Op.ConvImageGradient))
+                || (consumer instanceof Op.ToFloat && producer instanceof Op.Transpose);
+    }
+
+    /** The nodes that have buffers, operands first. */
+    Collection<Node> nodes() {
+        return nodes;
+    }
+
+    /** The node whose buffer holds {@code node}'s value. */
+    Node owner(Node node) {
+        return owners.getOrDefault(node, node);
+    }
+
+    /** The last operand of {@code node}, if that is computed as part of it. */
+    Optional<Node> absorbedBy(Node node) {
+        return Optional.ofNullable(absorbed.get(node));
+    }
+
+    /** Notes that {@code node} has been computed, and returns the nodes whose values nothing needs any longer. */
+    List<Node> retire(Node node) {
+        List<Node> operands = new ArrayList<>(node.operands());
+        absorbedBy(node).ifPresent(inner -> operands.addAll(inner.operands()));
+        List<Node> finished = new ArrayList<>();
+        for (Node operand : operands) {
+            if (uses.merge(owner(operand), -1, Integer::sum) == 0) {
+                finished.add(owner(operand));
+            }
+        }
+        return finished;
+    }
+
+    private void use(Node node) {
+        uses.merge(owner(node), 1, Integer::sum);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.bellman.backend.cpu;
+
+import java.util.Arrays;
+import java.util.Objects;
+import dev.bellman.api.tensor.Shape;
+/** Steps that take integers as indexes. Buffers are padded, so each index is checked here. */
+final class Lookups {
+    private static final int FIRST = Buffers.FIRST;
+
+    private Lookups() {}
+
+    static void oneHot(Program program, Slot indexes, int count, float[] y) {
+        program.add(1, (_, _) -> {
+            int[] hot = indexes.get().ints();
+            Arrays.fill(y, FIRST, FIRST + hot.length * count, 0);
+            for (int i = 0; i < hot.length; i++) {
+                y[FIRST + i * count + Objects.checkIndex(hot[i], count)] = 1;
+            }
+        });
+    }
+
+    static void rows(Program program, float[] table, Shape shape, Slot indexes, float[] y) {
+        int rows = shape.dim(0);
+        int columns = shape.dim(1);
+        program.add(1, (_, _) -> {
+            int[] wanted = indexes.get().ints();
+            for (int i = 0; i < wanted.length; i++) {
+                System.arraycopy(table, FIRST + Objects.checkIndex(wanted[i], rows) * columns, y, FIRST + i * columns, columns);
+            }
+        });
+    }
+
+    static void pick(Program program, float[] x, int columns, Slot indexes, float[] y) {
+        program.add(1, (_, _) -> {
+            int[] wanted = indexes.get().ints();
+            for (int i = 0; i < wanted.length; i++) {
+                y[FIRST + i] = x[FIRST + i * columns + Objects.checkIndex(wanted[i], columns)];
+            }
+        });
+    }
+}

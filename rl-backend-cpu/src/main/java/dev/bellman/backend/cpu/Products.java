@@ -1,0 +1,71 @@
+package dev.bellman.backend.cpu;
+
+import org.jspecify.annotations.Nullable;
+import dev.bellman.api.tensor.Shape;
+/** Lays out products of plain matrices for the kernels, which need both operands' rows contiguous. */
+final class Products {
+    /** A matrix of {@code rows} by {@code columns} whose buffer holds it, or else its transpose. */
+    static final class Operand {
+        private final float[] data;
+        private final int rows;
+        private final int columns;
+        private final boolean transposed;
+
+        Operand(float[] data, Shape stored, boolean transposed) {
+            this(data, stored.dim(transposed ? 1 : 0), stored.dim(transposed ? 0 : 1), transposed);
+        }
+
+        private Operand(float[] data, int rows, int columns, boolean transposed) {
+            this.data = data;
+            this.rows = rows;
+            this.columns = columns;
+            this.transposed = transposed;
+        }
+
+        private Operand transpose() {
+            return new Operand(data, /* rows= */ columns, /* columns= */ rows, !transposed);
+        }
+
+        private double cycles(Kernels kernels) {
+            return transposed ? Transposition.cycles(kernels, rows, columns) : 0;
+        }
+
+        private Matrix matrix(Program program) {
+            return transposed ? Transposition.of(program, data, /* rows= */ columns, /* columns= */ rows) : Matrix.of(data, rows, columns);
+        }
+    }
+
+    private Products() {}
+
+    /**
+     * Adds steps for {@code result = bias + left * right}. They compute the transposed product instead where that takes
+     * less transposing or wastes fewer lanes; each element is the same chain of operations either way.
+     */
+    static void add(Program program, Operand left, Operand right, float @Nullable [] bias, float[] result, Span epilogue) {
+        Kernels kernels = program.kernels();
+        int m = left.rows;
+        int n = right.columns;
+        double direct = cycles(kernels, left, right);
+        double swapped = cycles(kernels, right.transpose(), left.transpose()) + Transposition.cycles(kernels, n, m);
+        if (direct <= swapped) {
+            Matrix start = bias == null ? zeros(m, n) : Matrix.repeating(bias, m, n);
+            Product.add(program, left.matrix(program), right.matrix(program), start, Matrix.of(result, m, n), epilogue);
+            return;
+        }
+        Matrix transposed = Matrix.of(program.temporary(m * n), n, m);
+        if (bias != null) {
+            Copies.broadcast(program, bias, Shape.of(n, 1), transposed.data, Shape.of(n, m));
+        }
+        Matrix start = bias == null ? zeros(n, m) : transposed;
+        Product.add(program, right.transpose().matrix(program), left.transpose().matrix(program), start, transposed, Span.NONE);
+        Transposition.add(program, transposed.data, n, m, result, epilogue);
+    }
+
+    static Matrix zeros(int rows, int columns) {
+        return Matrix.repeating(Buffers.allocate(columns), rows, columns);
+    }
+
+    private static double cycles(Kernels kernels, Operand left, Operand right) {
+        return left.cycles(kernels) + right.cycles(kernels) + Product.cycles(kernels, left.rows, left.columns, right.columns);
+    }
+}

@@ -1,0 +1,15 @@
+package dev.bellman.backend.cpu;
+
+/** One thread's working space. */
+final class Scratch {
+    final Tile tile = new Tile();
+
+    /** Takes the tiles that hang over a result's last column. */
+    final Matrix edge = Matrix.allocate(Product.MAX_BLOCK_ROWS, Buffers.OVERHANG);
+
+    /** A block of a product's right operand, packed. */
+    final Matrix panel = Matrix.allocate(Product.MAX_BLOCK_DEPTH, Buffers.OVERHANG);
+
+    /** Room for two squares of vectors, or for partial sums. */
+    final float[] floats = Buffers.allocate(512);
+}

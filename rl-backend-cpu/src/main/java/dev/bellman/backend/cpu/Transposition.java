@@ -1,0 +1,90 @@
+package dev.bellman.backend.cpu;
+
+/** Transposes a plain matrix, in squares of vectors where it is large enough. */
+final class Transposition implements Step.Work {
+    private static final double VECTOR_CYCLES = 0.5;
+    private static final double SCALAR_CYCLES = 1.5;
+
+    /** Below this many elements, the vector kernel is not worth compiling. */
+    private static final int MIN_VECTOR_SIZE = 1024;
+
+    private final Kernels kernels;
+    private final float[] source;
+    private final float[] target;
+    private final int rows;
+    private final int columns;
+    private final Span epilogue;
+    private final int parts;
+
+    private Transposition(Program program, float[] source, int rows, int columns, float[] target, Span epilogue) {
+        this.kernels = program.kernels();
+        this.source = source;
+        this.target = target;
+        this.rows = rows;
+        this.columns = columns;
+        this.epilogue = epilogue;
+        this.parts = program.parts(cycles(kernels, rows, columns), Math.max(1, columns / kernels.lanes()));
+    }
+
+    /** Adds the step; {@code epilogue} then runs on each finished range of {@code target}. */
+    static void add(Program program, float[] source, int rows, int columns, float[] target, Span epilogue) {
+        Transposition work = new Transposition(program, source, rows, columns, target, epilogue);
+        program.add(work.parts, work);
+    }
+
+    /** The transpose, in a temporary buffer unless it is the same elements in the same order. */
+    static Matrix of(Program program, float[] source, int rows, int columns) {
+        float[] target = source;
+        if (rows > 1 && columns > 1) {
+            target = program.temporary(rows * columns);
+            add(program, source, rows, columns, target, Span.NONE);
+        }
+        return Matrix.of(target, /* rows= */ columns, /* columns= */ rows);
+    }
+
+    static double cycles(Kernels kernels, int rows, int columns) {
+        if (rows == 1 || columns == 1) {
+            return 0;
+        }
+        return (vectorized(kernels, rows, columns) ? VECTOR_CYCLES : SCALAR_CYCLES) * rows * columns;
+    }
+
+    static void scalar(float[] source, int from, int sourceStride, float[] target, int to, int targetStride, int rows, int columns) {
+        if (rows >= columns) {
+            for (int j = 0; j < columns; j++) {
+                Copies.floats(source, from + j, sourceStride, target, to + j * targetStride, 1, rows);
+            }
+        } else {
+            for (int i = 0; i < rows; i++) {
+                Copies.floats(source, from + i * sourceStride, 1, target, to + i, targetStride, columns);
+            }
+        }
+    }
+
+    private static boolean vectorized(Kernels kernels, int rows, int columns) {
+        return Math.min(rows, columns) >= kernels.lanes() && rows * columns >= MIN_VECTOR_SIZE;
+    }
+
+    @Override
+    public void run(int part, Scratch scratch) {
+        int lanes = kernels.lanes();
+        int from = Program.boundary(part, parts, columns / lanes, 1) * lanes;
+        int to = part == parts - 1 ? columns : Program.boundary(part + 1, parts, columns / lanes, 1) * lanes;
+        if (vectorized(kernels, rows, columns)) {
+            for (int j = from; j < to; j += lanes) {
+                strip(Math.min(j, to - lanes), lanes, scratch);
+            }
+        } else {
+            scalar(source, Buffers.FIRST + from, columns, target, Buffers.FIRST + from * rows, rows, rows, to - from);
+        }
+        epilogue.run(Buffers.FIRST + from * rows, Buffers.FIRST + to * rows);
+    }
+
+    /** A square at an edge moves back to overlap the one before it. */
+    private void strip(int column, int lanes, Scratch scratch) {
+        for (int i = 0; i < rows; i += lanes) {
+            int row = Math.min(i, rows - lanes);
+            kernels.transpose(source, Buffers.FIRST + row * columns + column, columns, target, Buffers.FIRST + column * rows + row, rows, scratch.floats);
+        }
+    }
+}
