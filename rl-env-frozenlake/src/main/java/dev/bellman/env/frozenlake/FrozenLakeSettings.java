@@ -6,6 +6,7 @@ import dev.bellman.api.plugin.Setting;
 public record FrozenLakeSettings(
         @Setting(
                 value = "4x4",
+                mayNameFile = true,
                 doc = "4x4, 8x8, a text file of rows of S, F, H and G, or such rows with commas between them.")
         String map,
 

@@ -1,0 +1,110 @@
+package dev.bellman.algo.tabular;
+
+import dev.bellman.api.DivergenceException;
+import dev.bellman.api.Rng;
+import dev.bellman.api.State;
+import dev.bellman.api.agent.Agent;
+import dev.bellman.api.agent.Choices;
+import dev.bellman.api.agent.Transitions;
+import dev.bellman.api.tensor.Tensor;
+import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Q-learning (Watkins, 1989), epsilon-greedy. Each value has a learning rate of its own, which falls with its updates, so
+ * that common states average their noise out while rare ones still learn fast.
+ */
+final class QLearning implements Agent {
+    private final QLearningSettings settings;
+    private final Table table;
+    private final Rng random;
+    private final int actionCount;
+    private final double[] values;
+    private final long[] visits;
+    private long steps;
+
+    QLearning(QLearningSettings settings, Table table, Rng random) {
+        this.settings = settings;
+        this.table = table;
+        this.random = random;
+        actionCount = table.actions();
+        values = new double[table.states() * actionCount];
+        visits = new long[values.length];
+        Arrays.fill(values, settings.initialValue());
+    }
+
+    @Override
+    public void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {
+        double epsilon = settings.epsilon().at(steps);
+        int[] states = observations.ints();
+        for (int copy = 0; copy < states.length; copy++) {
+            // Ties favour a random action, or an agent that knows nothing would always take the first.
+            int any = Choices.uniform(actionCount, masks, copy, random);
+            actions.ints()[copy] = random.nextDouble() < epsilon ? any : best(states[copy], masks, copy, any);
+        }
+    }
+
+    @Override
+    public void observe(Transitions batch) {
+        double decay = settings.learningRateDecayUpdates();
+        for (int copy = 0; copy < batch.size(); copy++) {
+            double target = batch.rewards()[copy];
+            if (!batch.terminated()[copy]) {
+                target += settings.gamma() * highest(batch.nextObservations().ints()[copy], batch.nextMasks(), copy);
+            }
+            int entry = batch.observations().ints()[copy] * actionCount
+                    + batch.actions().ints()[copy];
+            double rate = settings.learningRate() * (decay == 0 ? 1 : decay / (decay + visits[entry]));
+            values[entry] += rate * (target - values[entry]);
+            visits[entry]++;
+            DivergenceException.requireFinite("an action's value", (float) values[entry]);
+        }
+        steps += batch.size();
+    }
+
+    private double highest(int state, @Nullable Tensor masks, int row) {
+        double highest = Double.NEGATIVE_INFINITY;
+        for (int action = 0; action < actionCount; action++) {
+            if (Choices.isLegal(masks, row, action)) {
+                highest = Math.max(highest, values[state * actionCount + action]);
+            }
+        }
+        return highest;
+    }
+
+    /** The legal action of highest value: {@code favourite}, which is legal, unless another is better. */
+    private int best(int state, @Nullable Tensor masks, int row, int favourite) {
+        int first = state * actionCount;
+        int best = favourite;
+        for (int action = 0; action < actionCount; action++) {
+            if (values[first + action] > values[first + best] && Choices.isLegal(masks, row, action)) {
+                best = action;
+            }
+        }
+        return best;
+    }
+
+    @Override
+    public void publish() {
+        table.publish(entry -> values[entry], state -> best(state, null, 0, 0));
+    }
+
+    @Override
+    public long updates() {
+        return steps;
+    }
+
+    @Override
+    public Map<String, Double> metrics() {
+        return Map.of("rollout/exploration_rate", settings.epsilon().at(steps));
+    }
+
+    @Override
+    public void sync(State state) {
+        steps = state.sync("steps", steps);
+        state.sync("values", values);
+        state.sync("visits", visits);
+        state.sync("random", random);
+    }
+}
