@@ -246,6 +246,8 @@
             <version>3.2.0</version>
             <executions>
               <execution>
+                <!-- Maven prints the id when the goal fails, and the goal's own message does not say what to do. -->
+                <id>find JDK 25; if there is none, install it from https://adoptium.net or set JAVA_HOME</id>
                 <goals>
                   <goal>select-jdk-toolchain</goal>
                 </goals>

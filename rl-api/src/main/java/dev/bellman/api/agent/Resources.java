@@ -8,7 +8,7 @@ import dev.bellman.api.memory.ReplayMemory;
 
 /** What a run lends to its learner. The run saves and closes the backend and the memory; the learner does neither. */
 public interface Resources {
-    /** The store of variables, which the policy shares. */
+    /** The store of variables, which the policy shares. A learner compiles its graphs while it is made. */
     NetworkBackend backend();
 
     /** A new stream that follows from the run's seed and {@code name}. The learner saves it with its own state. */

@@ -9,7 +9,8 @@ import java.util.OptionalInt;
  * One copy of a simulator. Bellman makes as many as it needs, resets them, applies the step limit and copies what they
  * return, so an environment may reuse its observation array. One thread at a time calls each copy.
  *
- * <p>An episode must follow from its seed and its actions alone. That is what lets a checkpoint restore it.
+ * <p>An episode must follow from its seed and its actions alone. That is what lets a checkpoint restore it, by
+ * replaying them. An environment whose episodes are too long for that implements {@link dev.bellman.api.Stateful}.
  *
  * <p>It may also implement {@link Masked}, {@link Rendered}, {@link Modelled}, {@link GridWorld} or {@link Benchmarked}.
  *

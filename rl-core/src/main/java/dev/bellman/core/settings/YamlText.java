@@ -25,7 +25,7 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Turns YAML into values that remember their lines, and plain data into YAML. */
 public final class YamlText {
-    static final int MAX_BYTES = 8 << 20;
+    static final int MAX_BYTES = 16 << 20;
     static final int MAX_DEPTH = 20;
     static final int MAX_VALUES = 200_000;
 

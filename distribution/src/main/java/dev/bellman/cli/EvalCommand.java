@@ -1,0 +1,61 @@
+package dev.bellman.cli;
+
+import dev.bellman.core.run.StoredRun;
+import dev.bellman.core.settings.Layer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "eval", description = "Play fresh episodes with a run's policy.")
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class EvalCommand implements Runnable {
+    @Parameters(paramLabel = "RUN", description = "The run's folder.")
+    private Path run;
+
+    @Option(
+            names = "--episodes",
+            paramLabel = "N",
+            description = "How many to play (default: the run's eval.final_episodes).")
+    private @Nullable String episodes;
+
+    @Option(names = "--seed", paramLabel = "N", description = "The seed of the episodes (default: the run's).")
+    private @Nullable String seed;
+
+    @Option(names = "--last", description = "Use the run's last policy, not its best.")
+    private boolean last;
+
+    @Option(
+            names = "--sample",
+            negatable = true,
+            description = "Sample from a stochastic policy, or take its most likely action.")
+    private @Nullable Boolean sample;
+
+    @Mixin
+    private SettingOptions settings = new SettingOptions();
+
+    @Mixin
+    private PluginOptions plugins = new PluginOptions();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Override
+    public void run() {
+        List<Layer> layers = settings.layers(
+                SettingOptions.option("--episodes", "eval.final_episodes", episodes),
+                SettingOptions.option("--seed", "seed", seed),
+                SettingOptions.option("--sample", "eval.sample", sample == null ? null : sample.toString()));
+        try (StoredRun stored = new StoredRun(plugins.catalog(), run, last, layers)) {
+            stored.model().backend().notices().forEach(output::notice);
+            Map<String, Object> figures =
+                    stored.figures(stored.evaluate(Optional.empty(), () -> false), output::notice);
+            output.result(figures, () -> ResultText.of(figures));
+        }
+    }
+}

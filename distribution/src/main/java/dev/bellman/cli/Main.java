@@ -1,0 +1,99 @@
+package dev.bellman.cli;
+
+import dev.bellman.api.InvalidInputException;
+import dev.bellman.core.event.RunInterruptedException;
+import dev.bellman.core.failure.Failures;
+import dev.bellman.core.run.Version;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point: picks the command, and turns what goes wrong into one message and an exit status. */
+@Command(
+        name = "rl",
+        description = "Reinforcement learning for the JVM.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Release.class,
+        sortOptions = false,
+        usageHelpWidth = 100,
+        subcommands = {
+            TrainCommand.class,
+            ResumeCommand.class,
+            EvalCommand.class,
+            ListCommand.class,
+            DescribeCommand.class,
+            CommandLine.HelpCommand.class,
+        })
+public final class Main {
+    static final int FAILED = 1;
+    static final int BAD_INPUT = 2;
+    static final int INTERRUPTED = 130;
+
+    @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Print the stack trace of a failure.")
+    private boolean debug;
+
+    public static void main(String[] args) {
+        Interruption.exitWith(() -> run(
+                new PrintWriter(System.out, true, System.out.charset()),
+                new PrintWriter(System.err, true, System.err.charset()),
+                args));
+    }
+
+    /** Runs one command, and returns its exit status. */
+    static int run(PrintWriter out, PrintWriter err, String... args) {
+        Main main = new Main();
+        CommandLine command = new CommandLine(main)
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler(Main::misuse)
+                .setExecutionExceptionHandler((failure, _, _) -> main.fail(failure, err));
+        try {
+            return command.execute(args);
+        } catch (OutOfMemoryError | LinkageError | StackOverflowError e) {
+            return main.fail(e, err);
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+
+    private static int misuse(CommandLine.ParameterException failure, String[] args) {
+        CommandLine command = failure.getCommandLine();
+        if (args.length == 0) {
+            command.usage(command.getErr());
+            return BAD_INPUT;
+        }
+        command.getErr().println("rl: " + failure.getMessage());
+        CommandLine.UnmatchedArgumentException.printSuggestions(failure, command.getErr());
+        command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        return BAD_INPUT;
+    }
+
+    private int fail(Throwable failure, PrintWriter err) {
+        err.println("rl: "
+                + (failure instanceof OutOfMemoryError
+                        ? "Out of memory (" + failure.getMessage()
+                                + "). Use a smaller network, batch or number of copies, or allow more with JAVA_OPTS=-Xmx..."
+                        : Failures.describe(failure)));
+        if (debug) {
+            failure.printStackTrace(err);
+        }
+        return switch (failure) {
+            case InvalidInputException _ -> BAD_INPUT;
+            case RunInterruptedException _ -> INTERRUPTED;
+            default -> FAILED;
+        };
+    }
+
+    static final class Release implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"Bellman " + Version.current()};
+        }
+    }
+}

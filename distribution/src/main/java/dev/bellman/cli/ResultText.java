@@ -1,0 +1,61 @@
+package dev.bellman.cli;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The figures of a run or of an evaluation, for people. */
+final class ResultText {
+    private static final MathContext DIGITS = new MathContext(4);
+
+    private final Map<String, Object> figures;
+    private final List<List<String>> rows = new ArrayList<>();
+
+    private ResultText(Map<String, Object> figures) {
+        this.figures = figures;
+    }
+
+    static String of(Map<String, Object> figures) {
+        ResultText text = new ResultText(figures);
+        text.row("Run", "%s", "run");
+        text.row("Trained", "%,d steps and %,d updates in %.1f s", "steps", "updates", "train_seconds");
+        if (figures.get("policy_steps") instanceof Long steps && !steps.equals(figures.get("steps"))) {
+            text.row("Policy", "the best, from step %,d", "policy_steps");
+        }
+        text.row("Mean return", "%s (deviation %s) over %,d fresh episodes", "mean_return", "std_return", "episodes");
+        if (!Integer.valueOf(0).equals(figures.get("truncated_episodes"))) {
+            text.row("Cut short", "%,d of those episodes, at the step limit", "truncated_episodes");
+        }
+        text.row(
+                "Pass mark",
+                Boolean.TRUE.equals(figures.get("passed")) ? "%s, reached" : "%s, not reached",
+                "pass_mark");
+        text.row("Human-normalised", "%s (0 is random play, 1 is human)", "human_normalized_score");
+        text.row("Start value", "%.6f", "start_value");
+        text.row("Optimum", "%.6f, which is %.6f more", "optimal_start_value", "optimality_gap");
+        return Output.table("", text.rows);
+    }
+
+    /** A number to four significant digits, but with all of its whole part. */
+    static String brief(double value) {
+        if (!Double.isFinite(value) || Math.abs(value) >= 1000) {
+            return String.format(Locale.ROOT, "%,.0f", value);
+        }
+        return new BigDecimal(value, DIGITS).stripTrailingZeros().toPlainString();
+    }
+
+    /** Adds a row if all of its figures are there. */
+    private void row(String label, String format, String... keys) {
+        if (figures.keySet().containsAll(List.of(keys))) {
+            Object[] values = Stream.of(keys)
+                    .map(figures::get)
+                    .map(value -> value instanceof Double number && format.contains("%s") ? brief(number) : value)
+                    .toArray();
+            rows.add(List.of(label, String.format(Locale.ROOT, format, values)));
+        }
+    }
+}

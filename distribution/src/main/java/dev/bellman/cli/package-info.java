@@ -1,0 +1,5 @@
+/** The {@code rl} command. */
+@NullMarked
+package dev.bellman.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,86 @@
+package dev.bellman.core;
+
+import dev.bellman.api.Rng;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.env.Masked;
+import dev.bellman.api.tensor.Tensor;
+import dev.bellman.core.chain.ObservationStream;
+import dev.bellman.core.policy.ActionReader;
+import dev.bellman.core.policy.Chooser;
+import dev.bellman.core.policy.MaskWriter;
+import dev.bellman.core.policy.Model;
+import dev.bellman.core.policy.SavedPolicy;
+import java.util.Arrays;
+import java.util.Objects;
+
+/**
+ * A policy at work on one stream of episodes, for one thread at a time. It allocates nothing as it acts.
+ *
+ * @param <O> an observation
+ * @param <A> an action
+ */
+public final class Actor<O, A> implements AutoCloseable {
+    /** Stands for a mask that the caller did not give. */
+    static final Masked NO_MASK = _ -> {
+        throw new IllegalArgumentException("This task has action masks: say which actions are legal");
+    };
+
+    private final NetworkBackend backend;
+    private final ObservationStream stream;
+    private final Tensor observations;
+    private final Tensor masks;
+    private final Tensor actions;
+    private final Chooser chooser;
+    private final ActionReader reader;
+    private final boolean masked;
+    private final Rng random;
+
+    Actor(SavedPolicy saved, long seed) {
+        backend = saved.recipe().newBackend(1);
+        Model model = saved.load(backend);
+        Task task = saved.recipe().task();
+        stream = model.preprocessing().newStream();
+        observations = task.observations().batch(1);
+        masks = Objects.requireNonNull(task.withMasks().masks(1));
+        actions = task.actions().batch(1);
+        masked = task.masked();
+        chooser = new Chooser(model, observations, masks);
+        reader = new ActionReader(task.actions());
+        random = new Rng(seed);
+        stream.reset();
+    }
+
+    /** Forgets the episode: the next observation is the first of another. */
+    public void reset() {
+        stream.reset();
+    }
+
+    /** The action for the episode's next observation. A continuous one is an array that the next call overwrites. */
+    public A act(O observation) {
+        return act(observation, NO_MASK);
+    }
+
+    /** Likewise, among the actions that {@code legal} allows. */
+    @SuppressWarnings({"unchecked", "ReferenceEquality"}) // The reader gives values of the policy's action space.
+    public A act(O observation, Masked legal) {
+        if (masked || legal != NO_MASK) {
+            MaskWriter.write(legal, false, masks, 0);
+        } else {
+            Arrays.fill(masks.bytes(), (byte) 1);
+        }
+        stream.write(observation, observations, 0);
+        chooser.run();
+        chooser.choose(0, random, actions);
+        return (A) reader.read(actions, masks, 0);
+    }
+
+    boolean remembers() {
+        return stream.remembers();
+    }
+
+    @Override
+    public void close() {
+        backend.close();
+    }
+}

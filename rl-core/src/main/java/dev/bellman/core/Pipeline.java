@@ -1,0 +1,249 @@
+package dev.bellman.core;
+
+import com.google.inject.Module;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.env.Environment;
+import dev.bellman.api.env.Masked;
+import dev.bellman.api.graph.Network;
+import dev.bellman.api.memory.Horizon;
+import dev.bellman.api.memory.ReplayMemory;
+import dev.bellman.api.plugin.Provider;
+import dev.bellman.api.preprocess.Preprocessor;
+import dev.bellman.api.space.ActionSpace;
+import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.Space;
+import dev.bellman.core.config.Resolver;
+import dev.bellman.core.config.Spaces;
+import dev.bellman.core.event.Listener;
+import dev.bellman.core.event.Progress;
+import dev.bellman.core.plugin.Catalog;
+import dev.bellman.core.plugin.Kind;
+import dev.bellman.core.run.Destination;
+import dev.bellman.core.run.Runner;
+import dev.bellman.core.settings.Layer;
+import dev.bellman.core.settings.Origin;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An algorithm, an environment and all that goes between them. Each method changes this pipeline and returns it, and a later
+ * setting overrides an earlier one. Nothing is checked until it runs, and then all problems come at once.
+ *
+ * {@snippet :
+ * Result<float[], Integer> result = Pipeline.of("ppo", Warehouse::new).steps(200_000).seed(1).train();
+ * int order = result.policy().act(observation);
+ * }
+ *
+ * @param <O> an observation, as the environment gives it
+ * @param <A> an action
+ */
+public final class Pipeline<O, A> {
+    private static final Origin JAVA = Origin.of("given in Java");
+
+    private final List<Layer> layers = new ArrayList<>();
+    private final List<Object> preprocessors = new ArrayList<>();
+    private final List<Module> modules = new ArrayList<>();
+    private final List<Listener> listeners = new ArrayList<>();
+    private Catalog catalog = Catalog.builtIn();
+    private Destination destination = new Destination.Nowhere();
+    private BooleanSupplier interrupted = () -> false;
+
+    private Pipeline() {}
+
+    /** An algorithm on an environment of one's own. The factory makes a new copy each time. */
+    public static <O, A> Pipeline<O, A> of(String algorithm, Supplier<? extends Environment<O, A>> environment) {
+        return Pipeline.<O, A>of(algorithm)
+                .use(Kind.ENVIRONMENT, new OwnParts.OwnEnvironment("own-environment", environment));
+    }
+
+    /** An algorithm on an environment that a provider offers, both by the names that {@code rl list} shows. */
+    public static <O, A> Pipeline<O, A> of(String algorithm, String environment) {
+        return Pipeline.<O, A>of(algorithm).set(Kind.ENVIRONMENT.key(), environment);
+    }
+
+    /** An algorithm with no environment yet, as for a {@link #session}. */
+    public static <O, A> Pipeline<O, A> of(String algorithm) {
+        return new Pipeline<O, A>().set(Kind.ALGORITHM.key(), algorithm);
+    }
+
+    /** A pipeline with no settings: to read a {@link #config} file, to {@link #resume} a run or to {@link #load} a policy. */
+    public static <O, A> Pipeline<O, A> create() {
+        return new Pipeline<>();
+    }
+
+    /** Sets a key, as {@code --set} does. The value is a number, text, a boolean, a schedule, a path, a list or a map. */
+    public Pipeline<O, A> set(String key, @Nullable Object value) {
+        return add(Layer.of(key, value, JAVA));
+    }
+
+    /** Takes the settings of a file, as {@code --config} does. */
+    public Pipeline<O, A> config(Path file) {
+        return add(Layer.read(file));
+    }
+
+    public Pipeline<O, A> seed(long seed) {
+        return set("seed", seed);
+    }
+
+    /** Trains for this many agent steps, rather than to the pass mark or the budget. */
+    public Pipeline<O, A> steps(long steps) {
+        return set("steps", steps);
+    }
+
+    /** Stores the run in a folder that is missing or empty. Without this, nothing is written. */
+    public Pipeline<O, A> out(Path folder) {
+        destination = new Destination.Folder(folder);
+        return this;
+    }
+
+    /** Adds a preprocessor to the end of the chain. The first one added replaces those of any preset or file. */
+    public Pipeline<O, A> preprocess(String id) {
+        return preprocess(id, Map.of());
+    }
+
+    /** Likewise, with its settings. */
+    public Pipeline<O, A> preprocess(String id, Map<String, ?> settings) {
+        Map<String, Object> entry = new TreeMap<>(settings);
+        entry.put("id", id);
+        preprocessors.add(entry);
+        return set(Kind.PREPROCESSOR.key(), preprocessors);
+    }
+
+    /** Likewise, with a preprocessor of one's own. The factory makes a new one each time, for the space that comes in. */
+    public Pipeline<O, A> preprocess(Function<Space<?>, Preprocessor<?, ?>> factory) {
+        String id = "own-preprocessor-" + (preprocessors.size() + 1);
+        return provider(new OwnParts.OwnPreprocessor(id, factory)).preprocess(id);
+    }
+
+    /** Replaces the trunk of the algorithm's network. */
+    public Pipeline<O, A> network(Network network) {
+        return use(Kind.NETWORK, new OwnParts.OwnNetwork("own-network", network));
+    }
+
+    /** Replaces the replay memory, for algorithms that have one. */
+    public Pipeline<O, A> memory(BiFunction<Task, Horizon, ReplayMemory> factory) {
+        return use(Kind.MEMORY, new OwnParts.OwnMemory("own-memory", factory));
+    }
+
+    /** Makes a provider available by its id, with no services file. */
+    public Pipeline<O, A> provider(Provider<?> provider) {
+        catalog = catalog.with(provider);
+        return this;
+    }
+
+    /** Makes available the providers in a jar, or in a folder of jars, as {@code --plugins} does. */
+    public Pipeline<O, A> plugin(Path jarOrFolder) {
+        catalog = catalog.withPlugin(jarOrFolder);
+        return this;
+    }
+
+    /** Overrides the run's Guice bindings of {@link Algorithm}, {@link Learner} or {@link NetworkBackend}. */
+    public Pipeline<O, A> module(Module module) {
+        modules.add(module);
+        return this;
+    }
+
+    public Pipeline<O, A> listener(Listener listener) {
+        listeners.add(listener);
+        return this;
+    }
+
+    /** Hears of progress up to ten times a second. */
+    public Pipeline<O, A> onProgress(Consumer<Progress> consumer) {
+        return stopWhen(progress -> {
+            consumer.accept(progress);
+            return false;
+        });
+    }
+
+    /** Ends training, as if its budget were spent, once progress meets the condition. */
+    public Pipeline<O, A> stopWhen(Predicate<Progress> condition) {
+        return listener(new Listener() {
+            private boolean met;
+
+            @Override
+            public void started(Start start) {
+                met = false;
+            }
+
+            @Override
+            public void progress(Progress progress) {
+                met |= condition.test(progress);
+            }
+
+            @Override
+            public boolean shouldStop() {
+                return met;
+            }
+        });
+    }
+
+    /** Once the condition holds, does what Ctrl-C does: writes a checkpoint and throws {@link RunInterruptedException}. */
+    public Pipeline<O, A> interruptWhen(BooleanSupplier condition) {
+        interrupted = condition;
+        return this;
+    }
+
+    /** Trains on the caller's thread. Throws {@link BellmanException}, or {@link InvalidInputException} for bad settings. */
+    public Result<O, A> train() {
+        return Result.of(runner().train(Resolver.resolve(catalog, layers), destination));
+    }
+
+    /** Carries a stored run on, with this pipeline's settings over the run's own. */
+    public Result<O, A> resume(Path run) {
+        return Result.of(runner().resume(catalog, run, layers));
+    }
+
+    /** Loads a policy file or a run's policy, with this pipeline's own parts and plugins, and its settings over the policy's. */
+    public Policy<O, A> load(Path path) {
+        return Policy.read(path, catalog, layers);
+    }
+
+    /** Starts learning in a loop that the caller owns. */
+    public <P, B> Session<P, B> session(Space<P> observations, ActionSpace<B> actions) {
+        return session(new Spaces(observations, actions, false), Actor.NO_MASK);
+    }
+
+    /** Likewise, with masks: {@code legal} is asked about the simulator's present state at each start and observation. */
+    public <P> Session<P, Integer> session(Space<P> observations, Discrete actions, Masked legal) {
+        return session(new Spaces(observations, actions, true), legal);
+    }
+
+    private <P, B> Session<P, B> session(Spaces spaces, Masked legal) {
+        List<Layer> single = Stream.concat(layers.stream(), Stream.of(Layer.of("copies", 1, JAVA)))
+                .toList();
+        return new Session<>(Resolver.resolve(catalog, single, spaces), legal, modules);
+    }
+
+    private Runner runner() {
+        return new Runner(modules, listeners.isEmpty() ? List.of(new LoggedNotices()) : listeners, interrupted);
+    }
+
+    private Pipeline<O, A> use(Kind<?> kind, Provider<?> provider) {
+        return provider(provider).set(kind.key(), provider.id());
+    }
+
+    private Pipeline<O, A> add(Layer layer) {
+        layers.add(layer);
+        return this;
+    }
+
+    /** With nobody listening, what the user should know goes to the platform's logger. */
+    private static final class LoggedNotices implements Listener {
+        @Override
+        public void notice(String message) {
+            System.getLogger(Pipeline.class.getName()).log(System.Logger.Level.WARNING, message);
+        }
+    }
+}

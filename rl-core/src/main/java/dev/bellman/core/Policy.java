@@ -1,0 +1,121 @@
+package dev.bellman.core;
+
+import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.Rng;
+import dev.bellman.api.env.Masked;
+import dev.bellman.api.space.Box;
+import dev.bellman.api.space.Bytes;
+import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.Space;
+import dev.bellman.core.config.Spaces;
+import dev.bellman.core.plugin.Catalog;
+import dev.bellman.core.policy.SavedPolicy;
+import dev.bellman.core.run.JvmFlags;
+import dev.bellman.core.settings.Layer;
+import dev.bellman.core.store.RunFolder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A trained policy, which needs neither its learner nor its environment. Any number of threads may call it. It acts as the
+ * settings {@code eval.sample} and {@code eval.epsilon} say, on raw observations: its preprocessors are inside.
+ *
+ * @param <O> an observation: {@code Integer}, {@code float[]} or {@code byte[]}
+ * @param <A> an action: {@code Integer} or {@code float[]}
+ */
+public final class Policy<O, A> {
+    private final SavedPolicy saved;
+    private final AtomicLong actors = new AtomicLong();
+
+    /** Idle actors. A thread looks in its own slot first, so callers seldom meet and virtual threads cost nothing. */
+    private final AtomicReferenceArray<@Nullable Actor<O, A>> idle =
+            new AtomicReferenceArray<>(4 * Runtime.getRuntime().availableProcessors());
+
+    Policy(SavedPolicy saved) {
+        this.saved = saved;
+    }
+
+    /** Loads a policy file, or the policy that a run folder delivers, and checks that it has these types. */
+    public static <O, A> Policy<O, A> load(Path path, Class<O> observationType, Class<A> actionType) {
+        Policy<O, A> policy = read(path, Catalog.builtIn(), List.of());
+        Spaces spaces = policy.saved.recipe().spaces();
+        if (observationType != javaType(spaces.observations()) || actionType != javaType(spaces.actions())) {
+            throw new InvalidInputException(
+                    path + " takes " + javaType(spaces.observations()).getSimpleName() + " and gives "
+                            + javaType(spaces.actions()).getSimpleName() + ", not " + observationType.getSimpleName()
+                            + " and " + actionType.getSimpleName());
+        }
+        return policy;
+    }
+
+    static <O, A> Policy<O, A> read(Path path, Catalog catalog, List<Layer> overrides) {
+        JvmFlags.require();
+        return new Policy<>(SavedPolicy.read(
+                Files.isDirectory(path) ? RunFolder.existing(path).existingPolicy(false) : path, catalog, overrides));
+    }
+
+    /** The action for an observation. A continuous action is a new array; otherwise nothing is allocated. */
+    public A act(O observation) {
+        return act(observation, Actor.NO_MASK);
+    }
+
+    /** The action for an observation, among those that {@code legal} allows. */
+    @SuppressWarnings("unchecked") // A copy of an action has the action's type.
+    public A act(O observation, Masked legal) {
+        int home = (int) (Thread.currentThread().threadId() % idle.length());
+        Actor<O, A> actor = borrow(home);
+        try {
+            A action = actor.act(observation, legal);
+            return action instanceof float[] reused ? (A) reused.clone() : action;
+        } finally {
+            giveBack(home, actor);
+        }
+    }
+
+    /** An actor for one stream of episodes, which a policy with a history of observations needs. The caller closes it. */
+    public Actor<O, A> newActor(long seed) {
+        return new Actor<>(saved, seed);
+    }
+
+    /** Writes the policy as one file, which {@link #load} reads. */
+    public void save(Path file) {
+        saved.write(file);
+    }
+
+    private Actor<O, A> borrow(int home) {
+        for (int i = 0; i < idle.length(); i++) {
+            Actor<O, A> actor = idle.getAndSet((home + i) % idle.length(), null);
+            if (actor != null) {
+                return actor;
+            }
+        }
+        Actor<O, A> actor = newActor(Rng.derive(saved.recipe().run().seed(), actors.getAndIncrement()));
+        if (actor.remembers()) {
+            actor.close();
+            throw new IllegalStateException(
+                    "This policy remembers earlier observations, so each stream of episodes needs its own newActor(seed)");
+        }
+        return actor;
+    }
+
+    private void giveBack(int home, Actor<O, A> actor) {
+        for (int i = 0; i < idle.length(); i++) {
+            if (idle.compareAndSet((home + i) % idle.length(), null, actor)) {
+                return;
+            }
+        }
+        actor.close();
+    }
+
+    private static Class<?> javaType(Space<?> space) {
+        return switch (space) {
+            case Discrete _ -> Integer.class;
+            case Box _ -> float[].class;
+            case Bytes _ -> byte[].class;
+        };
+    }
+}

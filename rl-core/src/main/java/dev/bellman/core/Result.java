@@ -1,0 +1,45 @@
+package dev.bellman.core;
+
+import dev.bellman.core.event.Evaluation;
+import dev.bellman.core.event.Progress;
+import dev.bellman.core.loop.Training;
+import dev.bellman.core.run.Runner;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a finished run left.
+ *
+ * @param policy the best that the run's evaluations found
+ * @param evaluation of that policy, on fresh episodes
+ * @param progress where training ended
+ * @param weightsSha256 of the last weights
+ * @param folder where the run is stored, if anywhere
+ * @param summary the content of {@code summary.json}
+ * @param <O> an observation
+ * @param <A> an action
+ */
+public record Result<O, A>(
+        Policy<O, A> policy,
+        Evaluation evaluation,
+        Progress progress,
+        String weightsSha256,
+        Optional<Path> folder,
+        Map<String, Object> summary) {
+    static <O, A> Result<O, A> of(Runner.Finished finished) {
+        Training.Outcome outcome = finished.outcome();
+        return new Result<>(
+                new Policy<>(finished.policy()),
+                outcome.evaluation(),
+                outcome.progress(),
+                outcome.weightsSha256(),
+                finished.folder(),
+                Collections.unmodifiableMap(finished.summary()));
+    }
+
+    public double meanReturn() {
+        return evaluation.meanReturn();
+    }
+}

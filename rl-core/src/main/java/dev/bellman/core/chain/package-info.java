@@ -1,0 +1,5 @@
+/** Runs preprocessors one after another. */
+@NullMarked
+package dev.bellman.core.chain;
+
+import org.jspecify.annotations.NullMarked;

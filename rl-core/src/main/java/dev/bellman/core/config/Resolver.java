@@ -1,0 +1,149 @@
+package dev.bellman.core.config;
+
+import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.agent.AlgorithmProvider;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.backend.BackendProvider;
+import dev.bellman.api.env.EnvironmentProvider;
+import dev.bellman.api.graph.NetworkProvider;
+import dev.bellman.api.memory.MemoryProvider;
+import dev.bellman.api.preprocess.PreprocessorProvider;
+import dev.bellman.core.plugin.Catalog;
+import dev.bellman.core.plugin.Kind;
+import dev.bellman.core.plugin.Plugin;
+import dev.bellman.core.settings.Layer;
+import dev.bellman.core.settings.Origin;
+import dev.bellman.core.settings.Problems;
+import dev.bellman.core.settings.Value;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * Turns what a user wrote into a configuration, or refuses it with every problem at once. From the lowest to the highest,
+ * the layers are: defaults, the algorithm's recommendation, the environment's presets, what its name implies, and the user's.
+ */
+public final class Resolver {
+    private final Catalog catalog;
+    private final Problems problems = new Problems();
+    private final Layer user;
+    private final List<Layer> below = new ArrayList<>();
+
+    private Resolver(Catalog catalog, List<Layer> layers) {
+        this.catalog = catalog;
+        this.user = Sections.stack(catalog, layers);
+    }
+
+    /** The configuration of a new run. The user's layers come lowest first. */
+    public static Configuration resolve(Catalog catalog, List<Layer> layers) {
+        Resolver resolver = new Resolver(catalog, layers);
+        resolver.below.addAll(Presets.layers(catalog, resolver.user, resolver.problems));
+        return resolver.configuration(true);
+    }
+
+    /** The configuration of a stored run, which no preset or recommendation of a later release may change. */
+    public static Configuration restore(Catalog catalog, List<Layer> layers) {
+        return new Resolver(catalog, layers).configuration(false);
+    }
+
+    /** The recipe for an environment that Bellman does not run: the user's own loop does. */
+    public static Recipe resolve(Catalog catalog, List<Layer> layers, Spaces spaces) {
+        return new Resolver(catalog, layers).recipe(Optional.of(spaces), false, true);
+    }
+
+    /** The recipe of a stored policy. */
+    public static Recipe restore(Catalog catalog, List<Layer> layers, Spaces spaces, boolean modelled) {
+        return new Resolver(catalog, layers).recipe(Optional.of(spaces), modelled, false);
+    }
+
+    /** The environment alone, with its common presets. */
+    public static Scenario scenario(Catalog catalog, List<Layer> layers) {
+        Resolver resolver = new Resolver(catalog, layers);
+        resolver.below.addAll(Presets.layers(catalog, resolver.user, resolver.problems));
+        Binder binder = resolver.binder();
+        binder.run();
+        Optional<Choice<EnvironmentProvider<Record>>> choice = binder.required(Kind.ENVIRONMENT);
+        resolver.problems.throwIfAny();
+        return Scenario.probe(choice.orElseThrow());
+    }
+
+    private Configuration configuration(boolean recommend) {
+        Optional<Scenario> scenario =
+                binder().required(Kind.ENVIRONMENT).flatMap(choice -> attempt(() -> Scenario.probe(choice)));
+        Recipe recipe = recipe(
+                scenario.map(Scenario::spaces),
+                scenario.filter(Scenario::modelled).isPresent(),
+                recommend);
+        return new Configuration(scenario.orElseThrow(), recipe);
+    }
+
+    private Recipe recipe(Optional<Spaces> spaces, boolean modelled, boolean recommend) {
+        Binder early = binder();
+        int before = problems.count();
+        List<Choice<PreprocessorProvider<Record>>> preprocessors = early.preprocessors();
+        Optional<Choice<NetworkProvider<Record>>> network = early.network();
+        Optional<Perception> perception = spaces.filter(_ -> problems.count() == before)
+                .map(known -> new Perception(known, preprocessors, network));
+        Optional<Task> task = perception.flatMap(known -> attempt(() -> known.task(1, modelled)));
+        Optional<Plugin<AlgorithmProvider<Record>>> plugin = Sections.name(user, Kind.ALGORITHM)
+                .flatMap(name -> catalog.lookUp(Kind.ALGORITHM, name))
+                .map(Catalog.Match::plugin);
+        if (task.isPresent() && plugin.isPresent() && fits(plugin.get(), task.get()) && recommend) {
+            below.addFirst(Layer.parse(
+                    plugin.get().provider().recommend(task.get()),
+                    Origin.of("recommended by " + plugin.get().id())));
+        }
+        Binder binder = binder();
+        Optional<Choice<AlgorithmProvider<Record>>> algorithm = binder.required(Kind.ALGORITHM);
+        Optional<Choice<BackendProvider<Record>>> backend = binder.required(Kind.BACKEND);
+        Optional<RunSettings> run = binder.run();
+        Optional<Choice<MemoryProvider<Record>>> memory = binder.required(Kind.MEMORY);
+        problems.throwIfAny();
+        return new Recipe(
+                perception.orElseThrow(),
+                algorithm.orElseThrow(),
+                memory.orElseThrow(),
+                backend.orElseThrow(),
+                run.orElseThrow(),
+                modelled);
+    }
+
+    private boolean fits(Plugin<AlgorithmProvider<Record>> algorithm, Task task) {
+        Optional<String> misfit = algorithm.provider().misfit(task);
+        misfit.ifPresent(reason -> {
+            String others = catalog.all(Kind.ALGORITHM).stream()
+                    .filter(other -> other.provider().misfit(task).isEmpty())
+                    .map(Plugin::id)
+                    .collect(Collectors.joining(", "));
+            problems.add(algorithm.id() + " cannot work on "
+                    + Sections.name(user, Kind.ENVIRONMENT).orElse("this environment") + ": " + reason
+                    + (others.isEmpty() ? "." : ". These algorithms can: " + others + "."));
+        });
+        return misfit.isEmpty();
+    }
+
+    private Binder binder() {
+        Map<String, String> defaults = new HashMap<>(Map.of(Kind.MEMORY.key(), "uniform"));
+        catalog.all(Kind.BACKEND).stream()
+                .max(Comparator.comparingInt(plugin -> plugin.provider().preference()))
+                .ifPresent(plugin -> defaults.put(Kind.BACKEND.key(), plugin.id()));
+        List<Layer> layers = new ArrayList<>(below);
+        layers.addFirst(Layer.of(Value.of(defaults, Origin.of("default"))));
+        Layer given = Sections.stack(catalog, layers);
+        return new Binder(catalog, Sections.stack(catalog, List.of(given, user)), problems);
+    }
+
+    private <T> Optional<T> attempt(Supplier<T> step) {
+        try {
+            return Optional.of(step.get());
+        } catch (InvalidInputException e) {
+            problems.add(String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
+    }
+}

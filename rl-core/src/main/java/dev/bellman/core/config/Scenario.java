@@ -1,0 +1,51 @@
+package dev.bellman.core.config;
+
+import dev.bellman.api.env.Benchmarked;
+import dev.bellman.api.env.Environment;
+import dev.bellman.api.env.EnvironmentProvider;
+import dev.bellman.api.env.Modelled;
+import dev.bellman.api.env.TransitionModel;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+
+/**
+ * A chosen environment, with what one copy of it said about itself.
+ *
+ * @param modelled whether it gives its transition model
+ */
+public record Scenario(
+        Choice<EnvironmentProvider<Record>> choice,
+        Spaces spaces,
+        boolean modelled,
+        OptionalInt stepLimit,
+        OptionalDouble passMark,
+        Optional<Benchmarked.Baseline> baseline) {
+    static Scenario probe(Choice<EnvironmentProvider<Record>> chosen) {
+        Choice<EnvironmentProvider<Record>> choice =
+                new Choice<>(chosen.plugin(), chosen.make(EnvironmentProvider::resolve));
+        return choice.make((provider, settings) -> {
+            try (Environment<?, ?> copy = provider.create(settings)) {
+                return new Scenario(
+                        choice,
+                        Spaces.of(copy),
+                        copy instanceof Modelled,
+                        copy.stepLimit(),
+                        copy.passMark(),
+                        copy instanceof Benchmarked published ? published.baseline() : Optional.empty());
+            }
+        });
+    }
+
+    /** A new copy, which the caller closes. */
+    public Environment<?, ?> newEnvironment() {
+        return choice.make(EnvironmentProvider::create);
+    }
+
+    /** The dynamics of an environment that is {@link #modelled}. */
+    public TransitionModel model() {
+        try (Environment<?, ?> copy = newEnvironment()) {
+            return ((Modelled) copy).model();
+        }
+    }
+}

@@ -1,0 +1,11 @@
+package dev.bellman.core.event;
+
+/**
+ * A whole episode, as the environment scored it.
+ *
+ * @param steps the run's agent steps when it ended
+ * @param copy the environment copy that played it
+ * @param score its return: the plain sum of its rewards, before any preprocessing
+ * @param truncated whether it was cut short rather than ended by the task
+ */
+public record Episode(long steps, int copy, double score, int length, boolean truncated) {}

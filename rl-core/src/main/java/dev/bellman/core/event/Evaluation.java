@@ -1,0 +1,14 @@
+package dev.bellman.core.event;
+
+/**
+ * How a policy did over some episodes.
+ *
+ * @param stdReturn the standard deviation of the returns themselves, not the error of their mean
+ * @param truncated how many episodes were cut short, by the step limit or by the environment
+ */
+public record Evaluation(int episodes, double meanReturn, double stdReturn, double meanLength, int truncated) {
+    /** The standard error of the mean return. */
+    public double standardError() {
+        return episodes > 1 ? stdReturn / Math.sqrt(episodes - 1) : 0;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.bellman.core.event;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Several listeners as one. */
+public final class Listeners implements Listener {
+    private final List<Listener> all;
+
+    public Listeners(List<Listener> first) {
+        all = new ArrayList<>(first);
+    }
+
+    public void add(Listener listener) {
+        all.add(listener);
+    }
+
+    @Override
+    public void started(Start start) {
+        all.forEach(listener -> listener.started(start));
+    }
+
+    @Override
+    public void notice(String message) {
+        all.forEach(listener -> listener.notice(message));
+    }
+
+    @Override
+    public void episode(Episode episode) {
+        for (Listener listener : all) {
+            listener.episode(episode);
+        }
+    }
+
+    @Override
+    public void progress(Progress progress) {
+        all.forEach(listener -> listener.progress(progress));
+    }
+
+    @Override
+    public void evaluated(long steps, Evaluation evaluation) {
+        all.forEach(listener -> listener.evaluated(steps, evaluation));
+    }
+
+    @Override
+    public boolean shouldStop() {
+        return all.stream().anyMatch(Listener::shouldStop);
+    }
+}

@@ -1,0 +1,5 @@
+/** The one training loop, and evaluation. */
+@NullMarked
+package dev.bellman.core.loop;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,46 @@
+package dev.bellman.core.plugin;
+
+import dev.bellman.api.BellmanException;
+import dev.bellman.api.plugin.Provider;
+import dev.bellman.core.failure.Failures;
+import dev.bellman.core.settings.Schema;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A provider that loaded, and where it came from.
+ *
+ * @param source its jar, for people
+ * @param <P> the provider interface
+ */
+public record Plugin<P extends Provider<Record>>(Kind<P> kind, P provider, String source) {
+    public String id() {
+        return provider.id();
+    }
+
+    public Schema<Record> schema() {
+        return Schema.of(provider.settings());
+    }
+
+    /** The settings that {@code name} implies, if it is this plugin's id or one of its aliases. */
+    Optional<Map<String, Object>> implied(String name) {
+        if (name.equalsIgnoreCase(id())) {
+            return Optional.of(Map.of());
+        }
+        return provider.aliases().entrySet().stream()
+                .filter(alias -> alias.getKey().equalsIgnoreCase(name))
+                .map(Map.Entry::getValue)
+                .findFirst();
+    }
+
+    /** Says that this plugin's code threw {@code cause} at the point that {@code when} describes. */
+    public BellmanException failure(String when, Throwable cause) {
+        return new BellmanException(
+                "The " + this + " (" + source + ") failed " + when + ": " + Failures.describe(cause), cause);
+    }
+
+    @Override
+    public String toString() {
+        return kind + " '" + id() + "'";
+    }
+}

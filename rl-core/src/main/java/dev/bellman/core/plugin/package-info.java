@@ -1,0 +1,5 @@
+/** Finds providers on the class path and in plugin jars. */
+@NullMarked
+package dev.bellman.core.plugin;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,84 @@
+package dev.bellman.core.policy;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.bellman.api.DivergenceException;
+import dev.bellman.api.State;
+import dev.bellman.api.Stateful;
+import dev.bellman.api.agent.Algorithm;
+import dev.bellman.api.agent.PolicyHead;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.graph.Graph;
+import dev.bellman.api.graph.Variable;
+import dev.bellman.core.chain.Preprocessing;
+import dev.bellman.core.config.Recipe;
+import dev.bellman.core.store.Snapshot;
+import java.lang.foreign.ValueLayout;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
+/** A policy whose weights are in a backend. Its state is those weights and what its preprocessors have learned. */
+public final class Model implements Stateful {
+    private final Recipe recipe;
+    private final Algorithm algorithm;
+    private final Preprocessing preprocessing;
+    private final NetworkBackend backend;
+    private final List<Variable> weights;
+
+    public Model(Recipe recipe, Algorithm algorithm, NetworkBackend backend) {
+        this.recipe = recipe;
+        this.algorithm = algorithm;
+        this.backend = backend;
+        this.preprocessing = recipe.perception().newPreprocessing();
+        PolicyHead head = algorithm.policy(preprocessing.outputSpace().input("observations", 1));
+        this.weights = new Graph(head.outputs(), List.of()).variables();
+    }
+
+    public Recipe recipe() {
+        return recipe;
+    }
+
+    public Algorithm algorithm() {
+        return algorithm;
+    }
+
+    public Preprocessing preprocessing() {
+        return preprocessing;
+    }
+
+    public NetworkBackend backend() {
+        return backend;
+    }
+
+    /** The variables that the policy reads, in the order of their names. */
+    public List<Variable> weights() {
+        return weights;
+    }
+
+    /** A copy of the state. Throws {@link DivergenceException} if a weight is not finite, so a copy is always fit to keep. */
+    public Snapshot snapshot() {
+        for (Variable variable : weights) {
+            String name = "the weights " + variable.name();
+            for (float value : backend.read(variable).floats()) {
+                DivergenceException.requireFinite(name, value);
+            }
+        }
+        return Snapshot.of(this);
+    }
+
+    /** The SHA-256 of each weight's name in UTF-8 and its values as little-endian floats, in the order of their names. */
+    public String weightsSha256() {
+        Hasher hasher = Hashing.sha256().newHasher();
+        for (Variable variable : weights) {
+            hasher.putString(variable.name(), StandardCharsets.UTF_8)
+                    .putBytes(backend.read(variable).segment().toArray(ValueLayout.JAVA_BYTE));
+        }
+        return hasher.hash().toString();
+    }
+
+    @Override
+    public void sync(State state) {
+        state.sync("weights", new StoredVariables(backend, weights));
+        state.sync("preprocessors", preprocessing);
+    }
+}

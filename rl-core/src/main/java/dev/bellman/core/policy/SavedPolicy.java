@@ -1,0 +1,72 @@
+package dev.bellman.core.policy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.space.ActionSpace;
+import dev.bellman.core.config.Recipe;
+import dev.bellman.core.config.Resolver;
+import dev.bellman.core.config.Spaces;
+import dev.bellman.core.plugin.Catalog;
+import dev.bellman.core.plugin.Kind;
+import dev.bellman.core.settings.Layer;
+import dev.bellman.core.settings.Origin;
+import dev.bellman.core.settings.Value;
+import dev.bellman.core.store.Json;
+import dev.bellman.core.store.Snapshot;
+import dev.bellman.core.store.StateFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A policy as plain data: its recipe and a copy of its state. Its file needs neither the run nor the environment. */
+public record SavedPolicy(Recipe recipe, Snapshot state) {
+    /**
+     * Reads a policy file.
+     *
+     * @param overrides settings to change, such as the backend or {@code eval.sample}
+     */
+    public static SavedPolicy read(Path path, Catalog catalog, List<Layer> overrides) {
+        try (StateFile file = StateFile.open(path)) {
+            JsonNode description = file.description();
+            if (!description.has("settings")) {
+                throw new InvalidInputException(path + " is not a policy");
+            }
+            Spaces spaces = new Spaces(
+                    SpaceJson.read(description.path("observations")),
+                    (ActionSpace<?>) SpaceJson.read(description.path("actions")),
+                    description.path("masked").asBoolean());
+            List<Layer> layers = new ArrayList<>(overrides);
+            layers.addFirst(Layer.of(Value.of(Json.plain(description.path("settings")), Origin.of(path.toString()))));
+            return new SavedPolicy(
+                    Resolver.restore(
+                            catalog,
+                            layers,
+                            spaces,
+                            description.path("modelled").asBoolean()),
+                    file.snapshot());
+        }
+    }
+
+    public void write(Path path) {
+        Map<String, @Nullable Object> settings = recipe.plain();
+        // Acting needs no memory, and is best done on whichever backend the reader has.
+        settings.keySet().removeAll(List.of(Kind.MEMORY.key(), Kind.BACKEND.key()));
+        ObjectNode description =
+                Json.object().put("masked", recipe.spaces().masked()).put("modelled", recipe.modelled());
+        description.set("observations", SpaceJson.write(recipe.spaces().observations()));
+        description.set("actions", SpaceJson.write(recipe.spaces().actions()));
+        description.set("settings", Json.tree(settings));
+        StateFile.write(path, description, state::save);
+    }
+
+    /** Loads the policy into a backend, which the caller closes. */
+    public Model load(NetworkBackend backend) {
+        Model model = new Model(recipe, recipe.newAlgorithm(recipe.task()), backend);
+        state.restore(model);
+        return model;
+    }
+}

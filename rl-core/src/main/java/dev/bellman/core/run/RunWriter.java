@@ -1,0 +1,113 @@
+package dev.bellman.core.run;
+
+import dev.bellman.api.State;
+import dev.bellman.api.Stateful;
+import dev.bellman.core.config.Configuration;
+import dev.bellman.core.event.Episode;
+import dev.bellman.core.event.Evaluation;
+import dev.bellman.core.event.Listener;
+import dev.bellman.core.event.Progress;
+import dev.bellman.core.log.RunLog;
+import dev.bellman.core.loop.Candidate;
+import dev.bellman.core.loop.Training;
+import dev.bellman.core.policy.SavedPolicy;
+import dev.bellman.core.store.RunFolder;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Fills a run's folder while it trains: logs, checkpoints and policies. Its state is the training's and the logs'. */
+final class RunWriter implements Listener, Stateful, AutoCloseable {
+    private static final double USUAL_SECONDS = 60;
+    private static final double MOST_TIME_SHARE = 0.02;
+    private static final double MOST_SECONDS_BETWEEN_METRICS = 10;
+    private static final double METRICS_PER_ELAPSED_TIME = 100;
+
+    private final RunFolder folder;
+    private final Configuration configuration;
+    private final Training training;
+    private final RunLog log;
+    private double seconds;
+    private double nextMetricsSeconds;
+    private long savedAt = System.nanoTime();
+    private double savingSeconds;
+
+    RunWriter(RunFolder folder, Configuration configuration, Training training) {
+        this.folder = folder;
+        this.configuration = configuration;
+        this.training = training;
+        this.log = RunLog.open(folder.path());
+    }
+
+    @Override
+    public void episode(Episode episode) {
+        log.episode(episode.steps(), episode.copy(), episode.score(), episode.length(), episode.truncated());
+    }
+
+    /** Logs often at first and less often later, so that runs of seconds and of days both get a few hundred points or more. */
+    @Override
+    public void progress(Progress progress) {
+        seconds = progress.seconds();
+        if (seconds >= nextMetricsSeconds || progress.steps() >= training.lastStep()) {
+            log.metrics(progress.steps(), seconds, progress.metrics());
+            nextMetricsSeconds = seconds + Math.min(seconds / METRICS_PER_ELAPSED_TIME, MOST_SECONDS_BETWEEN_METRICS);
+        }
+    }
+
+    @Override
+    public void evaluated(long steps, Evaluation evaluation) {
+        log.metrics(
+                steps,
+                seconds,
+                new TreeMap<>(Map.of(
+                        "eval/mean_reward", evaluation.meanReturn(), "eval/mean_ep_length", evaluation.meanLength())));
+    }
+
+    void checkpointIfDue() {
+        double interval = configuration
+                .run()
+                .checkpoint()
+                .everySeconds()
+                .orElse(Math.max(USUAL_SECONDS, savingSeconds / MOST_TIME_SHARE));
+        if ((System.nanoTime() - savedAt) / 1e9 >= interval) {
+            checkpointMidway();
+        }
+    }
+
+    /** Saves the run, and policies for those who look at it before it ends. */
+    void checkpointMidway() {
+        long start = System.nanoTime();
+        Candidate last = checkpoint();
+        deliver(training.fallback().orElse(last), last);
+        savedAt = System.nanoTime();
+        savingSeconds = (savedAt - start) / 1e9;
+    }
+
+    /** Saves the run, unless its policy has diverged, and returns that policy. */
+    Candidate checkpoint() {
+        Candidate last = training.keep();
+        folder.checkpoints()
+                .save(training.steps(), this, configuration.run().checkpoint().keep());
+        return last;
+    }
+
+    void deliver(Candidate best, Candidate last) {
+        deliver(best);
+        new SavedPolicy(configuration.recipe(), last.policy()).write(folder.lastPolicy());
+    }
+
+    void deliver(Candidate best) {
+        new SavedPolicy(configuration.recipe(), best.policy()).write(folder.policy());
+    }
+
+    /** The logs come last, since restoring cuts them back: a checkpoint that does not fit must fail before that. */
+    @Override
+    public void sync(State state) {
+        state.sync("training", training);
+        state.sync("log", log);
+    }
+
+    @Override
+    public void close() {
+        log.close();
+    }
+}

@@ -1,0 +1,11 @@
+package dev.bellman.core.store;
+
+import dev.bellman.api.BellmanException;
+import java.nio.file.Path;
+
+/** A stored file is not as it was written. */
+final class DamagedFileException extends BellmanException {
+    DamagedFileException(Path file, String fault) {
+        super(file + " is damaged: " + fault);
+    }
+}

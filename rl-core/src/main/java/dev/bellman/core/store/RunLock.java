@@ -1,0 +1,125 @@
+package dev.bellman.core.store;
+
+import dev.bellman.api.BellmanException;
+import dev.bellman.api.InvalidInputException;
+import dev.bellman.core.failure.Failures;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** The sole right to write a run. The operating system takes it back when the process dies. */
+public final class RunLock implements AutoCloseable {
+    private static final String FILE = ".lock";
+
+    /** Closing any channel to a file drops the process's lock on it, so this process must not even try twice. */
+    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+    private final RunFolder folder;
+    private final Path key;
+    private final FileChannel channel;
+
+    private RunLock(RunFolder folder, Path key, FileChannel channel) {
+        this.folder = folder;
+        this.key = key;
+        this.channel = channel;
+    }
+
+    /** Takes a folder for a new run. It must be missing or empty. */
+    public static RunLock create(Path path) {
+        try {
+            Files.createDirectories(path);
+            requireUnused(path);
+            RunLock lock = take(new RunFolder(path));
+            if (Files.exists(lock.folder.config())) {
+                lock.close();
+                requireUnused(path);
+            }
+            return lock;
+        } catch (IOException e) {
+            throw new InvalidInputException("Cannot make the run folder " + path + ": " + Failures.reason(e), e);
+        }
+    }
+
+    /** Takes a new folder in {@code parent}, called {@code name} with the first free number. */
+    public static RunLock createIn(Path parent, String name) {
+        try {
+            Files.createDirectories(parent);
+            for (int number = 1; ; number++) {
+                Path path = parent.resolve(name.replaceAll("[^\\w.-]", "-") + "-" + number);
+                // Making the folder is the atomic step that keeps two processes from choosing the same number.
+                if (path.toFile().mkdir() || !Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+                    return create(path);
+                }
+            }
+        } catch (IOException e) {
+            throw new InvalidInputException("Cannot make a run folder in " + parent + ": " + Failures.reason(e), e);
+        }
+    }
+
+    /** Takes an existing run. */
+    public static RunLock open(RunFolder folder) {
+        try {
+            return take(folder);
+        } catch (IOException e) {
+            throw new BellmanException("Cannot write to " + folder.path() + ": " + Failures.reason(e), e);
+        }
+    }
+
+    public RunFolder folder() {
+        return folder;
+    }
+
+    @Override
+    public void close() {
+        try {
+            channel.close();
+        } catch (IOException e) {
+            throw new BellmanException("Cannot unlock " + folder.path() + ": " + Failures.reason(e), e);
+        } finally {
+            HELD.remove(key);
+        }
+    }
+
+    private static RunLock take(RunFolder folder) throws IOException {
+        Path key = folder.path().toRealPath();
+        if (HELD.add(key)) {
+            FileChannel channel = null;
+            boolean taken = false;
+            try {
+                channel = FileChannel.open(key.resolve(FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                if (channel.tryLock() != null) {
+                    folder.checkpoints().tidy();
+                    taken = true;
+                    return new RunLock(folder, key, channel);
+                }
+            } finally {
+                if (!taken) {
+                    HELD.remove(key);
+                    if (channel != null) {
+                        channel.close();
+                    }
+                }
+            }
+        }
+        throw new BellmanException("Another process is writing the run " + folder.path());
+    }
+
+    /** What a process leaves when it dies before it has written its settings does not count. */
+    private static void requireUnused(Path path) throws IOException {
+        Set<String> harmless = Set.of(FILE, RunFolder.CONFIG + AtomicFile.PARTIAL);
+        try (Stream<Path> files = Files.list(path)) {
+            if (!files.allMatch(file -> harmless.contains(String.valueOf(file.getFileName())))) {
+                throw new InvalidInputException(
+                        Files.exists(path.resolve(RunFolder.CONFIG))
+                                ? path + " already holds a run. Choose another folder, or carry it on with rl resume."
+                                : path + " is not empty. Choose another folder for the run.");
+            }
+        }
+    }
+}

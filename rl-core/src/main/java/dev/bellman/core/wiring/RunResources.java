@@ -1,0 +1,60 @@
+package dev.bellman.core.wiring;
+
+import com.google.common.io.Closer;
+import dev.bellman.api.Rng;
+import dev.bellman.api.agent.Resources;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.env.TransitionModel;
+import dev.bellman.api.memory.Horizon;
+import dev.bellman.api.memory.ReplayMemory;
+import dev.bellman.core.config.Recipe;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What a learner may ask of its run. */
+final class RunResources implements Resources {
+    private final Recipe recipe;
+    private final Task task;
+    private final NetworkBackend backend;
+    private final Supplier<TransitionModel> model;
+    private final Closer closer;
+    private @Nullable ReplayMemory memory;
+
+    RunResources(Recipe recipe, Task task, NetworkBackend backend, Supplier<TransitionModel> model, Closer closer) {
+        this.recipe = recipe;
+        this.task = task;
+        this.backend = backend;
+        this.model = model;
+        this.closer = closer;
+    }
+
+    @Override
+    public NetworkBackend backend() {
+        return backend;
+    }
+
+    @Override
+    public Rng random(String name) {
+        return new Rng(Rng.derive(Rng.derive(recipe.run().seed(), "learner"), name));
+    }
+
+    @Override
+    public ReplayMemory memory(Horizon horizon) {
+        if (memory == null) {
+            memory = recipe.memory().make((provider, settings) -> provider.create(settings, task, horizon));
+            closer.register(memory::close);
+        }
+        return memory;
+    }
+
+    @Override
+    public TransitionModel model() {
+        return model.get();
+    }
+
+    Optional<ReplayMemory> memoryInUse() {
+        return Optional.ofNullable(memory);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.bellman.core.wiring;
+
+import com.google.common.io.Closer;
+import com.google.inject.CreationException;
+import com.google.inject.Guice;
+import com.google.inject.Module;
+import com.google.inject.ProvisionException;
+import com.google.inject.spi.Message;
+import com.google.inject.util.Modules;
+import dev.bellman.api.BellmanException;
+import dev.bellman.api.env.TransitionModel;
+import dev.bellman.core.config.Recipe;
+import dev.bellman.core.failure.Failures;
+import dev.bellman.core.loop.Parts;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** The parts of one run, from an injector of its own. Closing it frees them. */
+public final class Wiring implements AutoCloseable {
+    private final Closer closer = Closer.create();
+    private final Parts parts;
+
+    /**
+     * Wires a valid recipe.
+     *
+     * @param model gives the environment's dynamics, if the recipe says that it has them
+     * @param overrides modules whose bindings replace the run's own
+     */
+    public Wiring(Recipe recipe, Supplier<TransitionModel> model, List<Module> overrides) {
+        Module own = new RunModule(recipe, model, closer);
+        try {
+            parts = Guice.createInjector(
+                            overrides.isEmpty() ? own : Modules.override(own).with(overrides))
+                    .getInstance(Parts.class);
+        } catch (CreationException e) {
+            throw abandon(e.getErrorMessages(), e);
+        } catch (ProvisionException e) {
+            throw abandon(e.getErrorMessages(), e);
+        }
+    }
+
+    public Parts parts() {
+        return parts;
+    }
+
+    @Override
+    public void close() {
+        try {
+            closer.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private BellmanException abandon(Collection<Message> messages, RuntimeException failure) {
+        close();
+        if (failure.getCause() instanceof BellmanException cause) {
+            return cause;
+        }
+        return new BellmanException(
+                messages.stream()
+                        .map(message -> message.getCause() == null
+                                ? message.getMessage()
+                                : Failures.describe(message.getCause()))
+                        .collect(Collectors.joining("; ", "The run cannot be put together: ", "")),
+                failure);
+    }
+}
