@@ -1,0 +1,218 @@
+package dev.bellman.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.bellman.api.BellmanException;
+import dev.bellman.api.agent.Algorithm;
+import dev.bellman.api.agent.AlgorithmProvider;
+import dev.bellman.api.agent.Learner;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.space.ActionSpace;
+import dev.bellman.api.space.Box;
+import dev.bellman.api.space.Bytes;
+import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.Space;
+import dev.bellman.api.tensor.Shape;
+import dev.bellman.api.tensor.Tensor;
+import dev.bellman.core.settings.Settings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/**
+ * What Bellman relies on in an algorithm. Extend this class and implement {@link #provider}. The checks train on a problem
+ * of four states, in whichever spaces the provider accepts, and take the discount to be above one half.
+ */
+public abstract class AlgorithmContract {
+    private static final int COPIES = 2;
+    private static final List<Space<?>> OBSERVATIONS =
+            List.of(new Discrete(Forks.STATES), Box.of(-1, 1, 4), Box.of(-1, 1, 2, 3), Bytes.of(5), Bytes.of(6, 6, 3));
+    private static final List<ActionSpace<?>> ACTIONS = List.of(new Discrete(Forks.ACTIONS), Box.of(-1, 1, 2));
+
+    private final List<Apprentice> started = new ArrayList<>();
+
+    /** The algorithm under test. */
+    protected abstract AlgorithmProvider<?> provider();
+
+    /** Its settings, in YAML, where the defaults are too slow for so small a problem. */
+    protected String settings() {
+        return "";
+    }
+
+    /** The steps within which it learns that problem. The checks that need no learning take a quarter of them. */
+    protected int steps() {
+        return 4000;
+    }
+
+    /** A new backend. The reference backend is slow: return a faster one if the tests have it. */
+    protected NetworkBackend backend() {
+        return new ReferenceBackend();
+    }
+
+    @AfterEach
+    final void closeLearners() {
+        started.forEach(Apprentice::close);
+        started.clear();
+    }
+
+    @Test
+    public void trainsInEverySpaceThatItAccepts() {
+        for (Task task : tasks()) {
+            assertThatCode(() -> {
+                        Apprentice apprentice = start(task, Forks.Way.OPEN).train(steps() / 4);
+                        assertThat(apprentice.policy().shape()).isEqualTo(Shape.of(Forks.STATES, task.actionCount()));
+                    })
+                    .as("Training on %s; if the algorithm cannot, misfit should say so", task)
+                    .doesNotThrowAnyException();
+        }
+    }
+
+    @Test
+    public void choosesOnlyLegalActions() {
+        Stream<Task> masked = tasks().stream()
+                .filter(task -> task.actions() instanceof Discrete)
+                .map(Task::withMasks);
+        masked.filter(this::fits)
+                .limit(2)
+                .forEach(task -> start(task, Forks.Way.OPEN).train(steps() / 4));
+    }
+
+    @Test
+    public void learnsToWaitForALargerReward() {
+        requireSeeksPrize(
+                Forks.Way.OPEN, true, "Does policy() read the variables that are trained, and publish() write them?");
+    }
+
+    @Test
+    public void countsNoValueAfterATermination() {
+        requireSeeksPrize(Forks.Way.TERMINATED, false, "A terminated step's target is its reward alone");
+    }
+
+    /** A method that learns no values cannot pass this, and overrides it. */
+    @Test
+    public void countsTheValueAfterATruncation() {
+        requireSeeksPrize(
+                Forks.Way.TRUNCATED, true, "A truncated step's target includes the value of nextObservations");
+    }
+
+    @Test
+    public void followsFromItsSeedAlone() {
+        requireUsualOutcome(start().train(steps() / 4), "Take all randomness from Resources.random");
+    }
+
+    @Test
+    public void copiesWhatItKeeps() {
+        Apprentice apprentice = start();
+        for (int taken = 0; taken < steps() / 4; taken += COPIES) {
+            apprentice.train(COPIES).takeNewBuffers();
+        }
+        requireUsualOutcome(apprentice, "The loop reuses its buffers, so copy from them");
+    }
+
+    @Test
+    public void isNotChangedByBeingWatched() {
+        Apprentice apprentice = start();
+        for (int taken = 0; taken < steps() / 4; taken += COPIES) {
+            Learner learner = apprentice.train(COPIES).learner;
+            learner.metrics();
+            learner.summary();
+            learner.publish();
+            Snapshot.of(learner);
+        }
+        requireUsualOutcome(apprentice, "metrics, summary, publish and saving must change no later result");
+    }
+
+    @Test
+    public void resumesExactlyFromSavedState() {
+        Apprentice unbroken = start();
+        Apprentice resumed = start();
+        // Each leg is a step longer than the last, so that stops fall at all points of rollouts and episodes.
+        for (int left = steps() / 4, leg = COPIES; left > 0; left -= leg, leg += COPIES) {
+            Snapshot snapshot = Snapshot.of(resumed.train(Math.min(leg, left)));
+            started.removeLast().close();
+            resumed = start();
+            snapshot.restore(resumed);
+            // The reference backend's variables are finer than the floats that are saved, so both runs round them.
+            unbroken.train(Math.min(leg, left)).resources.write(unbroken.resources.variables());
+        }
+        assertThat(resumed.outcome())
+                .as("Pass every counter, buffer, random stream and optimizer through sync")
+                .isEqualTo(unbroken.outcome());
+    }
+
+    @Test
+    public void neverPublishesAPolicyThatIsNotFinite() {
+        Apprentice apprentice = start().train(steps() / 4);
+        Throwable thrown = catchThrowable(() -> {
+            apprentice.train(steps() / 4, step -> Arrays.fill(step.rewards(), Float.NaN));
+            assertThat(Arrays.stream(ReferenceBackend.doubles(apprentice.policy())))
+                    .allMatch(Double::isFinite);
+        });
+        assertThat(thrown == null || thrown instanceof BellmanException)
+                .withFailMessage("Rewards of NaN should end in a DivergenceException, not in %s", thrown)
+                .isTrue();
+    }
+
+    private void requireSeeksPrize(Forks.Way way, boolean expected, String hint) {
+        Apprentice apprentice = start(tasks().getFirst(), way).train(steps());
+        Tensor policy = apprentice.policy();
+        for (int fork = 0; fork < Forks.FORKS; fork++) {
+            assertThat(apprentice.forks.seeksPrize(policy, fork))
+                    .withFailMessage("After %d steps the policy takes the worse action. %s", steps(), hint)
+                    .isEqualTo(expected);
+        }
+    }
+
+    private void requireUsualOutcome(Apprentice apprentice, String hint) {
+        assertThat(apprentice.learner.updates())
+                .as("The updates in a quarter of steps(); shorten the warm-up in settings()")
+                .isPositive();
+        assertThat(apprentice.outcome())
+                .as(hint)
+                .isEqualTo(start().train(steps() / 4).outcome());
+    }
+
+    /** On vectors if it takes them, since these involve the most state. */
+    private Apprentice start() {
+        List<Task> tasks = tasks();
+        Task task = tasks.stream()
+                .filter(each -> each.observations() instanceof Box)
+                .findFirst()
+                .orElse(tasks.getFirst());
+        return start(task, Forks.Way.OPEN);
+    }
+
+    private Apprentice start(Task task, Forks.Way way) {
+        started.add(new Apprentice(create(provider(), task), task, way, backend()));
+        return started.getLast();
+    }
+
+    private <S extends Record> Algorithm create(AlgorithmProvider<S> provider, Task task) {
+        return provider.create(Settings.of(provider.settings(), settings()), task);
+    }
+
+    private List<Task> tasks() {
+        List<Task> tasks = ACTIONS.stream()
+                .flatMap(actions -> OBSERVATIONS.stream().map(observations -> task(observations, actions)))
+                .filter(this::fits)
+                .toList();
+        assertThat(tasks).as("The tasks that misfit accepts").isNotEmpty();
+        return tasks;
+    }
+
+    private boolean fits(Task task) {
+        return provider().misfit(task).isEmpty();
+    }
+
+    private static Task task(Space<?> observations, ActionSpace<?> actions) {
+        boolean modelled = observations instanceof Discrete && actions instanceof Discrete;
+        return new Task(observations, actions, false, modelled, 1, COPIES, Optional.empty());
+    }
+}
