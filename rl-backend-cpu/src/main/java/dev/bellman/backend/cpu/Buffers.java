@@ -1,10 +1,11 @@
 package dev.bellman.backend.cpu;
 
+import dev.bellman.api.tensor.Tensor;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
-import dev.bellman.api.tensor.Tensor;
+
 /** Padded float arrays, and a pool of them, so that a routine's working set is small enough to stay in cache. */
 final class Buffers {
     /**
@@ -37,6 +38,7 @@ final class Buffers {
     }
 
     void release(float[] buffer) {
-        free.computeIfAbsent(buffer.length - FIRST - OVERHANG, _ -> new ArrayDeque<>()).push(buffer);
+        free.computeIfAbsent(buffer.length - FIRST - OVERHANG, _ -> new ArrayDeque<>())
+                .push(buffer);
     }
 }

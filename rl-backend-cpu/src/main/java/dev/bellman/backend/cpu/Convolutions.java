@@ -1,8 +1,9 @@
 package dev.bellman.backend.cpu;
 
-import java.util.Arrays;
 import dev.bellman.api.graph.Convolution;
 import dev.bellman.api.tensor.Shape;
+import java.util.Arrays;
+
 /**
  * A convolution and its gradients as products with the matrix of windows, which has a row for each output pixel. That
  * matrix is a view of the images: it is never built.
@@ -19,7 +20,8 @@ final class Convolutions {
         this.program = program;
         this.geometry = geometry;
         Shape images = geometry.images();
-        this.padded = images.with(1, images.dim(1) + 2 * geometry.padHeight()).with(2, images.dim(2) + 2 * geometry.padWidth());
+        this.padded = images.with(1, images.dim(1) + 2 * geometry.padHeight())
+                .with(2, images.dim(2) + 2 * geometry.padWidth());
         this.filters = geometry.weights().dim(3);
         this.pixels = geometry.output().size() / filters;
         this.taps = geometry.weights().size() / filters;
@@ -27,13 +29,25 @@ final class Convolutions {
 
     /** {@code output = bias + windows * weights}. */
     void forward(float[] images, float[] weights, float[] bias, float[] output, Span epilogue) {
-        Product.add(program, windows(pad(images)), Matrix.of(weights, taps, filters), Matrix.repeating(bias, pixels, filters), Matrix.of(output, pixels, filters), epilogue);
+        Product.add(
+                program,
+                windows(pad(images)),
+                Matrix.of(weights, taps, filters),
+                Matrix.repeating(bias, pixels, filters),
+                Matrix.of(output, pixels, filters),
+                epilogue);
     }
 
     /** {@code result' = gradient' * windows}. */
     void weightGradient(float[] images, float[] gradient, float[] result, Span epilogue) {
         Matrix transposed = Matrix.of(program.temporary(filters * taps), filters, taps);
-        Product.add(program, Transposition.of(program, gradient, pixels, filters), windows(pad(images)), Products.zeros(filters, taps), transposed, Span.NONE);
+        Product.add(
+                program,
+                Transposition.of(program, gradient, pixels, filters),
+                windows(pad(images)),
+                Products.zeros(filters, taps),
+                transposed,
+                Span.NONE);
         Transposition.add(program, transposed.data, filters, taps, result, epilogue);
     }
 
@@ -44,7 +58,12 @@ final class Convolutions {
         clear(sums);
         // Within one stride's worth of taps, the windows of different pixels do not overlap.
         Product.Overlap overlap = new Product.Overlap(pixels / padded.dim(0), geometry.strideWidth() * padded.dim(3));
-        Product.accumulate(program, Matrix.of(gradient, pixels, filters), Transposition.of(program, weights, taps, filters), windows(sums), overlap);
+        Product.accumulate(
+                program,
+                Matrix.of(gradient, pixels, filters),
+                Transposition.of(program, weights, taps, filters),
+                windows(sums),
+                overlap);
         if (pads) {
             Copies.add(program, sums, interior(), result, Layout.of(geometry.images()));
         }
@@ -57,10 +76,13 @@ final class Convolutions {
         int line = padded.dim(2) * channels;
         int[] origins = new Layout(
                         new int[] {output.dim(0), output.dim(1), output.dim(2)},
-                        new int[] {padded.dim(1) * line, geometry.strideHeight() * line, geometry.strideWidth() * channels},
+                        new int[] {
+                            padded.dim(1) * line, geometry.strideHeight() * line, geometry.strideWidth() * channels
+                        },
                         0)
                 .offsets(Buffers.FIRST);
-        return new Matrix(images, origins, geometry.weights().dim(0), geometry.weights().dim(1) * channels, line);
+        return new Matrix(
+                images, origins, geometry.weights().dim(0), geometry.weights().dim(1) * channels, line);
     }
 
     private float[] pad(float[] images) {

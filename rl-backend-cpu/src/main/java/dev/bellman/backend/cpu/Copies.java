@@ -1,10 +1,11 @@
 package dev.bellman.backend.cpu;
 
-import java.util.Arrays;
 import dev.bellman.api.tensor.DataType;
-import java.lang.foreign.MemorySegment;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
 /** Steps that move elements from one layout to another: transposes, broadcasts, slices, padding and conversions. */
 final class Copies {
     /** A contiguous run of this length is worth a block copy. */
@@ -19,12 +20,19 @@ final class Copies {
     private Copies() {}
 
     static void add(Program program, float[] source, float[] target, int size) {
-        program.addElements(size, Elementwise.CYCLES, (from, to) -> System.arraycopy(source, from, target, from, to - from));
+        program.addElements(
+                size, Elementwise.CYCLES, (from, to) -> System.arraycopy(source, from, target, from, to - from));
     }
 
     static void add(Program program, float[] source, Layout sourceLayout, float[] target, Layout targetLayout) {
-        walk(program, sourceLayout, Buffers.FIRST, targetLayout, Buffers.FIRST,
-                (from, sourceStride, to, targetStride, count) -> floats(source, from, sourceStride, target, to, targetStride, count));
+        walk(
+                program,
+                sourceLayout,
+                Buffers.FIRST,
+                targetLayout,
+                Buffers.FIRST,
+                (from, sourceStride, to, targetStride, count) ->
+                        floats(source, from, sourceStride, target, to, targetStride, count));
     }
 
     static void broadcast(Program program, float[] source, Shape from, float[] target, Shape to) {
@@ -32,7 +40,8 @@ final class Copies {
     }
 
     /** Turns bytes or integers into floats, in row-major order of {@code shape}. */
-    static void convert(Program program, Slot source, DataType type, Layout layout, float scale, float[] target, Shape shape) {
+    static void convert(
+            Program program, Slot source, DataType type, Layout layout, float scale, float[] target, Shape shape) {
         Line line = type == DataType.BYTE
                 ? (from, sourceStride, to, targetStride, count) -> {
                     byte[] bytes = source.get().bytes();
@@ -54,12 +63,18 @@ final class Copies {
         long size = target.type().bytes();
         walk(program, layout, 0, Layout.of(target.shape()), 0, (from, sourceStride, to, targetStride, count) -> {
             for (long i = 0; i < count; i++) {
-                MemorySegment.copy(source.get().segment(), (from + i * sourceStride) * size, target.segment(), (to + i * targetStride) * size, size);
+                MemorySegment.copy(
+                        source.get().segment(),
+                        (from + i * sourceStride) * size,
+                        target.segment(),
+                        (to + i * targetStride) * size,
+                        size);
             }
         });
     }
 
-    static void floats(float[] source, int from, int sourceStride, float[] target, int to, int targetStride, int count) {
+    static void floats(
+            float[] source, int from, int sourceStride, float[] target, int to, int targetStride, int count) {
         if (sourceStride == 1 && targetStride == 1) {
             System.arraycopy(source, from, target, to, count);
         } else if (sourceStride == 0 && targetStride == 1) {
@@ -72,7 +87,8 @@ final class Copies {
     }
 
     /** Merges the axes that both layouts allow, and copies along the last if it is long enough, or else the longest. */
-    private static void walk(Program program, Layout sourceLayout, int sourceFirst, Layout targetLayout, int targetFirst, Line line) {
+    private static void walk(
+            Program program, Layout sourceLayout, int sourceFirst, Layout targetLayout, int targetFirst, Line line) {
         Layout source = sourceLayout.rank() == 0 ? Layout.of(Shape.of(1)) : sourceLayout;
         Layout target = targetLayout.rank() == 0 ? source : targetLayout;
         int outer = -1;

@@ -1,20 +1,22 @@
 package dev.bellman.backend.cpu;
 
-import dev.bellman.api.tensor.DataType;
-import dev.bellman.api.graph.Graph;
-import java.util.List;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.backend.Routine;
-import dev.bellman.api.tensor.Shape;
-import java.util.SortedMap;
-import dev.bellman.api.tensor.Tensor;
-import java.util.TreeMap;
+import dev.bellman.api.graph.Graph;
 import dev.bellman.api.graph.Variable;
+import dev.bellman.api.tensor.DataType;
+import dev.bellman.api.tensor.Shape;
+import dev.bellman.api.tensor.Tensor;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
 /** The store of variables, and the threads that its routines share. */
 final class CpuBackend implements NetworkBackend {
-    private record Stored(Variable variable, float[] data) {}
-
-    private final SortedMap<String, Stored> store = new TreeMap<>();
+    private final SortedMap<String, Variable> variables = new TreeMap<>();
+    private final Map<String, float[]> store = new HashMap<>();
     private final Kernels kernels;
     private final Workers workers;
 
@@ -45,7 +47,7 @@ final class CpuBackend implements NetworkBackend {
 
     @Override
     public List<Variable> variables() {
-        return store.values().stream().map(Stored::variable).toList();
+        return List.copyOf(variables.values());
     }
 
     @Override
@@ -65,12 +67,11 @@ final class CpuBackend implements NetworkBackend {
     }
 
     private float[] data(Variable variable) {
-        Stored stored = store.computeIfAbsent(
-                variable.name(), _ -> new Stored(variable, Buffers.allocate(variable.shape().size())));
-        Shape shape = stored.variable().shape();
+        Shape shape = variables.computeIfAbsent(variable.name(), _ -> variable).shape();
         if (!shape.equals(variable.shape())) {
-            throw new IllegalArgumentException(variable.name() + " has the shape " + shape + ", not " + variable.shape());
+            throw new IllegalArgumentException(
+                    variable.name() + " has the shape " + shape + ", not " + variable.shape());
         }
-        return stored.data();
+        return store.computeIfAbsent(variable.name(), _ -> Buffers.allocate(shape.size()));
     }
 }

@@ -1,9 +1,10 @@
 package dev.bellman.backend.cpu;
 
 import dev.bellman.api.backend.BackendProvider;
-import java.util.Map;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.plugin.NoSettings;
+import java.util.Map;
+
 /** Provides the pure-Java backend, which is the default. */
 public final class CpuBackendProvider implements BackendProvider<NoSettings> {
     @Override

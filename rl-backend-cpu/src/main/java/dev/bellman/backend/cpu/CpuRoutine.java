@@ -1,12 +1,13 @@
 package dev.bellman.backend.cpu;
 
+import dev.bellman.api.backend.Routine;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.tensor.Tensor;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.bellman.api.graph.Node;
-import dev.bellman.api.backend.Routine;
 import java.util.Set;
-import dev.bellman.api.tensor.Tensor;
+
 /** A compiled graph: steps to run in order. */
 final class CpuRoutine implements Routine {
     private final Map<Node, Slot> inputs;

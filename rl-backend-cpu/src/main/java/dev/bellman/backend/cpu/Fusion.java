@@ -1,16 +1,17 @@
 package dev.bellman.backend.cpu;
 
+import dev.bellman.api.graph.Graph;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.graph.Op;
 import java.util.ArrayList;
 import java.util.Collection;
-import dev.bellman.api.graph.Graph;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.bellman.api.graph.Node;
-import dev.bellman.api.graph.Op;
 import java.util.Optional;
 import java.util.Set;
+
 /**
  * Decides which nodes of a graph get a buffer. A reshape shares its operand's. A product whose only use is an
  * activation's gradient, and a transpose whose only use is a conversion, are done as part of that use.
@@ -44,7 +45,8 @@ final class Fusion {
     }
 
     private static boolean absorbs(Op consumer, Op producer) {
-        return (consumer instanceof Op.ActivationGradient && (producer instanceof Op.MatMul || producer instanceof Op.ConvImageGradient))
+        return (consumer instanceof Op.ActivationGradient
+                        && (producer instanceof Op.MatMul || producer instanceof Op.ConvImageGradient))
                 || (consumer instanceof Op.ToFloat && producer instanceof Op.Transpose);
     }
 

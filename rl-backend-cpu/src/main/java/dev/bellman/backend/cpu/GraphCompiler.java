@@ -1,21 +1,22 @@
 package dev.bellman.backend.cpu;
 
-import java.util.stream.Collectors;
-import dev.bellman.api.tensor.DataType;
-import java.util.function.Function;
+import dev.bellman.api.backend.Routine;
 import dev.bellman.api.graph.Graph;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.graph.Op;
+import dev.bellman.api.graph.Update;
+import dev.bellman.api.graph.Variable;
+import dev.bellman.api.tensor.DataType;
+import dev.bellman.api.tensor.Tensor;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.bellman.api.graph.Node;
-import dev.bellman.api.graph.Op;
-import dev.bellman.api.backend.Routine;
 import java.util.Set;
-import dev.bellman.api.tensor.Tensor;
-import dev.bellman.api.graph.Update;
-import dev.bellman.api.graph.Variable;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
 /** Gives each value of a graph its place, and orders the steps: values first, then outputs, then updates. */
 final class GraphCompiler {
     private final Graph graph;
@@ -122,30 +123,57 @@ final class GraphCompiler {
     /** Updates work in place, so a variable that one of them reads and another writes is copied first. */
     private void preserve(Node operand) {
         Node owner = fusion.owner(operand);
-        if (owner.op() instanceof Op.Read(Variable variable) && !pooled.contains(owner) && written().contains(variable.name())) {
-            Copies.add(program, store.apply(variable), take(owner), variable.shape().size());
+        if (owner.op() instanceof Op.Read(Variable variable)
+                && !pooled.contains(owner)
+                && written().contains(variable.name())) {
+            Copies.add(
+                    program,
+                    store.apply(variable),
+                    take(owner),
+                    variable.shape().size());
         }
     }
 
     private Set<String> written() {
-        return graph.assignments().stream().map(assign -> assign.variable().name()).collect(Collectors.toSet());
+        return graph.assignments().stream()
+                .map(assign -> assign.variable().name())
+                .collect(Collectors.toSet());
     }
 
     private void commit(Update update) {
         switch (update) {
             case Update.Assign(Variable variable, Node value) ->
-                Copies.add(program, values.floats(value), store.apply(variable), variable.shape().size());
+                Copies.add(
+                        program,
+                        values.floats(value),
+                        store.apply(variable),
+                        variable.shape().size());
             case Update.Momentum step ->
                 descend(step.descent(), optimizers -> optimizers.momentum(step, store.apply(step.velocity())));
             case Update.RmsProp step ->
-                descend(step.descent(), optimizers -> optimizers.rmsProp(step, store.apply(step.meanSquare()), step.mean().map(store).orElse(null)));
+                descend(
+                        step.descent(),
+                        optimizers -> optimizers.rmsProp(
+                                step,
+                                store.apply(step.meanSquare()),
+                                step.mean().map(store).orElse(null)));
             case Update.Adam step ->
-                descend(step.descent(), optimizers -> optimizers.adam(step, store.apply(step.mean()), store.apply(step.meanSquare()), values.floats(step.epsilon())));
+                descend(
+                        step.descent(),
+                        optimizers -> optimizers.adam(
+                                step,
+                                store.apply(step.mean()),
+                                store.apply(step.meanSquare()),
+                                values.floats(step.epsilon())));
         }
     }
 
     private void descend(Update.Descent descent, Function<Optimizers, Span> rule) {
-        Optimizers optimizers = new Optimizers(store.apply(descent.weights()), values.floats(descent.gradient()), values.floats(descent.scale()), values.floats(descent.rate()));
+        Optimizers optimizers = new Optimizers(
+                store.apply(descent.weights()),
+                values.floats(descent.gradient()),
+                values.floats(descent.scale()),
+                values.floats(descent.rate()));
         program.addElements(descent.weights().shape().size(), Optimizers.CYCLES, rule.apply(optimizers));
     }
 }

@@ -1,6 +1,7 @@
 package dev.bellman.backend.cpu;
 
 import java.util.Optional;
+
 /** The few loops that the JIT cannot vectorize by itself. Both implementations give the same bytes. */
 sealed interface Kernels permits ScalarKernels, VectorKernels {
     int WIDE_ROWS = 4;
@@ -11,7 +12,9 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
     int SUMS = 64;
 
     static Kernels best() {
-        return ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent() ? new VectorKernels() : new ScalarKernels();
+        return ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
+                ? new VectorKernels()
+                : new ScalarKernels();
     }
 
     String name();
@@ -34,7 +37,8 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
     void narrow(Tile tile, int row);
 
     /** Transposes a square of {@link #lanes} rows and columns. */
-    void transpose(float[] source, int from, int sourceStride, float[] target, int to, int targetStride, float[] scratch);
+    void transpose(
+            float[] source, int from, int sourceStride, float[] target, int to, int targetStride, float[] scratch);
 
     /** Adds the square of each element to {@code sums[FIRST + (index - from) % SUMS]}. The length is a multiple of {@link #SUMS}. */
     void addSquares(float[] x, int from, int to, float[] sums);

@@ -1,7 +1,8 @@
 package dev.bellman.backend.cpu;
 
-import java.util.List;
 import dev.bellman.api.tensor.Shape;
+import java.util.List;
+
 /** Where the elements of a tensor lie in an array: an extent and a stride for each axis. */
 final class Layout {
     private final int[] dims;

@@ -1,8 +1,9 @@
 package dev.bellman.backend.cpu;
 
+import dev.bellman.api.tensor.Shape;
 import java.util.Arrays;
 import java.util.Objects;
-import dev.bellman.api.tensor.Shape;
+
 /** Steps that take integers as indexes. Buffers are padded, so each index is checked here. */
 final class Lookups {
     private static final int FIRST = Buffers.FIRST;
@@ -25,7 +26,8 @@ final class Lookups {
         program.add(1, (_, _) -> {
             int[] wanted = indexes.get().ints();
             for (int i = 0; i < wanted.length; i++) {
-                System.arraycopy(table, FIRST + Objects.checkIndex(wanted[i], rows) * columns, y, FIRST + i * columns, columns);
+                System.arraycopy(
+                        table, FIRST + Objects.checkIndex(wanted[i], rows) * columns, y, FIRST + i * columns, columns);
             }
         });
     }

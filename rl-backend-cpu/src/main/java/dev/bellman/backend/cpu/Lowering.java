@@ -2,12 +2,13 @@ package dev.bellman.backend.cpu;
 
 import dev.bellman.api.graph.Activation;
 import dev.bellman.api.graph.Convolution;
-import dev.bellman.api.tensor.DataType;
-import java.util.List;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Op;
-import java.util.Optional;
+import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
+import java.util.List;
+import java.util.Optional;
+
 /** Turns each operation into steps. */
 final class Lowering {
     private final Program program;
@@ -26,9 +27,17 @@ final class Lowering {
         if (node.type() == DataType.FLOAT) {
             lower(node, values.floats(node), Span.NONE);
         } else if (node.op() instanceof Op.Transpose(List<Integer> axes)) {
-            Copies.raw(program, values.slot(first), Layout.of(first.shape()).transpose(axes), values.slot(node).get());
+            Copies.raw(
+                    program,
+                    values.slot(first),
+                    Layout.of(first.shape()).transpose(axes),
+                    values.slot(node).get());
         } else {
-            Reductions.argMax(program, values.floats(first), first.dim(-1), values.slot(node).get().ints());
+            Reductions.argMax(
+                    program,
+                    values.floats(first),
+                    first.dim(-1),
+                    values.slot(node).get().ints());
         }
     }
 
@@ -42,13 +51,30 @@ final class Lowering {
             case Op.Select _ -> each(node, Elementwise.select(in(node, 0), in(node, 1), in(node, 2), y));
             case Op.ActivationGradient(Activation activation) -> backward(node, activation, y);
             case Op.ToFloat(float scale) -> convert(node, scale, y);
-            case Op.Transpose(List<Integer> axes) -> Copies.add(program, in(node, 0), Layout.of(first).transpose(axes), y, Layout.of(shape));
+            case Op.Transpose(List<Integer> axes) ->
+                Copies.add(program, in(node, 0), Layout.of(first).transpose(axes), y, Layout.of(shape));
             case Op.Broadcast _ -> Copies.broadcast(program, in(node, 0), first, y, shape);
-            case Op.Slice slice -> Copies.add(program, in(node, 0), Layout.of(first).slice(1, slice.from(), shape.dim(1)), y, Layout.of(shape));
+            case Op.Slice slice ->
+                Copies.add(
+                        program,
+                        in(node, 0),
+                        Layout.of(first).slice(1, slice.from(), shape.dim(1)),
+                        y,
+                        Layout.of(shape));
             case Op.Concat _ -> {
                 Shape second = node.operand(1).shape();
-                Copies.add(program, in(node, 0), Layout.of(first), y, Layout.of(shape).slice(1, 0, first.dim(1)));
-                Copies.add(program, in(node, 1), Layout.of(second), y, Layout.of(shape).slice(1, first.dim(1), second.dim(1)));
+                Copies.add(
+                        program,
+                        in(node, 0),
+                        Layout.of(first),
+                        y,
+                        Layout.of(shape).slice(1, 0, first.dim(1)));
+                Copies.add(
+                        program,
+                        in(node, 1),
+                        Layout.of(second),
+                        y,
+                        Layout.of(shape).slice(1, first.dim(1), second.dim(1)));
             }
             case Op.Sum(int axis) -> Reductions.sum(program, in(node, 0), first, axis, y);
             case Op.Max _ -> Reductions.max(program, in(node, 0), shape.size(), first.dim(-1), y);
@@ -57,13 +83,23 @@ final class Lowering {
             case Op.OneHot(int count) -> Lookups.oneHot(program, values.slot(node.operand(0)), count, y);
             case Op.Rows _ -> Lookups.rows(program, in(node, 0), first, values.slot(node.operand(1)), y);
             case Op.Pick _ -> Lookups.pick(program, in(node, 0), first.dim(1), values.slot(node.operand(1)), y);
-            case Op.MatMul(boolean left, boolean right) -> Products.add(program, matrix(node, 0, left), matrix(node, 1, right), null, y, epilogue);
+            case Op.MatMul(boolean left, boolean right) ->
+                Products.add(program, matrix(node, 0, left), matrix(node, 1, right), null, y, epilogue);
             case Op.Dense(Activation activation) ->
-                Products.add(program, matrix(node, 0, false), matrix(node, 1, false), in(node, 2), y, Elementwise.activate(activation, y));
+                Products.add(
+                        program,
+                        matrix(node, 0, false),
+                        matrix(node, 1, false),
+                        in(node, 2),
+                        y,
+                        Elementwise.activate(activation, y));
             case Op.Conv(Convolution geometry, Activation activation) ->
-                new Convolutions(program, geometry).forward(in(node, 0), in(node, 1), in(node, 2), y, Elementwise.activate(activation, y));
-            case Op.ConvImageGradient(Convolution geometry) -> new Convolutions(program, geometry).imageGradient(in(node, 0), in(node, 1), y, epilogue);
-            case Op.ConvWeightGradient(Convolution geometry) -> new Convolutions(program, geometry).weightGradient(in(node, 0), in(node, 1), y, epilogue);
+                new Convolutions(program, geometry)
+                        .forward(in(node, 0), in(node, 1), in(node, 2), y, Elementwise.activate(activation, y));
+            case Op.ConvImageGradient(Convolution geometry) ->
+                new Convolutions(program, geometry).imageGradient(in(node, 0), in(node, 1), y, epilogue);
+            case Op.ConvWeightGradient(Convolution geometry) ->
+                new Convolutions(program, geometry).weightGradient(in(node, 0), in(node, 1), y, epilogue);
             case Op.Input _, Op.Read _, Op.Constant _, Op.Reshape _, Op.StopGradient _, Op.ArgMax _ ->
                 throw new AssertionError(node.op());
         }

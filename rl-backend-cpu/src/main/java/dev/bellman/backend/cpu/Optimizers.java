@@ -1,7 +1,8 @@
 package dev.bellman.backend.cpu;
 
-import org.jspecify.annotations.Nullable;
 import dev.bellman.api.graph.Update;
+import org.jspecify.annotations.Nullable;
+
 /** Optimizer steps, each as one pass over the weights, their gradient and their moments. */
 final class Optimizers {
     /** About what a weight costs, with its root and division. */

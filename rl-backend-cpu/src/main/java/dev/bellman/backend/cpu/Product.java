@@ -3,6 +3,7 @@ package dev.bellman.backend.cpu;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * {@code result = start + left * right}, in blocks that fit the caches. A block's sums go on from where the block before
  * left them in {@code result}, so blocking changes no bit.
@@ -44,7 +45,14 @@ final class Product implements Step.Work {
     /** Says which elements of a result may share memory, as a convolution's windows do. */
     record Overlap(int rows, int columns) {}
 
-    private Product(Program program, Matrix left, Matrix right, Matrix start, Matrix result, Span epilogue, @Nullable Overlap overlap) {
+    private Product(
+            Program program,
+            Matrix left,
+            Matrix right,
+            Matrix start,
+            Matrix result,
+            Span epilogue,
+            @Nullable Overlap overlap) {
         this.kernels = program.kernels();
         this.left = left;
         this.right = right;
@@ -55,13 +63,17 @@ final class Product implements Step.Work {
         int depth = left.columns;
         int run = Math.min(right.runLength, result.runLength);
         this.panels = panels(kernels, rows, depth, right.columns, run, overlap == null ? run : overlap.columns());
-        this.rowGrain = overlap != null ? overlap.rows() : kernels.hasWide() ? 2 * Kernels.WIDE_ROWS : kernels.narrowRows();
+        this.rowGrain =
+                overlap != null ? overlap.rows() : kernels.hasWide() ? 2 * Kernels.WIDE_ROWS : kernels.narrowRows();
         int parts = program.parts(cycles(kernels, rows, depth, panels), Integer.MAX_VALUE);
         // Each thread reads the whole of the operand that is not split.
-        boolean byColumns = overlap == null && panels.length > 1 && (rows < parts * rowGrain
-                || ((long) depth * right.columns > 2 * BLOCK_FLOATS && right.columns > rows));
+        boolean byColumns = overlap == null
+                && panels.length > 1
+                && (rows < parts * rowGrain
+                        || ((long) depth * right.columns > 2 * BLOCK_FLOATS && right.columns > rows));
         this.columnParts = byColumns ? Math.min(Math.min(parts, program.threads()), panels.length) : 1;
-        this.rowParts = Math.min(Math.min(parts, byColumns ? program.threads() : parts) / columnParts, Math.ceilDiv(rows, rowGrain));
+        this.rowParts = Math.min(
+                Math.min(parts, byColumns ? program.threads() : parts) / columnParts, Math.ceilDiv(rows, rowGrain));
         boolean plain = left.runLength == depth && right.runLength == right.columns;
         this.packs = plain && right.columns > Buffers.OVERHANG && rows / rowParts >= PACKING_ROWS;
         if (overlap != null) {
@@ -148,7 +160,8 @@ final class Product implements Step.Work {
         if (packs && depth <= MAX_BLOCK_DEPTH) {
             pack(tile.right, depth, panel.width(), scratch.panel);
         }
-        boolean overhangs = panel.width() < (panel.wide() ? Kernels.WIDE_VECTORS : Kernels.NARROW_VECTORS) * kernels.lanes();
+        boolean overhangs =
+                panel.width() < (panel.wide() ? Kernels.WIDE_VECTORS : Kernels.NARROW_VECTORS) * kernels.lanes();
         for (int row = firstRow; row < firstRow + rows; row += MAX_BLOCK_ROWS) {
             tile.rows = Math.min(MAX_BLOCK_ROWS, firstRow + rows - row);
             tile.left.set(left, row, k);

@@ -1,7 +1,8 @@
 package dev.bellman.backend.cpu;
 
-import org.jspecify.annotations.Nullable;
 import dev.bellman.api.tensor.Shape;
+import org.jspecify.annotations.Nullable;
+
 /** Lays out products of plain matrices for the kernels, which need both operands' rows contiguous. */
 final class Products {
     /** A matrix of {@code rows} by {@code columns} whose buffer holds it, or else its transpose. */
@@ -31,7 +32,9 @@ final class Products {
         }
 
         private Matrix matrix(Program program) {
-            return transposed ? Transposition.of(program, data, /* rows= */ columns, /* columns= */ rows) : Matrix.of(data, rows, columns);
+            return transposed
+                    ? Transposition.of(program, data, /* rows= */ columns, /* columns= */ rows)
+                    : Matrix.of(data, rows, columns);
         }
     }
 
@@ -41,7 +44,8 @@ final class Products {
      * Adds steps for {@code result = bias + left * right}. They compute the transposed product instead where that takes
      * less transposing or wastes fewer lanes; each element is the same chain of operations either way.
      */
-    static void add(Program program, Operand left, Operand right, float @Nullable [] bias, float[] result, Span epilogue) {
+    static void add(
+            Program program, Operand left, Operand right, float @Nullable [] bias, float[] result, Span epilogue) {
         Kernels kernels = program.kernels();
         int m = left.rows;
         int n = right.columns;
@@ -57,7 +61,13 @@ final class Products {
             Copies.broadcast(program, bias, Shape.of(n, 1), transposed.data, Shape.of(n, m));
         }
         Matrix start = bias == null ? zeros(n, m) : transposed;
-        Product.add(program, right.transpose().matrix(program), left.transpose().matrix(program), start, transposed, Span.NONE);
+        Product.add(
+                program,
+                right.transpose().matrix(program),
+                left.transpose().matrix(program),
+                start,
+                transposed,
+                Span.NONE);
         Transposition.add(program, transposed.data, n, m, result, epilogue);
     }
 
@@ -66,6 +76,8 @@ final class Products {
     }
 
     private static double cycles(Kernels kernels, Operand left, Operand right) {
-        return left.cycles(kernels) + right.cycles(kernels) + Product.cycles(kernels, left.rows, left.columns, right.columns);
+        return left.cycles(kernels)
+                + right.cycles(kernels)
+                + Product.cycles(kernels, left.rows, left.columns, right.columns);
     }
 }

@@ -2,6 +2,7 @@ package dev.bellman.backend.cpu;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /** The steps of a routine while it is being compiled, and the rule by which work is shared among threads. */
 final class Program {
     /** A part must take about this many cycles to repay handing it to another core. */
@@ -34,8 +35,8 @@ final class Program {
     }
 
     int threads() {
- return threads;
- }
+        return threads;
+    }
 
     Buffers buffers() {
         return buffers;
@@ -59,7 +60,8 @@ final class Program {
 
     /** Into how many parts, {@code most} at most, to split work of about so many cycles. */
     int parts(double cycles, int most) {
-        int perThread = threads == 1 ? 1 : Math.clamp((long) (cycles / threads / LONG_PART_CYCLES), 1, MAX_PARTS_PER_THREAD);
+        int perThread =
+                threads == 1 ? 1 : Math.clamp((long) (cycles / threads / LONG_PART_CYCLES), 1, MAX_PARTS_PER_THREAD);
         return Math.clamp((long) (cycles / MIN_PART_CYCLES), 1, Math.min(most, threads * perThread));
     }
 

@@ -1,8 +1,9 @@
 package dev.bellman.backend.cpu;
 
-import java.util.Arrays;
 import dev.bellman.api.graph.Op;
 import dev.bellman.api.tensor.Shape;
+import java.util.Arrays;
+
 /** Steps that sum or search along an axis, each in one fixed order. */
 final class Reductions {
     private static final int FIRST = Buffers.FIRST;
@@ -23,7 +24,13 @@ final class Reductions {
         if (axis == 0 && inner >= MIN_PRODUCT_COLUMNS) {
             Matrix ones = Matrix.allocate(1, count);
             Arrays.fill(ones.data, 1);
-            Product.add(program, ones, Matrix.of(x, count, inner), Products.zeros(1, inner), Matrix.of(y, 1, inner), Span.NONE);
+            Product.add(
+                    program,
+                    ones,
+                    Matrix.of(x, count, inner),
+                    Products.zeros(1, inner),
+                    Matrix.of(y, 1, inner),
+                    Span.NONE);
             return;
         }
         int[] starts = Layout.of(shape).slice(axis, 0, 1).offsets(FIRST);
@@ -78,7 +85,8 @@ final class Reductions {
             int end = Program.boundary(part + 1, parts, blocks, 1);
             for (int block = Program.boundary(part, parts, blocks, 1); block < end; block++) {
                 int from = block * SQUARES_BLOCK;
-                totals[FIRST + block] = squares(kernels, x, FIRST + from, Math.min(SQUARES_BLOCK, size - from), scratch.floats);
+                totals[FIRST + block] =
+                        squares(kernels, x, FIRST + from, Math.min(SQUARES_BLOCK, size - from), scratch.floats);
             }
         });
         if (blocks > 1) {

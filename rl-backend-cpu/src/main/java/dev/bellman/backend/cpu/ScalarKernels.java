@@ -1,6 +1,7 @@
 package dev.bellman.backend.cpu;
 
 import java.util.Optional;
+
 /** The kernels in plain Java, for a JVM that was started without the Vector module. */
 final class ScalarKernels implements Kernels {
     private static final int LANES = 4;
@@ -12,7 +13,8 @@ final class ScalarKernels implements Kernels {
 
     @Override
     public Optional<String> notice() {
-        return Optional.of("The cpu backend is many times slower than it could be: start Java with --add-modules=jdk.incubator.vector");
+        return Optional.of(
+                "The cpu backend is many times slower than it could be: start Java with --add-modules=jdk.incubator.vector");
     }
 
     @Override
@@ -43,7 +45,8 @@ final class ScalarKernels implements Kernels {
     }
 
     @Override
-    public void transpose(float[] source, int from, int sourceStride, float[] target, int to, int targetStride, float[] scratch) {
+    public void transpose(
+            float[] source, int from, int sourceStride, float[] target, int to, int targetStride, float[] scratch) {
         Transposition.scalar(source, from, sourceStride, target, to, targetStride, LANES, LANES);
     }
 

@@ -1,8 +1,9 @@
 package dev.bellman.backend.cpu;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.bellman.api.tensor.Tensor;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** Holds a tensor that steps read in place, and that binding may replace between runs. */
 final class Slot {
     private @Nullable Tensor tensor;

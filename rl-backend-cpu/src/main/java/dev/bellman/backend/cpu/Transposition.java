@@ -49,7 +49,15 @@ final class Transposition implements Step.Work {
         return (vectorized(kernels, rows, columns) ? VECTOR_CYCLES : SCALAR_CYCLES) * rows * columns;
     }
 
-    static void scalar(float[] source, int from, int sourceStride, float[] target, int to, int targetStride, int rows, int columns) {
+    static void scalar(
+            float[] source,
+            int from,
+            int sourceStride,
+            float[] target,
+            int to,
+            int targetStride,
+            int rows,
+            int columns) {
         if (rows >= columns) {
             for (int j = 0; j < columns; j++) {
                 Copies.floats(source, from + j, sourceStride, target, to + j * targetStride, 1, rows);
@@ -84,7 +92,14 @@ final class Transposition implements Step.Work {
     private void strip(int column, int lanes, Scratch scratch) {
         for (int i = 0; i < rows; i += lanes) {
             int row = Math.min(i, rows - lanes);
-            kernels.transpose(source, Buffers.FIRST + row * columns + column, columns, target, Buffers.FIRST + column * rows + row, rows, scratch.floats);
+            kernels.transpose(
+                    source,
+                    Buffers.FIRST + row * columns + column,
+                    columns,
+                    target,
+                    Buffers.FIRST + column * rows + row,
+                    rows,
+                    scratch.floats);
         }
     }
 }

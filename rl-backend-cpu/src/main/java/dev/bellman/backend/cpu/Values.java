@@ -1,9 +1,10 @@
 package dev.bellman.backend.cpu;
 
+import dev.bellman.api.graph.Node;
 import java.util.HashMap;
 import java.util.Map;
-import dev.bellman.api.graph.Node;
 import java.util.Objects;
+
 /** Where each node's value is: floats in a buffer, and bytes or integers in a slot. */
 final class Values {
     private final Map<Node, float[]> buffers = new HashMap<>();

@@ -1,12 +1,13 @@
 package dev.bellman.backend.cpu;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+
 /**
  * Runs the parts of a step on several threads. The caller claims parts from the front and the workers from the back, so
  * data tends to stay with one core from step to step, and the caller never waits for a worker that has not begun.

@@ -1,0 +1,109 @@
+package dev.bellman.backend.cpu;
+
+import dev.bellman.api.graph.Activation;
+import dev.bellman.api.graph.Convolution;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.bellman.api.tensor.DataType;
+import net.jqwik.api.ForAll;
+import java.util.function.Function;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.graph.Op;
+import org.junit.jupiter.params.ParameterizedTest;
+import net.jqwik.api.Property;
+import dev.bellman.api.Rng;
+import dev.bellman.api.tensor.Shape;
+import dev.bellman.api.tensor.Tensor;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
+
+/** Kernels at awkward sizes, against the float64 reference and against their scalar twins. */
+class KernelPropertiesTest {
+    private static Node product(Trial trial, int m, int k, int n, boolean left, boolean right) {
+        return Node.of(new Op.MatMul(left, right), left ? trial.floats(k, m) : trial.floats(m, k), right ? trial.floats(n, k) : trial.floats(k, n));
+    }
+
+    @Provide
+    Arbitrary<Integer> extents() {
+        return Arbitraries.of(1, 2, 3, 5, 7, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 100);
+    }
+
+    @Property(seed = "1")
+    void products(@ForAll("extents") int m, @ForAll("extents") int k, @ForAll("extents") int n, @ForAll boolean left, @ForAll boolean right) {
+        Trial trial = new Trial(m);
+        trial.check(product(trial, m, k, n, left, right), k);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"301, 290, 70, false, false", "5, 400, 500, false, false", "9, 300, 530, false, true", "270, 131, 20, true, false"})
+    void productsOfSeveralBlocks(int m, int k, int n, boolean left, boolean right) {
+        Trial trial = new Trial(m);
+        trial.check(product(trial, m, k, n, left, right), k);
+    }
+
+    @Property(seed = "2")
+    void layersAndTheirGradients(@ForAll("extents") int m, @ForAll("extents") int k, @ForAll("extents") int n, @ForAll Activation activation) {
+        Trial trial = new Trial(n);
+        trial.check(Node.of(new Op.Dense(activation), trial.floats(m, k), trial.floats(k, n), trial.floats(n)), k);
+        trial.check(Node.of(new Op.ActivationGradient(activation), trial.floats(m, n), product(trial, m, k, n, false, true)), k);
+    }
+
+    @Property(seed = "3", tries = 60)
+    void convolutions(@ForAll long seed, @ForAll @IntRange(min = 1, max = 40) int filters) {
+        Rng random = new Rng(seed);
+        int channels = random.nextInt(1, 20);
+        Shape weights = Shape.of(random.nextInt(1, 5), random.nextInt(1, 5), channels, filters);
+        Shape images = Shape.of(random.nextInt(1, 4), random.nextInt(4, 10), random.nextInt(4, 10), channels);
+        check(new Convolution(images, weights, random.nextInt(1, 5), random.nextInt(1, 5), random.nextInt(3), random.nextInt(3)));
+    }
+
+    @Test
+    void aConvolutionWithMorePixelsThanABlock() {
+        check(new Convolution(Shape.of(3, 23, 21, 3), Shape.of(3, 3, 3, 20), 1, 1, 1, 0));
+    }
+
+    @Property(seed = "4", tries = 40)
+    void framesBecomeChannels(@ForAll @IntRange(min = 1, max = 9) int frames, @ForAll("extents") int width, @ForAll @IntRange(min = 1, max = 3) int colours) {
+        Trial trial = new Trial(width);
+        Node pixels = trial.bytes(2, frames, 13, width, colours).transpose(0, 2, 3, 1, 4);
+        trial.check(pixels.reshape(2, 13, width, frames * colours).toFloat(1.0 / 255), 0);
+    }
+
+    @Property(seed = "5", tries = 30)
+    void reductions(@ForAll @IntRange(min = 1, max = 700) int rows, @ForAll("extents") int columns) {
+        Trial trial = new Trial(rows);
+        Node x = trial.floats(rows, columns);
+        trial.check(x.sum(0), rows);
+        trial.check(x.sum(1), columns);
+        trial.check(x.rowMax(), 0);
+        trial.check(x.logSoftmax(), 0);
+        trial.check(x.sumOfSquares(), rows * columns);
+    }
+
+    @Property(seed = "6", tries = 30)
+    void aRowDoesNotDependOnItsBatch(@ForAll @IntRange(min = 2, max = 300) int batch, @ForAll("extents") int k, @ForAll("extents") int n) {
+        Trial trial = new Trial(batch);
+        Tensor rows = trial.uniform(Shape.of(batch, k));
+        Tensor last = Tensor.zeros(DataType.FLOAT, Shape.of(1, k));
+        last.setRow(0, rows, batch - 1);
+        Node weights = trial.floats(k, n);
+        Node bias = trial.floats(n);
+        Function<Tensor, float[]> policy = x -> trial.run(Node.of(new Op.Dense(Activation.TANH), trial.given(x), weights, bias).logSoftmax(), Kernels.best(), 2);
+        assertThat(policy.apply(rows)).endsWith(policy.apply(last));
+    }
+
+    private static void check(Convolution geometry) {
+        Trial trial = new Trial(1);
+        Node images = trial.floats(geometry.images());
+        Node weights = trial.floats(geometry.weights());
+        Node gradient = trial.floats(geometry.output());
+        int filters = weights.dim(3);
+        trial.check(Node.of(new Op.Conv(geometry, Activation.RELU), images, weights, trial.floats(filters)), weights.shape().size() / filters);
+        trial.check(Node.of(new Op.ConvWeightGradient(geometry), images, gradient), gradient.shape().size() / filters);
+        Node back = Node.of(new Op.ConvImageGradient(geometry), weights, gradient);
+        trial.check(Node.of(new Op.ActivationGradient(Activation.LEAKY_RELU), images, back), weights.shape().size() / weights.dim(2));
+    }
+}
