@@ -20,9 +20,8 @@ import java.util.stream.IntStream;
  * {@link #values} and {@link #evaluate} are exact enough to check gradients by finite differences.
  */
 public final class ReferenceBackend implements NetworkBackend {
-    private record Stored(Variable variable, double[] values) {}
-
-    private final Map<String, Stored> store = new TreeMap<>();
+    private final Map<String, Variable> byName = new TreeMap<>();
+    private final Map<Variable, double[]> store = new HashMap<>();
 
     /** The elements of a tensor of any type. */
     public static double[] doubles(Tensor tensor) {
@@ -33,14 +32,12 @@ public final class ReferenceBackend implements NetworkBackend {
 
     /** The variable's own elements, unrounded. Changing them changes the variable. */
     public double[] values(Variable variable) {
-        Stored stored = store.computeIfAbsent(
-                variable.name(),
-                _ -> new Stored(variable, new double[variable.shape().size()]));
-        if (!stored.variable().equals(variable)) {
+        Variable known = byName.computeIfAbsent(variable.name(), _ -> variable);
+        if (!known.equals(variable)) {
             throw new IllegalArgumentException(
-                    variable.name() + " has the shape " + stored.variable().shape() + ", not " + variable.shape());
+                    variable.name() + " has the shape " + known.shape() + ", not " + variable.shape());
         }
-        return stored.values();
+        return store.computeIfAbsent(variable, _ -> new double[variable.shape().size()]);
     }
 
     /** The unrounded value of {@code node}, given the elements of each input that it needs. */
@@ -67,7 +64,7 @@ public final class ReferenceBackend implements NetworkBackend {
 
     @Override
     public List<Variable> variables() {
-        return store.values().stream().map(Stored::variable).toList();
+        return List.copyOf(byName.values());
     }
 
     @Override
