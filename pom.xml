@@ -43,6 +43,7 @@
     <excludedGroups>learning</excludedGroups>
     <arrow.version>19.0.0</arrow.version>
     <javacpp.version>1.5.13</javacpp.version>
+    <onnxruntime.version>1.24.1-${javacpp.version}</onnxruntime.version>
   </properties>
 
   <dependencyManagement>

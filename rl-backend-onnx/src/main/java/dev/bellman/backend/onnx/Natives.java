@@ -1,0 +1,47 @@
+package dev.bellman.backend.onnx;
+
+import dev.bellman.api.BellmanException;
+import java.util.stream.Stream;
+import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.Loader;
+import org.bytedeco.onnxruntime.Env;
+import org.bytedeco.onnxruntime.StringVector;
+import org.bytedeco.onnxruntime.global.onnxruntime;
+import org.jspecify.annotations.Nullable;
+
+/** ONNX Runtime's native library, which is loaded on first use. */
+final class Natives {
+    private static @Nullable Env environment;
+
+    private Natives() {}
+
+    /** The process's one environment. It logs nothing, since every failure also comes as an exception. */
+    static synchronized Env require() {
+        if (environment == null) {
+            try {
+                environment = new Env(onnxruntime.ORT_LOGGING_LEVEL_FATAL, "bellman");
+                environment.DisableTelemetryEvents();
+            } catch (LinkageError e) {
+                throw new BellmanException(
+                        "ONNX Runtime's native libraries for " + Loader.Detector.getPlatform()
+                                + " cannot be loaded (" + e.getMessage()
+                                + "). A Bellman zip holds only those of the platform that built"
+                                + " it: build it on this one, or train with --backend cpu.",
+                        e);
+            }
+        }
+        return environment;
+    }
+
+    static String version() {
+        require();
+        return onnxruntime.GetVersionString().getString();
+    }
+
+    /** Whether this is the build of the library that can use CUDA. */
+    static boolean hasCudaProvider() {
+        try (StringVector providers = onnxruntime.GetAvailableProviders()) {
+            return Stream.of(providers.get()).map(BytePointer::getString).anyMatch("CUDAExecutionProvider"::equals);
+        }
+    }
+}

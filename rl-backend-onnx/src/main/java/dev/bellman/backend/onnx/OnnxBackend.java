@@ -1,0 +1,73 @@
+package dev.bellman.backend.onnx;
+
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.backend.Routine;
+import dev.bellman.api.graph.Graph;
+import dev.bellman.api.graph.Variable;
+import dev.bellman.api.tensor.Tensor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/** Variables on one device, and routines that share them. The store is changed only while the queue is empty. */
+final class OnnxBackend implements NetworkBackend {
+    private final Device device;
+    private final DeviceQueue queue;
+    private final Store store;
+    private final List<String> notices;
+    private final List<OnnxRoutine> routines = new ArrayList<>();
+    private boolean closed;
+
+    /** Takes over {@code device}, and {@code worker}, which makes all calls into ONNX Runtime. */
+    OnnxBackend(Device device, Executor worker, List<String> notices) {
+        this.device = device;
+        this.queue = new DeviceQueue(worker);
+        this.store = new Store(device);
+        this.notices = notices;
+    }
+
+    @Override
+    public Routine compile(Graph graph) {
+        queue.drain();
+        routines.add(new OnnxRoutine(graph, device, queue, store));
+        return routines.getLast();
+    }
+
+    @Override
+    public Tensor read(Variable variable) {
+        queue.drain();
+        return store.read(variable);
+    }
+
+    @Override
+    public void write(Variable variable, Tensor value) {
+        queue.drain();
+        store.write(variable, value);
+    }
+
+    @Override
+    public List<Variable> variables() {
+        return store.variables();
+    }
+
+    @Override
+    public String device() {
+        return device.name();
+    }
+
+    @Override
+    public List<String> notices() {
+        return notices;
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            queue.close(() -> {
+                routines.forEach(OnnxRoutine::release);
+                device.close();
+            });
+        }
+    }
+}
