@@ -5,7 +5,6 @@ import dev.bellman.core.settings.Layer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,6 +35,12 @@ final class EvalCommand implements Runnable {
             description = "Sample from a stochastic policy, or take its most likely action.")
     private @Nullable Boolean sample;
 
+    @Option(names = "--record", paramLabel = "FILE.arrow", description = "Write every step to an Arrow file.")
+    private @Nullable Path recording;
+
+    @Option(names = "--gif", paramLabel = "FILE", description = "Film the first episode as a GIF.")
+    private @Nullable Path gif;
+
     @Mixin
     private SettingOptions settings = new SettingOptions();
 
@@ -54,7 +59,7 @@ final class EvalCommand implements Runnable {
         try (StoredRun stored = new StoredRun(plugins.catalog(), run, last, layers)) {
             stored.model().backend().notices().forEach(output::notice);
             Map<String, Object> figures =
-                    stored.figures(stored.evaluate(Optional.empty(), () -> false), output::notice);
+                    stored.figures(Capture.evaluate(stored, recording, gif, output::notice), output::notice);
             output.result(figures, () -> ResultText.of(figures));
         }
     }

@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             TrainCommand.class,
             ResumeCommand.class,
             EvalCommand.class,
+            ReportCommand.class,
             ListCommand.class,
             DescribeCommand.class,
             CommandLine.HelpCommand.class,

@@ -4,16 +4,14 @@ import com.google.inject.Module;
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Transitions;
-import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Masked;
 import dev.bellman.api.env.Step;
-import dev.bellman.api.space.ActionSpace;
-import dev.bellman.api.space.Space;
 import dev.bellman.core.config.Recipe;
-import dev.bellman.core.config.Spaces;
 import dev.bellman.core.loop.Lane;
 import dev.bellman.core.loop.Parts;
+import dev.bellman.core.loop.Relay;
 import dev.bellman.core.policy.SavedPolicy;
+import dev.bellman.core.record.Prefill;
 import dev.bellman.core.run.JvmFlags;
 import dev.bellman.core.wiring.Wiring;
 import java.util.List;
@@ -46,6 +44,12 @@ public final class Session<O, A> implements AutoCloseable {
                 },
                 modules);
         Parts parts = wiring.parts();
+        try {
+            Prefill.apply(recipe, parts);
+        } catch (RuntimeException e) {
+            wiring.close();
+            throw e;
+        }
         this.agent = (Agent) parts.learner();
         this.batch = Transitions.allocate(parts.task());
         this.relay = new Relay(recipe.spaces(), legal);
@@ -55,7 +59,7 @@ public final class Session<O, A> implements AutoCloseable {
     /** Begins an episode. The one before must have ended, if only by a truncated step. */
     public void start(O observation) {
         require(!lane.isPlaying(), "The episode has not ended: observe a terminated or truncated step first");
-        relay.latest = new Step<>(observation, 0, false);
+        relay.show(new Step<>(observation, 0, false));
         lane.start(0);
         advance();
     }
@@ -75,7 +79,7 @@ public final class Session<O, A> implements AutoCloseable {
     @SuppressWarnings("unchecked") // The step is only read.
     public void observe(Step<O> step) {
         require(action != null, "There is no action to observe: act first");
-        relay.latest = (Step<Object>) step;
+        relay.show((Step<Object>) step);
         lane.step(Objects.requireNonNull(action));
         action = null;
         agent.observe(batch);
@@ -102,45 +106,6 @@ public final class Session<O, A> implements AutoCloseable {
     private static void require(boolean condition, String message) {
         if (!condition) {
             throw new IllegalStateException(message);
-        }
-    }
-
-    /** Hands on what the simulator reported, so that a session is served by the same lane as any environment. */
-    private static final class Relay implements Environment<Object, Object>, Masked {
-        private final Spaces spaces;
-        private final Masked legal;
-        private Step<Object> latest = new Step<>(0, 0, true);
-
-        Relay(Spaces spaces, Masked legal) {
-            this.spaces = spaces;
-            this.legal = legal;
-        }
-
-        @Override
-        @SuppressWarnings("unchecked") // Nothing is read through the erased type.
-        public Space<Object> observationSpace() {
-            return (Space<Object>) spaces.observations();
-        }
-
-        @Override
-        @SuppressWarnings("unchecked") // Likewise.
-        public ActionSpace<Object> actionSpace() {
-            return (ActionSpace<Object>) spaces.actions();
-        }
-
-        @Override
-        public Object reset(long seed) {
-            return latest.observation();
-        }
-
-        @Override
-        public Step<Object> step(Object action) {
-            return latest;
-        }
-
-        @Override
-        public boolean isLegal(int action) {
-            return legal.isLegal(action);
         }
     }
 }

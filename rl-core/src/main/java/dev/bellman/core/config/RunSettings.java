@@ -1,6 +1,7 @@
 package dev.bellman.core.config;
 
 import dev.bellman.api.plugin.Setting;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** The settings of a run that belong to no plugin. */
@@ -35,6 +36,9 @@ public record RunSettings(
                 max = 1024,
                 doc = "The most threads to keep busy; null means one for each core. Results do not depend on it.")
         Optional<Integer> threads,
+
+        @Setting(doc = "An Arrow file of transitions, as rl eval --record writes, that the replay memory starts with.")
+        Optional<Path> prefill,
 
         @Setting(doc = "Evaluation.") EvalSettings eval,
         @Setting(doc = "Checkpoints.") Checkpoint checkpoint) {

@@ -42,13 +42,14 @@ final class ArrowLog implements Closeable {
     /** Opens or creates the table, and drops every batch that ends after {@code keepBytes}. */
     ArrowLog(Path path, List<Column> columns, long keepBytes) throws IOException {
         this.columns = columns;
+        ByteBuffer header = header(false);
         channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
         try {
             List<Extent> kept = hasHeader(channel) ? extents(channel, keepBytes) : List.of();
             if (!kept.isEmpty()) {
                 end = kept.getLast().end();
             }
-            write(header(false), 0);
+            write(header, 0);
             write(prefix(allocate(PREFIX_BYTES), 0), end);
             channel.truncate(end + PREFIX_BYTES);
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package dev.bellman.core.run;
 
+import dev.bellman.api.BellmanException;
 import dev.bellman.api.DivergenceException;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.backend.NetworkBackend;
@@ -9,11 +10,15 @@ import dev.bellman.core.event.Listeners;
 import dev.bellman.core.event.RunInterruptedException;
 import dev.bellman.core.loop.Training;
 import dev.bellman.core.policy.SavedPolicy;
+import dev.bellman.core.record.Prefill;
+import dev.bellman.core.report.Report;
+import dev.bellman.core.report.Showcase;
 import dev.bellman.core.store.AtomicFile;
 import dev.bellman.core.store.Json;
 import dev.bellman.core.store.RunFolder;
 import dev.bellman.core.wiring.Wiring;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** One stretch of a run, from its start or a checkpoint to its end, an interruption or a failure. */
@@ -23,12 +28,15 @@ final class Attempt implements AutoCloseable {
     private final Wiring wiring;
     private final Training training;
 
-    Attempt(Runner runner, Configuration configuration) {
+    Attempt(Runner runner, Configuration configuration, boolean fromStart) {
         JvmFlags.require();
         this.configuration = configuration;
         this.listeners = new Listeners(runner.listeners());
         this.wiring = new Wiring(configuration.recipe(), configuration.scenario()::model, runner.modules());
         try {
+            if (fromStart) {
+                Prefill.apply(configuration.recipe(), wiring.parts());
+            }
             this.training = new Training(configuration, wiring.parts(), listeners, runner.interrupted());
         } catch (RuntimeException e) {
             wiring.close();
@@ -59,9 +67,19 @@ final class Attempt implements AutoCloseable {
             listeners.add(writer);
             announce(Optional.of(folder.path()));
             outcome = train(folder, writer);
+        } catch (RunInterruptedException | DivergenceException e) {
+            report(folder);
+            throw e;
         }
+        Showcase.store(
+                folder.path(),
+                configuration,
+                wiring.parts().model(),
+                outcome.progress().seconds(),
+                listeners::notice);
         Runner.Finished finished = finished(outcome, Optional.of(folder.path()));
         AtomicFile.write(folder.summary(), Json.tree(finished.summary()).toPrettyString() + "\n");
+        report(folder);
         return finished;
     }
 
@@ -96,6 +114,15 @@ final class Attempt implements AutoCloseable {
                             .map(kept -> " The last good policy, from step " + kept.steps() + ", is kept in "
                                     + folder.path() + ".")
                             .orElse(""));
+        }
+    }
+
+    /** A report can be written again at any time, so a failure here does not fail the run. */
+    private void report(RunFolder folder) {
+        try {
+            Report.write(List.of(folder.path()), folder.report());
+        } catch (BellmanException e) {
+            listeners.notice("There is no report: " + e.getMessage());
         }
     }
 

@@ -31,7 +31,7 @@ public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupp
             Training.Outcome outcome, SavedPolicy policy, Optional<Path> folder, Map<String, Object> summary) {}
 
     public Finished train(Configuration configuration, Destination destination) {
-        try (Attempt attempt = new Attempt(this, configuration)) {
+        try (Attempt attempt = new Attempt(this, configuration, true)) {
             String name = configuration.recipe().algorithm().id() + "-"
                     + configuration.scenario().choice().id();
             return switch (destination) {
@@ -47,7 +47,8 @@ public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupp
         RunFolder folder = RunFolder.existing(run);
         try (RunLock lock = RunLock.open(folder)) {
             Configuration configuration = StoredRun.configuration(catalog, lock.folder(), overrides);
-            try (Attempt attempt = new Attempt(this, configuration)) {
+            try (Attempt attempt =
+                    new Attempt(this, configuration, folder.checkpoints().isEmpty())) {
                 return attempt.in(folder, true);
             }
         }

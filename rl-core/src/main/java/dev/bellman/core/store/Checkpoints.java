@@ -80,6 +80,15 @@ public final class Checkpoints {
         }
     }
 
+    /** Whether none was ever written, so that a resume repeats the run from its start. */
+    public boolean isEmpty() {
+        try {
+            return newestFirst().isEmpty();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
     /** Deletes what a killed process left half written. */
     void tidy() throws IOException {
         for (Path file : files()) {

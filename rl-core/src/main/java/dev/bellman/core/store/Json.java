@@ -25,7 +25,7 @@ public final class Json {
         return MAPPER.convertValue(tree, Object.class);
     }
 
-    static JsonNode parse(String text) throws IOException {
+    public static JsonNode parse(String text) throws IOException {
         return MAPPER.readTree(text);
     }
 }

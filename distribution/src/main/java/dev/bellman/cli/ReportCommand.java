@@ -1,0 +1,39 @@
+package dev.bellman.cli;
+
+import dev.bellman.core.report.Report;
+import dev.bellman.core.store.RunFolder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "report", description = "Write one HTML page about one run or several, finished or not.")
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class ReportCommand implements Runnable {
+    @Parameters(paramLabel = "RUN", arity = "1..*", description = "The runs' folders.")
+    private List<Path> runs;
+
+    @Option(
+            names = "--out",
+            paramLabel = "FILE.html",
+            description =
+                    "Where to write it (default: report.html in the run's folder, or runs.html here for several).")
+    private @Nullable Path out;
+
+    @Mixin
+    private Output output = new Output();
+
+    @Override
+    public void run() {
+        Path usual = runs.size() == 1 ? RunFolder.existing(runs.getFirst()).report() : Path.of("runs.html");
+        Path file = Objects.requireNonNullElse(out, usual);
+        Target.check(file, "--out");
+        Report.write(runs, file);
+        output.result(Map.of("report", file.toString()), file::toString);
+    }
+}

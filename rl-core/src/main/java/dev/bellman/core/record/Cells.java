@@ -1,0 +1,179 @@
+package dev.bellman.core.record;
+
+import dev.bellman.api.space.Box;
+import dev.bellman.api.space.Bytes;
+import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.Space;
+import dev.bellman.api.tensor.Shape;
+import java.math.BigDecimal;
+import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.FloatingPointVector;
+import org.apache.arrow.vector.UInt1Vector;
+import org.apache.arrow.vector.complex.BaseListVector;
+import org.apache.arrow.vector.complex.LargeListVector;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+
+/**
+ * Reads one column of the present batch as values of a space, whichever numeric type and kind of list its writer chose.
+ * A cell that is no such value is an {@link IllegalArgumentException} that says why.
+ */
+final class Cells {
+    private final FieldVector column;
+    // The numbers of the cell last located are those of items from start up to end.
+    private FieldVector items;
+    private int start;
+    private int end;
+    private final boolean itemsMayBeMissing;
+
+    Cells(FieldVector column) {
+        this.column = column;
+        items = column;
+        while (items.getField().getDictionary() == null && isList(items)) {
+            items = items.getChildrenFromFields().getFirst();
+        }
+        itemsMayBeMissing = items.getNullCount() > 0;
+        if (items.getField().getDictionary() != null) {
+            throw refusal("is dictionary-encoded; store its values plainly");
+        }
+        if (!(items instanceof BaseIntVector
+                || items instanceof FloatingPointVector
+                || items instanceof BitVector
+                || isBinary(column))) {
+            throw refusal("holds " + items.getField().getType() + ", not numbers");
+        }
+    }
+
+    Object value(int row, Space<?> space) {
+        return switch (space) {
+            case Discrete discrete -> whole(number(row), discrete.count() - 1);
+            case Box box -> floats(row, box.shape());
+            case Bytes bytes -> bytes(row, bytes.shape());
+        };
+    }
+
+    double number(int row) {
+        locate(row, Shape.SCALAR);
+        return item(start);
+    }
+
+    boolean flag(int row) {
+        return whole(number(row), 1) == 1;
+    }
+
+    byte[] bytes(int row, Shape shape) {
+        if (isBinary(column)) {
+            requirePresent(column, row);
+            byte[] bytes = (byte[]) column.getObject(row);
+            requireCount(bytes.length, shape.size(), shape);
+            return bytes;
+        }
+        locate(row, shape);
+        byte[] bytes = new byte[shape.size()];
+        if (items instanceof UInt1Vector && !itemsMayBeMissing) {
+            items.getDataBuffer().getBytes(start, bytes);
+        } else {
+            for (int i = 0; i < bytes.length; i++) {
+                bytes[i] = (byte) whole(item(start + i), 255);
+            }
+        }
+        return bytes;
+    }
+
+    IllegalArgumentException refusal(String problem) {
+        return new IllegalArgumentException("the column " + column.getName() + " " + problem);
+    }
+
+    private float[] floats(int row, Shape shape) {
+        locate(row, shape);
+        float[] floats = new float[shape.size()];
+        for (int i = 0; i < floats.length; i++) {
+            floats[i] = (float) item(start + i);
+        }
+        return floats;
+    }
+
+    /** A cell may be flat, or nested axis by axis. */
+    private void locate(int row, Shape shape) {
+        start = row;
+        end = row + 1;
+        int expected = 1;
+        int axis = 0;
+        for (FieldVector level = column; isList(level); axis++) {
+            for (int i = start; i < end; i++) {
+                requirePresent(level, i);
+            }
+            FieldVector inner = level.getChildrenFromFields().getFirst();
+            int count = isList(inner) && axis < shape.rank() ? shape.dim(axis) : shape.size() / expected;
+            for (int i = start; i < end; i++) {
+                requireCount(offset(level, i + 1) - offset(level, i), count, shape);
+            }
+            start = offset(level, start);
+            end = offset(level, end);
+            expected *= count;
+            level = inner;
+        }
+        requireCount(end - start, shape.size(), shape);
+    }
+
+    private double item(int index) {
+        if (itemsMayBeMissing) {
+            requirePresent(items, index);
+        }
+        double value =
+                switch (items) {
+                    case FloatingPointVector floats -> floats.getValueAsDouble(index);
+                    case BaseIntVector integers -> (double) integers.getValueAsLong(index);
+                    case BitVector flags -> flags.get(index);
+                    default -> throw refusal("holds binary data, not numbers");
+                };
+        if (!Float.isFinite((float) value)) {
+            throw refusal("holds " + value + ", which is not a finite 32-bit float");
+        }
+        return value;
+    }
+
+    private int whole(double value, int most) {
+        if (value != Math.rint(value) || value < 0 || value > most) {
+            throw refusal(
+                    "holds " + BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()
+                            + ", not a whole number from 0 to " + most);
+        }
+        return (int) value;
+    }
+
+    private void requirePresent(FieldVector vector, int index) {
+        if (vector.isNull(index)) {
+            throw refusal("has a missing value");
+        }
+    }
+
+    private void requireCount(int found, int expected, Shape shape) {
+        if (found != expected) {
+            throw refusal("has " + found + " values where "
+                    + (shape.rank() == 0 ? "one number is needed" : "the shape " + shape + " needs " + expected));
+        }
+    }
+
+    /** Where list number {@code index} starts among its items; for one past the last list, where that ends. */
+    private static int offset(FieldVector list, int index) {
+        return list instanceof LargeListVector large
+                ? Math.toIntExact(large.getElementStartIndex(index))
+                : ((BaseListVector) list).getElementStartIndex(index);
+    }
+
+    private static boolean isList(FieldVector vector) {
+        ArrowType type = vector.getField().getType();
+        return type instanceof ArrowType.List
+                || type instanceof ArrowType.LargeList
+                || type instanceof ArrowType.FixedSizeList;
+    }
+
+    private static boolean isBinary(FieldVector vector) {
+        ArrowType type = vector.getField().getType();
+        return type instanceof ArrowType.Binary
+                || type instanceof ArrowType.LargeBinary
+                || type instanceof ArrowType.FixedSizeBinary;
+    }
+}

@@ -1,0 +1,115 @@
+package dev.bellman.core.record;
+
+import dev.bellman.api.BellmanException;
+import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.env.Environment;
+import dev.bellman.api.env.Rendered;
+import dev.bellman.api.env.Step;
+import dev.bellman.core.config.Configuration;
+import dev.bellman.core.event.RunInterruptedException;
+import dev.bellman.core.failure.Failures;
+import dev.bellman.core.loop.Evaluator;
+import dev.bellman.core.loop.Watcher;
+import dev.bellman.core.policy.Model;
+import dev.bellman.core.store.AtomicFile;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Films an episode at the environment's natural pace, up to a limit. */
+public final class Film implements Watcher {
+    /** No film is longer or larger than this. */
+    public record Limit(int frames, long bytes) {
+        /** For a film that the user asked for. */
+        public static final Limit GENEROUS = new Limit(10_000, 100_000_000);
+    }
+
+    private static final int MOST_FRAMES_PER_SECOND = 25;
+    private static final int HOLD_CENTISECONDS = 100;
+
+    private final Limit limit;
+    private @Nullable Gif gif;
+    private long steps;
+    private boolean done;
+    private boolean whole;
+
+    Film(Limit limit) {
+        this.limit = limit;
+    }
+
+    /** Films the first of the fresh episodes on which a run's policy is measured. */
+    public static Film of(Configuration configuration, Model model, Limit limit) {
+        Film film = new Film(limit);
+        try (Evaluator evaluator = Evaluator.watched(configuration, model, film, () -> film.done)) {
+            evaluator.evaluate(1, Evaluator.freshSeed(configuration.run().seed()));
+            return film;
+        } catch (RunInterruptedException _) {
+            // The film is full before the episode has ended.
+            return film;
+        }
+    }
+
+    /** Whether it shows the episode to its end. */
+    public boolean isWhole() {
+        return whole;
+    }
+
+    @Override
+    public void started(int episode, Environment<?, ?> environment, Object observation) {
+        if (!(environment instanceof Rendered)) {
+            throw new InvalidInputException(
+                    "This environment cannot draw itself, so there is nothing to film. It would have to implement Rendered.");
+        }
+        shoot(environment, false);
+    }
+
+    @Override
+    public void stepped(Environment<?, ?> environment, Object action, Step<?> step, boolean truncated) {
+        shoot(environment, step.terminated() || truncated);
+    }
+
+    /** Ends the film, which must have started, and writes it as a GIF file. */
+    public void write(Path file) {
+        AtomicFile.write(
+                file,
+                channel -> Channels.newOutputStream(channel)
+                        .write(Objects.requireNonNull(gif).finish(HOLD_CENTISECONDS)));
+    }
+
+    private void shoot(Environment<?, ?> environment, boolean last) {
+        if (done) {
+            return;
+        }
+        Rendered scene = (Rendered) environment;
+        int pace = Math.max(1, scene.stepsPerSecond());
+        int stride = Math.ceilDiv(pace, MOST_FRAMES_PER_SECOND);
+        long step = steps++;
+        if (step % stride != 0 && !last) {
+            return;
+        }
+        BufferedImage picture = draw(scene);
+        try {
+            if (gif == null) {
+                gif = new Gif(picture.getWidth(), picture.getHeight());
+            }
+            // Rounding the times, not the delays, keeps the pace exact.
+            gif.add(picture, (int) ((step + stride) * 100 / pace - step * 100 / pace));
+            whole = last;
+            done = last || gif.frames() >= limit.frames() || gif.size() >= limit.bytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static BufferedImage draw(Rendered scene) {
+        try {
+            return Objects.requireNonNull(scene.render(), "render returned null");
+        } catch (RuntimeException | LinkageError e) {
+            throw new BellmanException("The environment failed to draw itself: " + Failures.describe(e), e);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.bellman.core.report;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bellman.core.store.Json;
+import dev.bellman.core.store.RunFolder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** The HTML report of one run, or of several side by side. It needs only their folders, finished or not. */
+public final class Report {
+    // Runs past this share of the page go without their films and maps.
+    private static final long SHOWCASE_BYTES = 2_500_000;
+
+    private Report() {}
+
+    /** Writes the report of the runs in {@code folders}, of which there is at least one. */
+    public static void write(List<Path> folders, Path file) {
+        List<RunFolder> runs = folders.stream()
+                .map(folder -> folder.toAbsolutePath().normalize())
+                .distinct()
+                .map(RunFolder::new)
+                .toList();
+        folders.forEach(RunFolder::existing);
+        List<String> names = names(runs);
+        ObjectNode data = Json.object();
+        ArrayNode list = data.putArray("runs");
+        long room = SHOWCASE_BYTES;
+        for (int i = 0; i < runs.size(); i++) {
+            ObjectNode run = RunData.of(runs.get(i), names.get(i), runs.size());
+            room -= Showcase.embed(runs.get(i).path(), room, run);
+            list.add(run);
+        }
+        Page.write(file, runs.size() == 1 ? names.getFirst() : runs.size() + " runs", "run.js", data);
+    }
+
+    /** The shortest endings of the paths that tell the runs apart. */
+    private static List<String> names(List<RunFolder> runs) {
+        for (int depth = 1; ; depth++) {
+            List<String> names = new ArrayList<>();
+            for (RunFolder run : runs) {
+                int count = run.path().getNameCount();
+                names.add((depth > count ? run.path() : run.path().subpath(count - depth, count)).toString());
+            }
+            if (Set.copyOf(names).size() == names.size()) {
+                return names;
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package dev.bellman.core.report;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The trials of a sweep, grouped by setting and ranked. */
+public final class SweepResults {
+    /**
+     * One setting with its trials.
+     *
+     * @param estimate over the mean returns of the trials that finished; empty if none did
+     */
+    public record Row(Map<String, String> setting, List<Trial> trials, Optional<Estimate> estimate) {
+        public int finished() {
+            return (int) trials.stream()
+                    .filter(trial -> trial.meanReturn().isPresent())
+                    .count();
+        }
+
+        /** The estimate, if at least two trials finished: one score says nothing about the spread. */
+        public Optional<Estimate> interval() {
+            return estimate.filter(_ -> finished() > 1);
+        }
+    }
+
+    // A setting that failed on some seeds cannot win on the others alone.
+    private static final Comparator<Row> BEST_FIRST = Comparator.<Row, Boolean>comparing(
+                    row -> row.finished() < row.trials().size())
+            .thenComparingDouble(
+                    row -> row.estimate().map(estimate -> 0 - estimate.iqm()).orElse(Double.POSITIVE_INFINITY));
+
+    private final List<String> keys;
+    private final List<Row> rows;
+
+    private SweepResults(List<String> keys, List<Row> rows) {
+        this.keys = keys;
+        this.rows = rows;
+    }
+
+    public static SweepResults of(List<Trial> trials) {
+        Map<Map<String, String>, List<Trial>> bySetting =
+                trials.stream().collect(Collectors.groupingBy(Trial::setting, LinkedHashMap::new, Collectors.toList()));
+        return new SweepResults(
+                bySetting.keySet().stream()
+                        .flatMap(setting -> setting.keySet().stream())
+                        .distinct()
+                        .toList(),
+                bySetting.values().stream()
+                        .map(SweepResults::row)
+                        .sorted(BEST_FIRST)
+                        .toList());
+    }
+
+    /** The swept keys. */
+    public List<String> keys() {
+        return keys;
+    }
+
+    /** The settings by falling interquartile mean, those whose trials all finished first. Equals keep their order. */
+    public List<Row> rows() {
+        return rows;
+    }
+
+    /** The first row, unless every trial failed. */
+    public Optional<Row> best() {
+        return rows.stream().findFirst().filter(row -> row.estimate().isPresent());
+    }
+
+    /** The rows as aligned text, then a line for each trial that failed. */
+    public String table() {
+        List<List<String>> lines = new ArrayList<>();
+        lines.add(Stream.concat(keys.stream(), Stream.of("finished", "IQM", "95% interval"))
+                .map(SweepResults::oneLine)
+                .toList());
+        rows.forEach(row -> lines.add(cells(row)));
+        int[] widths = IntStream.range(0, lines.getFirst().size())
+                .map(column -> lines.stream()
+                        .mapToInt(line -> line.get(column).length())
+                        .max()
+                        .orElseThrow())
+                .toArray();
+        StringBuilder text = new StringBuilder();
+        for (List<String> line : lines) {
+            text.append(IntStream.range(0, widths.length)
+                            .mapToObj(column -> column < keys.size()
+                                    ? Strings.padEnd(line.get(column), widths[column], ' ')
+                                    : Strings.padStart(line.get(column), widths[column], ' '))
+                            .collect(Collectors.joining("  ")))
+                    .append('\n');
+        }
+        for (Row row : rows) {
+            for (Trial trial : row.trials()) {
+                trial.failure()
+                        .ifPresent(reason -> text.append(
+                                        oneLine(trial.runFolder() + " (seed " + trial.seed() + ") failed: " + reason))
+                                .append('\n'));
+            }
+        }
+        return text.toString();
+    }
+
+    /** Writes {@code results.arrow}, {@code trials.arrow} and {@code report.html} into the sweep's folder. */
+    public void write(Path sweepFolder, String title) {
+        SweepTables.write(this, sweepFolder);
+        Page.write(sweepFolder.resolve("report.html"), title, "sweep.js", SweepData.of(this, title));
+    }
+
+    private static Row row(List<Trial> trials) {
+        double[] scores = trials.stream()
+                .flatMapToDouble(trial -> trial.meanReturn().stream())
+                .toArray();
+        return new Row(
+                trials.getFirst().setting(),
+                List.copyOf(trials),
+                scores.length == 0 ? Optional.empty() : Optional.of(Estimate.of(scores, Estimate.RESAMPLES)));
+    }
+
+    private List<String> cells(Row row) {
+        List<String> cells = new ArrayList<>();
+        keys.forEach(key -> cells.add(oneLine(row.setting().getOrDefault(key, "-"))));
+        cells.add(row.finished() + "/" + row.trials().size());
+        cells.add(row.estimate().map(estimate -> number(estimate.iqm())).orElse("-"));
+        cells.add(row.interval()
+                .map(estimate -> number(estimate.low()) + " to " + number(estimate.high()))
+                .orElse("-"));
+        return cells;
+    }
+
+    private static String number(double value) {
+        return String.format(Locale.ROOT, Math.abs(value) < 1000 ? "%.4g" : "%.0f", value);
+    }
+
+    private static String oneLine(String text) {
+        return CharMatcher.javaIsoControl().collapseFrom(text, ' ');
+    }
+}

@@ -1,0 +1,154 @@
+// The report of one run, or of several side by side.
+
+const runs = data.runs;
+const single = runs.length === 1;
+const EVALUATION = "eval/mean_reward";
+const TITLES = new Map([
+  [EVALUATION, "Evaluation"],
+  ["train/loss", "Loss"],
+  ["time/fps", "Steps per second"],
+  ["rollout/ep_len_mean", "Episode length"],
+  ["rollout/exploration_rate", "Exploration"],
+]);
+// The learning curve shows the first, and the summary the second.
+const HIDDEN_TAGS = ["rollout/ep_rew_mean", "train/n_updates"];
+
+const choice = (run, key) => run.settings[`${key}.id`] ?? run.settings[key];
+const task = (run) => `${choice(run, "algorithm")} on ${choice(run, "env")}`;
+const steps = (run) => run.summary?.steps ?? run.episodes.steps.at(-1) ?? 0;
+const dots = (label, fill, size) => line(label, fill, { paths: () => null, points: { show: true, size, width: 0, fill, space: 0 } });
+
+function duration(seconds) {
+  if (seconds == null) return "–";
+  if (seconds < 120) return `${seconds.toFixed(seconds < 10 ? 2 : 1)} s`;
+  return seconds < 7200 ? `${(seconds / 60).toFixed(1)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+function tiles(run) {
+  const summary = run.summary ?? {};
+  const tile = (label, value, note) => el("div", { class: "card" }, el("p", {}, label), el("strong", {}, value), el("p", {}, note));
+  const mark = summary.pass_mark;
+  const passed = summary.mean_return >= mark;
+  const verdict = mark != null && el("span", { class: passed ? "good" : "bad" }, `${passed ? "reaches" : "below"} the pass mark, ${number(mark)}`);
+  return el("div", { class: "tiles" },
+    run.summary
+      ? tile("Mean return", number(summary.mean_return), verdict || "on fresh episodes")
+      : tile("Mean return", number(run.episodes.mean100.at(-1)), "in training; the run is unfinished"),
+    summary.human_normalized_score != null && tile("Human-normalised", `${number(100 * summary.human_normalized_score)}%`, "0% is random play"),
+    summary.start_value != null && tile("Start value", number(summary.start_value), "exact, from the model"),
+    steps(run) > 0 && tile("Steps", short(steps(run)), `${number(run.episodes.count)} episodes`),
+    run.summary && tile("Updates", short(summary.updates), ""),
+    run.summary && tile("Training time", duration(summary.train_seconds), steps(run) > 0 && `${short(Math.round(steps(run) / summary.train_seconds))} steps a second`));
+}
+
+function overview() {
+  const rows = runs.map((run, i) => el("tr", {},
+    el("td", {}, swatch(colour(i)), run.name),
+    [task(run), run.settings.seed, run.summary ? number(run.summary.mean_return) : "unfinished", number(steps(run)), number(run.episodes.count),
+      duration(run.summary?.train_seconds)].map((text) => el("td", {}, text))));
+  return card("Results", "Mean returns are of the delivered policies, on fresh episodes.",
+    table(["Run", "Task", "Seed", "Mean return", "Steps", "Episodes", "Training time"], rows));
+}
+
+/** Each episode as a dot; when there are too many, the range of each few as a band. */
+function episodeGroup({ episodes }, tint) {
+  if (episodes.perPoint === 1) {
+    const options = { ...dots("episode", `${tint}${single ? "66" : "33"}`, episodes.count > 2000 ? 2.5 : 4), class: single ? null : "unlisted" };
+    return { steps: episodes.steps, series: [[options, episodes.low]] };
+  }
+  return { steps: episodes.steps, series: [[edge(), episodes.low], [edge(), episodes.high]], band: `${tint}${single ? "26" : "14"}` };
+}
+
+function learningCurve() {
+  const played = runs.filter((run) => run.episodes.count > 0);
+  if (played.length === 0) return false;
+  const groups = played.map((run) => episodeGroup(run, colour(runs.indexOf(run))));
+  for (const run of played) {
+    const tint = colour(runs.indexOf(run));
+    const { steps, mean100, mean500 } = run.episodes;
+    const series = single
+      ? [[line("mean of 100", tint), mean100], [line("mean of 500", colour(1)), mean500]]
+      : [[line(run.name, tint), mean100], [line("", tint, { width: 1, dash: [5, 5], class: "unlisted" }), mean500]];
+    groups.push({ steps, series });
+  }
+  const perPoint = Math.max(...played.map((run) => run.episodes.perPoint));
+  const each = perPoint === 1 ? "Each dot is a training episode" : `A band spans the returns of every ${number(perPoint)} training episodes`;
+  const means = single ? "" : "; solid lines are means of 100, dashed ones of 500";
+  return card("Learning curve", `${each}${means}. Drag to zoom, double-click to go back.`, chart(groups, 340));
+}
+
+function metricCharts() {
+  const order = (tag) => (TITLES.has(tag) ? [...TITLES.keys()].indexOf(tag) : TITLES.size);
+  const tags = [...new Set(runs.flatMap((run) => Object.keys(run.metrics)))].filter((tag) => !HIDDEN_TAGS.includes(tag));
+  const cards = tags.sort((a, b) => order(a) - order(b)).map((tag) => {
+    const groups = runs.flatMap((run, i) => {
+      const curve = Object.hasOwn(run.metrics, tag) && run.metrics[tag];
+      if (!curve || curve.steps.at(-1) === 0) return [];
+      const points = { show: curve.steps.length < 40, size: 5, width: 0, fill: colour(i) };
+      return [{ steps: curve.steps, series: [[line(single ? "value" : run.name, colour(i), { width: 1.5, points }), curve.values]] }];
+    });
+    const words = tag.split("/").at(-1).replaceAll("_", " ");
+    return groups.length > 0 && card(TITLES.get(tag) ?? words.charAt(0).toUpperCase() + words.slice(1), tag, chart(groups, 150, single));
+  });
+  return cards.some(Boolean) && el("div", { class: "grid" }, cards);
+}
+
+function picture(title, note, content) {
+  const section = card(title, note, content);
+  section.classList.add("picture");
+  return section;
+}
+
+const film = (run) => run.film && picture("The agent playing", single ? "The delivered policy, in a fresh episode." : run.name,
+  el("img", { src: `data:image/gif;base64,${run.film}`, alt: "The agent playing" }));
+
+function policyMap(run) {
+  if (!run.map) return false;
+  const { columns, cells, arrows, values, discount } = run.map;
+  const acts = (i) => cells[i] === "START" || cells[i] === "FLOOR";
+  const known = values.filter((value, i) => acts(i) && value != null);
+  const [low, high] = [Math.min(0, ...known), Math.max(0, ...known)];
+  const labelled = columns <= 12 && cells.length <= 144;
+  const squares = cells.map((cell, i) => {
+    const share = high > low ? (values[i] - low) / (high - low) : 0;
+    const ink = share > 0.55 || !acts(i) ? "#fff" : "#18202b";
+    const fill = { HAZARD: "#2b3340", GOAL: "#14a37f" }[cell] ?? `color-mix(in oklab, #1d4fd0 ${100 * share}%, #e9f0ff)`;
+    const turn = { RIGHT: 0, DOWN: 90, LEFT: 180, UP: 270 }[arrows[i]];
+    const label = (text, y, size) => el("text", { x: 50, y, fill: ink, "font-size": size, "text-anchor": "middle" }, text);
+    return el("g", { transform: `translate(${100 * (i % columns)} ${100 * Math.floor(i / columns)})`, class: "cell" },
+      el("title", {}, acts(i) ? `${arrows[i].toLowerCase()}, worth ${number(values[i])}` : cell.toLowerCase()),
+      el("rect", { x: 2, y: 2, width: 96, height: 96, rx: 9, style: `fill: ${fill}`, stroke: cell === "START" ? colour(1) : "none", "stroke-width": 5 }),
+      acts(i) && el("path", { d: "M-19 0H19M6-13L19 0L6 13", fill: "none", stroke: ink, "stroke-width": 6, "stroke-linecap": "round",
+        "stroke-linejoin": "round", transform: `translate(50 ${labelled ? 39 : 50}) rotate(${turn})` }),
+      labelled && acts(i) && label(values[i]?.toFixed(high - low < 10 ? 2 : 0), 85, 20),
+      labelled && cell === "GOAL" && label("goal", 58, 24));
+  });
+  const shades = known.length > 0 ? `, shades its exact values at discount ${discount}` : "";
+  const note = `Arrows are its actions${shades}. The start is outlined.`;
+  return picture("Policy", single ? note : run.name, el("svg", { viewBox: `0 0 ${100 * columns} ${(100 * cells.length) / columns}`, role: "img" }, squares));
+}
+
+/** A row for each key and a column for each run. Rows that differ between runs come first. */
+function facts(title, note, records) {
+  const keys = [...new Set(records.flatMap((record) => Object.keys(record)))];
+  const differs = (key) => records.some((record) => record[key] !== records[0][key]);
+  const rows = keys.sort((a, b) => differs(b) - differs(a)).map((key) => el("tr", differs(key) ? { class: "differs" } : {},
+    el("th", {}, key),
+    differs(key) ? records.map((record) => el("td", {}, record[key] ?? "–")) : el("td", { colspan: records.length }, records[0][key])));
+  return keys.length > 0 && card(title, note, table(single ? [] : ["", ...runs.map((run) => run.name)], rows));
+}
+
+const curve = learningCurve();
+const pictures = runs.flatMap((run) => [policyMap(run), film(run)]).filter(Boolean);
+const beside = single && curve ? pictures.splice(0, 1) : [];
+const settings = facts("Settings", single ? "As in config.yaml." : "Those that differ come first.", runs.map((run) => run.settings));
+const charts = metricCharts() || el("div", { class: curve ? "grid" : "pair" });
+charts.prepend(...(single ? pictures.splice(0) : []));
+main.append(...[
+  single ? header("run", task(runs[0]), runs[0].name) : header("report", `${runs.length} runs`, [...new Set(runs.map(task))].join(", ")),
+  single ? tiles(runs[0]) : overview(),
+  curve && el("div", { class: "hero" }, curve, beside.length > 0 && el("div", { class: "stack" }, beside)),
+  charts.hasChildNodes() && charts,
+  pictures.length > 0 && el("div", { class: "grid" }, pictures),
+  single ? el("div", { class: "pair" }, settings, facts("Summary", "As in summary.json.", [runs[0].summary ?? {}])) : settings,
+].filter(Boolean));
