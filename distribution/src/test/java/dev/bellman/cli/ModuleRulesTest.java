@@ -1,0 +1,83 @@
+package dev.bellman.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bellman.core.plugin.Catalog;
+import dev.bellman.core.plugin.Kind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPathConstants;
+import javax.xml.xpath.XPathFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.w3c.dom.NodeList;
+
+/** A built-in plugin has no privilege over an outsider's. */
+class ModuleRulesTest {
+    private static final Path ROOT = Path.of("..");
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            rl-api            |
+            rl-nn             | rl-api
+            rl-core           | rl-api
+            rl-env-cartpole   | rl-api
+            rl-env-frozenlake | rl-api
+            rl-env-pendulum   | rl-api
+            rl-env-atari      | rl-api
+            rl-algo-tabular   | rl-api
+            rl-algo-dqn       | rl-api rl-nn
+            rl-algo-reinforce | rl-api rl-nn
+            rl-backend-cpu    | rl-api
+            rl-backend-onnx   | rl-api
+            rl-testkit        | rl-core rl-nn
+            distribution      | rl-core
+            """)
+    void aModuleCompilesAgainstOnlyWhatItMay(String module, String allowed) throws Exception {
+        assertThat(dependencies(module, "groupId='dev.bellman'"))
+                .containsExactlyInAnyOrder(allowed == null ? new String[0] : allowed.split(" "));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rl-api", "rl-nn", "rl-backend-cpu"})
+    void whatPluginsShareBringsNoLibrary(String module) throws Exception {
+        assertThat(dependencies(module, "groupId!='dev.bellman'")).isEmpty();
+    }
+
+    @Test
+    void theCoreNamesNoAlgorithmEnvironmentOrBackend() throws IOException {
+        List<String> ids = Stream.of(Kind.ALGORITHM, Kind.ENVIRONMENT, Kind.BACKEND)
+                .flatMap(kind -> Catalog.builtIn().all(kind).stream())
+                .map(plugin -> '"' + plugin.id() + '"')
+                .toList();
+        try (Stream<Path> files = Files.walk(ROOT.resolve("rl-core/src/main/java"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                assertThat(Files.readString(file).replaceAll("(?s)/\\*.*?\\*/", ""))
+                        .as("%s", file)
+                        .doesNotContain(ids);
+            }
+        }
+    }
+
+    private static List<String> dependencies(String module, String condition) throws Exception {
+        NodeList found = (NodeList) XPathFactory.newInstance()
+                .newXPath()
+                .evaluate(
+                        "/project/dependencies/dependency[" + condition
+                                + " and not(scope='test' or scope='runtime')]/artifactId",
+                        DocumentBuilderFactory.newInstance()
+                                .newDocumentBuilder()
+                                .parse(ROOT.resolve(module).resolve("pom.xml").toFile()),
+                        XPathConstants.NODESET);
+        return IntStream.range(0, found.getLength())
+                .mapToObj(i -> found.item(i).getTextContent())
+                .toList();
+    }
+}
