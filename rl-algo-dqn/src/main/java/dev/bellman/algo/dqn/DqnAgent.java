@@ -125,7 +125,7 @@ final class DqnAgent implements Agent {
     @Override
     public Map<String, Double> metrics() {
         Map<String, Double> metrics = update.optimizer().metrics();
-        metrics.put("train/epsilon", epsilon());
+        metrics.put("rollout/exploration_rate", epsilon());
         return metrics;
     }
 
