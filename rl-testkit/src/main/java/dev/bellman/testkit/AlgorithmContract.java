@@ -18,6 +18,7 @@ import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.settings.Settings;
+import dev.bellman.core.store.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

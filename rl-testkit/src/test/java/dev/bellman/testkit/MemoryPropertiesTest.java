@@ -7,6 +7,7 @@ import dev.bellman.api.memory.Horizon;
 import dev.bellman.api.memory.ReplayMemory;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.core.store.Snapshot;
 import java.util.SortedMap;
 import java.util.function.Supplier;
 import net.jqwik.api.ForAll;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.management.ThreadMXBean;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.Rng;
+import dev.bellman.api.State;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.memory.Horizon;
@@ -15,7 +16,11 @@ import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.core.memory.UniformMemoryProvider;
+import dev.bellman.core.store.Snapshot;
+import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -39,10 +44,10 @@ class UniformMemoryTest extends MemoryContract {
         try (ReplayMemory memory = create(task, ONE_STEP, 1000)) {
             ReplayModel model = new ReplayModel(task, ONE_STEP, 0.005, 1);
             model.play(50, memory);
-            assertThat(Snapshot.of(memory).bytes()).isBetween(100L * 400, 100L * 480);
+            assertThat(savedBytes(memory)).isBetween(100L * 400, 100L * 480);
             for (int round = 0; round < 4; round++) {
                 model.play(500, memory);
-                assertThat(Snapshot.of(memory).bytes()).isBetween(1000L * 400, 1000L * 470);
+                assertThat(savedBytes(memory)).isBetween(1000L * 400, 1000L * 470);
             }
         }
     }
@@ -97,5 +102,34 @@ class UniformMemoryTest extends MemoryContract {
         assertThatThrownBy(() -> create(task, ONE_STEP, 1_000_000_000))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContainingAll("1,000,000,000 steps needs 100,848.0 GB", "memory.capacity_steps");
+    }
+
+    private static long savedBytes(ReplayMemory memory) {
+        List<MemorySegment> blocks = new ArrayList<>();
+        memory.sync(new State() {
+            @Override
+            public boolean restoring() {
+                return false;
+            }
+
+            @Override
+            public long sync(String name, long value) {
+                return value;
+            }
+
+            @Override
+            public void sync(String name, MemorySegment block) {
+                blocks.add(block);
+            }
+
+            @Override
+            public State child(String name) {
+                return this;
+            }
+        });
+        assertThat(blocks)
+                .as("frames are saved from where they lie, off the heap")
+                .allMatch(block -> block.isNative() || block.byteSize() < 100);
+        return blocks.stream().mapToLong(MemorySegment::byteSize).sum();
     }
 }

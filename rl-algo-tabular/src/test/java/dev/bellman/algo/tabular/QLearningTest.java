@@ -10,7 +10,7 @@ import dev.bellman.api.env.TransitionModel;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.core.settings.Settings;
-import dev.bellman.testkit.Snapshot;
+import dev.bellman.core.store.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -11,7 +11,7 @@ import dev.bellman.api.env.TransitionModel;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.settings.Settings;
-import dev.bellman.testkit.Snapshot;
+import dev.bellman.core.store.Snapshot;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -77,6 +77,9 @@ function chart(groups, height, legend = true) {
   };
   const holder = el("div", { class: "chart" });
   const plot = new uPlot(options, uPlot.join(groups.map((group) => columns(group.steps, ...group.series.map(([, values]) => values)))), holder);
-  new ResizeObserver(() => plot.setSize({ width: holder.clientWidth, height })).observe(holder);
+  const fit = () => holder.isConnected && plot.setSize({ width: holder.clientWidth, height });
+  // The caller puts the chart into the page before this runs.
+  queueMicrotask(fit);
+  window.addEventListener("resize", fit);
   return holder;
 }

@@ -8,6 +8,7 @@ const TITLES = new Map([
   ["train/loss", "Loss"],
   ["time/fps", "Steps per second"],
   ["rollout/ep_len_mean", "Episode length"],
+  ["eval/mean_ep_length", "Episode length in evaluation"],
   ["rollout/exploration_rate", "Exploration"],
 ]);
 // The learning curve shows the first, and the summary the second.
@@ -53,10 +54,10 @@ function overview() {
 /** Each episode as a dot; when there are too many, the range of each few as a band. */
 function episodeGroup({ episodes }, tint) {
   if (episodes.perPoint === 1) {
-    const options = { ...dots("episode", `${tint}${single ? "66" : "33"}`, episodes.count > 2000 ? 2.5 : 4), class: single ? null : "unlisted" };
+    const options = { ...dots("episode", `${tint}${single ? "66" : "33"}`, episodes.count > 2000 ? 3 : 5), class: single ? null : "unlisted" };
     return { steps: episodes.steps, series: [[options, episodes.low]] };
   }
-  return { steps: episodes.steps, series: [[edge(), episodes.low], [edge(), episodes.high]], band: `${tint}${single ? "26" : "14"}` };
+  return { steps: episodes.steps, series: [[edge(), episodes.low], [edge(), episodes.high]], band: `${tint}${single ? "1c" : "10"}` };
 }
 
 function learningCurve() {
@@ -67,7 +68,7 @@ function learningCurve() {
     const tint = colour(runs.indexOf(run));
     const { steps, mean100, mean500 } = run.episodes;
     const series = single
-      ? [[line("mean of 100", tint), mean100], [line("mean of 500", colour(1)), mean500]]
+      ? [[line("mean of 100", tint, { width: run.episodes.count > 5000 ? 1 : 2 }), mean100], [line("mean of 500", colour(1)), mean500]]
       : [[line(run.name, tint), mean100], [line("", tint, { width: 1, dash: [5, 5], class: "unlisted" }), mean500]];
     groups.push({ steps, series });
   }
@@ -88,7 +89,7 @@ function metricCharts() {
       return [{ steps: curve.steps, series: [[line(single ? "value" : run.name, colour(i), { width: 1.5, points }), curve.values]] }];
     });
     const words = tag.split("/").at(-1).replaceAll("_", " ");
-    return groups.length > 0 && card(TITLES.get(tag) ?? words.charAt(0).toUpperCase() + words.slice(1), tag, chart(groups, 150, single));
+    return groups.length > 0 && card(TITLES.get(tag) ?? words.charAt(0).toUpperCase() + words.slice(1), tag, chart(groups, 170, single));
   });
   return cards.some(Boolean) && el("div", { class: "grid" }, cards);
 }
