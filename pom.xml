@@ -32,6 +32,7 @@
     <module>rl-algo-dqn</module>
     <module>rl-algo-reinforce</module>
     <module>distribution</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -39,7 +39,7 @@ final class Elementwise {
             case LOG ->
                 (from, to) -> {
                     for (int i = from; i < to; i++) {
-                        y[i] = (float) StrictMath.log(x[i]);
+                        y[i] = FloatMath.log(x[i]);
                     }
                 };
             case SIGMOID ->
@@ -146,13 +146,13 @@ final class Elementwise {
             case RELU ->
                 (from, to) -> {
                     for (int i = from; i < to; i++) {
-                        g[i] = FloatMath.wherePositive(y[i], g[i]);
+                        g[i] = g[i] * FloatMath.step(y[i]);
                     }
                 };
             case LEAKY_RELU ->
                 (from, to) -> {
                     for (int i = from; i < to; i++) {
-                        g[i] = g[i] * Math.max(FloatMath.wherePositive(y[i], 1), Activation.LEAK);
+                        g[i] = g[i] * Math.max(Math.signum(y[i]), Activation.LEAK);
                     }
                 };
             case SIGMOID ->

@@ -2,7 +2,7 @@ package dev.bellman.backend.cpu;
 
 /**
  * Functions of a float in arithmetic alone. The JDK's own are either slow or round differently once compiled; these give
- * the same bits everywhere, pass NaN on, and have no branch to keep the JIT from vectorizing a loop.
+ * the same bits everywhere, and pass NaN on.
  */
 final class FloatMath {
     /** Adding this leaves a small number's nearest integer in the low bits of the sum. */
@@ -12,11 +12,16 @@ final class FloatMath {
     private static final float LN2_HIGH = 0x1.63p-1f;
     private static final float LN2_LOW = -2.1219444e-4f;
 
+    private static final int ROOT_HALF_BITS = 0x3F3504F3;
+
     private FloatMath() {}
 
     /** Within 2e-7 of the true value, relatively; 0 where that would be nearly denormal. */
     static float exp(float x) {
-        float clamped = Math.min(Math.max(x, -87.3f), 89);
+        if (x < -87.3f) {
+            return 0;
+        }
+        float clamped = x > 89 ? 89 : x;
         float rounded = Math.fma(clamped, LOG2_E, ROUNDER);
         float n = rounded - ROUNDER;
         float r = Math.fma(n, -LN2_LOW, Math.fma(n, -LN2_HIGH, clamped));
@@ -29,6 +34,24 @@ final class FloatMath {
         series = Math.fma(r, series, 2);
         series = Math.fma(r, series, 2);
         return series * Float.intBitsToFloat((Float.floatToRawIntBits(rounded) + 126) << 23);
+    }
+
+    /** Within 3e-7 of the true value, relatively. */
+    static float log(float x) {
+        if (!(x >= Float.MIN_NORMAL && x <= Float.MAX_VALUE)) {
+            return (float) StrictMath.log(x);
+        }
+        // x is a power of two times m, between the roots of 1/2 and 2, and log m is 2 artanh((m - 1) / (m + 1)).
+        int bits = Float.floatToRawIntBits(x);
+        int power = (bits - ROOT_HALF_BITS) >> 23;
+        float m = Float.intBitsToFloat(bits - (power << 23));
+        float t = (m - 1) / (m + 1);
+        float square = t * t;
+        float series = Math.fma(square, 2f / 9, 2f / 7);
+        series = Math.fma(square, series, 2f / 5);
+        series = Math.fma(square, series, 2f / 3);
+        series = Math.fma(square, series, 2);
+        return Math.fma((float) power, LN2_HIGH, Math.fma((float) power, LN2_LOW, t * series));
     }
 
     /** A rational function of degree 13 over 6, with the coefficients that Eigen uses; within 4e-7, relatively. */
@@ -51,11 +74,10 @@ final class FloatMath {
         return 1 / (1 + exp(-x));
     }
 
-    /** {@code value} where {@code x} is positive, and otherwise 0. */
-    static float wherePositive(float x, float value) {
-        int bits = Float.floatToRawIntBits(x);
-        int mask = (-bits & (bits - 0x7F800001) & ~bits) >> 31;
-        return Float.intBitsToFloat(Float.floatToRawIntBits(value) & mask);
+    /** 1 where {@code x} is positive, and otherwise 0. A comparison would keep a loop from being vectorized. */
+    static float step(float x) {
+        float sign = Math.signum(x);
+        return Math.fma(sign, sign, sign) * 0.5f;
     }
 
     /** Rounds to a multiple of about 1e-33, so that a decaying average never turns denormal, which is slow. */

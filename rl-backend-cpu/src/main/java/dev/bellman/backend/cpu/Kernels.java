@@ -36,9 +36,20 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
     /** Likewise for {@link #narrowRows} rows of {@link #NARROW_VECTORS} vectors. */
     void narrow(Tile tile, int row);
 
-    /** Transposes a square of {@link #lanes} rows and columns. */
-    void transpose(
-            float[] source, int from, int sourceStride, float[] target, int to, int targetStride, float[] scratch);
+    /**
+     * Interleaves the upper half of each square's rows with the lower half, lane by lane. A square has {@link #lanes} rows
+     * of one vector; {@code stride} separates its rows, and {@code step} one square from the next.
+     */
+    void interleave(
+            int squares,
+            float[] source,
+            int from,
+            int sourceStride,
+            int sourceStep,
+            float[] target,
+            int to,
+            int targetStride,
+            int targetStep);
 
     /** Adds the square of each element to {@code sums[FIRST + (index - from) % SUMS]}. The length is a multiple of {@link #SUMS}. */
     void addSquares(float[] x, int from, int to, float[] sums);

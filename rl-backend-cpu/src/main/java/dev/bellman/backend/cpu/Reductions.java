@@ -71,7 +71,7 @@ final class Reductions {
             }
             exp.run(FIRST + from * columns, FIRST + to * columns);
             for (int at = FIRST + from * columns; at < FIRST + to * columns; at += columns) {
-                subtract(y, at, columns, (float) StrictMath.log(sum(powers, at, 1, columns)), y);
+                subtract(y, at, columns, FloatMath.log(sum(powers, at, 1, columns)), y);
             }
         });
     }

@@ -45,9 +45,25 @@ final class ScalarKernels implements Kernels {
     }
 
     @Override
-    public void transpose(
-            float[] source, int from, int sourceStride, float[] target, int to, int targetStride, float[] scratch) {
-        Transposition.scalar(source, from, sourceStride, target, to, targetStride, LANES, LANES);
+    public void interleave(
+            int squares,
+            float[] source,
+            int from,
+            int sourceStride,
+            int sourceStep,
+            float[] target,
+            int to,
+            int targetStride,
+            int targetStep) {
+        for (int i = 0; i < squares * LANES * LANES; i++) {
+            int square = i / (LANES * LANES);
+            int row = i / LANES % LANES;
+            int lane = i % LANES;
+            int sourceRow = row / 2 + lane % 2 * (LANES / 2);
+            int sourceLane = lane / 2 + row % 2 * (LANES / 2);
+            target[to + square * targetStep + row * targetStride + lane] =
+                    source[from + square * sourceStep + sourceRow * sourceStride + sourceLane];
+        }
     }
 
     @Override

@@ -10,6 +10,6 @@ final class Scratch {
     /** A block of a product's right operand, packed. */
     final Matrix panel = Matrix.allocate(Product.MAX_BLOCK_DEPTH, Buffers.OVERHANG);
 
-    /** Room for two squares of vectors, or for partial sums. */
-    final float[] floats = Buffers.allocate(512);
+    /** Room for a transposition's passes, or for partial sums. */
+    final float[] floats = Buffers.allocate(2 * Transposition.SQUARES * 16 * 16);
 }

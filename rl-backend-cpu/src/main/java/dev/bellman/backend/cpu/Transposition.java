@@ -2,6 +2,9 @@ package dev.bellman.backend.cpu;
 
 /** Transposes a plain matrix, in squares of vectors where it is large enough. */
 final class Transposition implements Step.Work {
+    /** The squares that go through the passes together, so that no pass waits for the stores of the one before. */
+    static final int SQUARES = 4;
+
     private static final double VECTOR_CYCLES = 0.5;
     private static final double SCALAR_CYCLES = 1.5;
 
@@ -49,22 +52,15 @@ final class Transposition implements Step.Work {
         return (vectorized(kernels, rows, columns) ? VECTOR_CYCLES : SCALAR_CYCLES) * rows * columns;
     }
 
-    static void scalar(
-            float[] source,
-            int from,
-            int sourceStride,
-            float[] target,
-            int to,
-            int targetStride,
-            int rows,
-            int columns) {
-        if (rows >= columns) {
-            for (int j = 0; j < columns; j++) {
-                Copies.floats(source, from + j, sourceStride, target, to + j * targetStride, 1, rows);
+    private void scalar(int from, int to) {
+        int first = Buffers.FIRST;
+        if (rows >= to - from) {
+            for (int j = from; j < to; j++) {
+                Copies.floats(source, first + j, columns, target, first + j * rows, 1, rows);
             }
         } else {
             for (int i = 0; i < rows; i++) {
-                Copies.floats(source, from + i * sourceStride, 1, target, to + i, targetStride, columns);
+                Copies.floats(source, first + i * columns + from, 1, target, first + from * rows + i, rows, to - from);
             }
         }
     }
@@ -80,26 +76,47 @@ final class Transposition implements Step.Work {
         int to = part == parts - 1 ? columns : Program.boundary(part + 1, parts, columns / lanes, 1) * lanes;
         if (vectorized(kernels, rows, columns)) {
             for (int j = from; j < to; j += lanes) {
-                strip(Math.min(j, to - lanes), lanes, scratch);
+                strip(Math.min(j, to - lanes), lanes, scratch.floats);
             }
         } else {
-            scalar(source, Buffers.FIRST + from, columns, target, Buffers.FIRST + from * rows, rows, rows, to - from);
+            scalar(from, to);
         }
         epilogue.run(Buffers.FIRST + from * rows, Buffers.FIRST + to * rows);
     }
 
     /** A square at an edge moves back to overlap the one before it. */
-    private void strip(int column, int lanes, Scratch scratch) {
-        for (int i = 0; i < rows; i += lanes) {
-            int row = Math.min(i, rows - lanes);
-            kernels.transpose(
-                    source,
-                    Buffers.FIRST + row * columns + column,
-                    columns,
-                    target,
-                    Buffers.FIRST + column * rows + row,
-                    rows,
-                    scratch.floats);
+    private void strip(int column, int lanes, float[] scratch) {
+        int whole = rows / lanes;
+        for (int square = 0; square < whole; square += SQUARES) {
+            squares(square * lanes, column, Math.min(SQUARES, whole - square), scratch);
         }
+        if (rows % lanes != 0) {
+            squares(rows - lanes, column, 1, scratch);
+        }
+    }
+
+    /** Interleaving once for each bit of a lane's number transposes a square. */
+    private void squares(int row, int column, int count, float[] scratch) {
+        int lanes = kernels.lanes();
+        int size = lanes * lanes;
+        int here = Buffers.FIRST;
+        int there = here + SQUARES * size;
+        kernels.interleave(
+                count,
+                source,
+                Buffers.FIRST + row * columns + column,
+                columns,
+                lanes * columns,
+                scratch,
+                here,
+                lanes,
+                size);
+        for (int done = 4; done < lanes; done *= 2) {
+            kernels.interleave(count, scratch, here, lanes, size, scratch, there, lanes, size);
+            int filled = there;
+            there = here;
+            here = filled;
+        }
+        kernels.interleave(count, scratch, here, lanes, size, target, Buffers.FIRST + column * rows + row, rows, lanes);
     }
 }

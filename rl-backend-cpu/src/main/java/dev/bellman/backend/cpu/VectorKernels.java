@@ -12,12 +12,13 @@ final class VectorKernels implements Kernels {
     private static final VectorSpecies<Float> SPECIES =
             FloatVector.SPECIES_PREFERRED.length() > 16 ? FloatVector.SPECIES_512 : FloatVector.SPECIES_PREFERRED;
     private static final int LANES = SPECIES.length();
+    private static final int HALF = LANES / 2;
 
     /** AVX-512 and Arm have 32 vector registers. AVX2 has 16, where 16 accumulators would spill. */
     private static final boolean MANY_REGISTERS = LANES == 16 || "aarch64".equals(System.getProperty("os.arch"));
 
-    private static final FloatVector LOW_HALVES = interleaving(0);
-    private static final FloatVector HIGH_HALVES = interleaving(LANES / 2);
+    /** Indexes that take lanes from two vectors in turn: a vector for their low halves, then one for the high. */
+    private static final float[] INTERLEAVED = interleaved();
 
     @Override
     public String name() {
@@ -250,20 +251,29 @@ final class VectorKernels implements Kernels {
         }
     }
 
-    /** Interleaving a square's upper rows with its lower ones, once for each bit of a lane's number, transposes it. */
     @Override
-    public void transpose(
-            float[] source, int from, int sourceStride, float[] target, int to, int targetStride, float[] scratch) {
-        int here = Buffers.FIRST;
-        int there = here + LANES * LANES;
-        interleave(source, from, sourceStride, scratch, here, LANES);
-        for (int done = 4; done < LANES; done *= 2) {
-            interleave(scratch, here, LANES, scratch, there, LANES);
-            int filled = there;
-            there = here;
-            here = filled;
+    public void interleave(
+            int squares,
+            float[] source,
+            int from,
+            int sourceStride,
+            int sourceStep,
+            float[] target,
+            int to,
+            int targetStride,
+            int targetStep) {
+        FloatVector low = FloatVector.fromArray(SPECIES, INTERLEAVED, 0);
+        FloatVector high = FloatVector.fromArray(SPECIES, INTERLEAVED, LANES);
+        for (int i = 0; i < squares * HALF; i++) {
+            int square = i >> Integer.numberOfTrailingZeros(HALF);
+            int row = i & (HALF - 1);
+            int in = from + square * sourceStep + row * sourceStride;
+            int out = to + square * targetStep + 2 * row * targetStride;
+            FloatVector upper = FloatVector.fromArray(SPECIES, source, in);
+            FloatVector lower = FloatVector.fromArray(SPECIES, source, in + HALF * sourceStride);
+            low.selectFrom(upper, lower).intoArray(target, out);
+            high.selectFrom(upper, lower).intoArray(target, out + targetStride);
         }
-        interleave(scratch, here, LANES, target, to, targetStride);
     }
 
     @Override
@@ -275,23 +285,12 @@ final class VectorKernels implements Kernels {
         }
     }
 
-    private static void interleave(
-            float[] source, int from, int sourceStride, float[] target, int to, int targetStride) {
-        for (int i = 0; i < LANES / 2; i++) {
-            FloatVector upper = FloatVector.fromArray(SPECIES, source, from + i * sourceStride);
-            FloatVector lower = FloatVector.fromArray(SPECIES, source, from + (i + LANES / 2) * sourceStride);
-            LOW_HALVES.selectFrom(upper, lower).intoArray(target, to + 2 * i * targetStride);
-            HIGH_HALVES.selectFrom(upper, lower).intoArray(target, to + (2 * i + 1) * targetStride);
-        }
-    }
-
-    /** The indexes that take lanes from two vectors in turn, from lane {@code first} on. */
-    private static FloatVector interleaving(int first) {
-        float[] indexes = new float[LANES];
+    private static float[] interleaved() {
+        float[] indexes = new float[2 * LANES];
         for (int lane = 0; lane < LANES; lane++) {
-            int index = first + lane / 2 + lane % 2 * LANES;
-            indexes[lane] = (float) index;
+            indexes[2 * lane] = (float) lane;
+            indexes[2 * lane + 1] = (float) (LANES + lane);
         }
-        return FloatVector.fromArray(SPECIES, indexes, 0);
+        return indexes;
     }
 }

@@ -1,19 +1,19 @@
 package dev.bellman.backend.cpu;
 
-import java.util.List;
-import dev.bellman.api.graph.Node;
-import dev.bellman.nn.Optimizer;
-import dev.bellman.api.tensor.Shape;
-import dev.bellman.api.tensor.Tensor;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import com.sun.management.ThreadMXBean;
-import java.lang.management.ManagementFactory;
 
+import com.sun.management.ThreadMXBean;
 import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.graph.Node;
 import dev.bellman.api.plugin.NoSettings;
+import dev.bellman.api.tensor.Shape;
+import dev.bellman.api.tensor.Tensor;
+import dev.bellman.nn.Optimizer;
 import dev.bellman.testkit.BackendContract;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class CpuBackendTest extends BackendContract {
     @Override
@@ -25,7 +25,10 @@ class CpuBackendTest extends BackendContract {
     void anIndexPastTheEndIsRefusedThoughBuffersArePadded() {
         Trial trial = new Trial(1);
         Node index = trial.given(Tensor.ofInts(Shape.of(1), 3));
-        for (Node node : List.of(index.oneHot(3), trial.floats(3, 2).rows(index), trial.floats(1, 3).pick(index))) {
+        for (Node node : List.of(
+                index.oneHot(3),
+                trial.floats(3, 2).rows(index),
+                trial.floats(1, 3).pick(index))) {
             assertThatThrownBy(() -> trial.run(node, Kernels.best(), 1)).isInstanceOf(IndexOutOfBoundsException.class);
         }
     }

@@ -1,9 +1,11 @@
 package dev.bellman.backend.cpu;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class FloatMathTest {
     @Test
     void expIsAccurateOverItsWholeRange() {
@@ -33,9 +35,32 @@ class FloatMathTest {
     }
 
     @ParameterizedTest
-    @ValueSource(floats = {0f, -0f, 1f, -1f, Float.MIN_VALUE, -Float.MIN_VALUE, Float.NaN, Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY})
-    void wherePositiveIsTheComparison(float x) {
-        assertThat(FloatMath.wherePositive(x, -3)).isEqualTo(x > 0 ? -3f : 0f);
+    @ValueSource(
+            floats = {
+                0f,
+                -0f,
+                1f,
+                -1f,
+                Float.MIN_VALUE,
+                -Float.MIN_VALUE,
+                Float.POSITIVE_INFINITY,
+                Float.NEGATIVE_INFINITY
+            })
+    void stepIsTheComparison(float x) {
+        assertThat(FloatMath.step(x) == 1).isEqualTo(x > 0);
+        assertThat(FloatMath.step(x) == 0).isEqualTo(x <= 0);
+    }
+
+    @Test
+    void logIsAccurateOverItsWholeRange() {
+        double worst = 0;
+        for (float x = 1e-39f; x < 1e38f; x *= 1.0003f) {
+            worst = Math.max(worst, Math.abs(FloatMath.log(x) / StrictMath.log(x) - 1));
+        }
+        assertThat(worst).isLessThan(3e-7);
+        assertThat(FloatMath.log(1)).isZero();
+        assertThat(FloatMath.log(0)).isEqualTo(Float.NEGATIVE_INFINITY);
+        assertThat(FloatMath.log(-1)).isNaN();
     }
 
     @Test

@@ -1,29 +1,33 @@
 package dev.bellman.backend.cpu;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bellman.api.Rng;
 import dev.bellman.api.graph.Activation;
 import dev.bellman.api.graph.Convolution;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.bellman.api.tensor.DataType;
-import net.jqwik.api.ForAll;
-import java.util.function.Function;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Op;
-import org.junit.jupiter.params.ParameterizedTest;
-import net.jqwik.api.Property;
-import dev.bellman.api.Rng;
+import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.function.Function;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Kernels at awkward sizes, against the float64 reference and against their scalar twins. */
 class KernelPropertiesTest {
     private static Node product(Trial trial, int m, int k, int n, boolean left, boolean right) {
-        return Node.of(new Op.MatMul(left, right), left ? trial.floats(k, m) : trial.floats(m, k), right ? trial.floats(n, k) : trial.floats(k, n));
+        return Node.of(
+                new Op.MatMul(left, right),
+                left ? trial.floats(k, m) : trial.floats(m, k),
+                right ? trial.floats(n, k) : trial.floats(k, n));
     }
 
     @Provide
@@ -32,23 +36,42 @@ class KernelPropertiesTest {
     }
 
     @Property(seed = "1")
-    void products(@ForAll("extents") int m, @ForAll("extents") int k, @ForAll("extents") int n, @ForAll boolean left, @ForAll boolean right) {
+    void products(
+            @ForAll("extents") int m,
+            @ForAll("extents") int k,
+            @ForAll("extents") int n,
+            @ForAll boolean left,
+            @ForAll boolean right) {
         Trial trial = new Trial(m);
         trial.check(product(trial, m, k, n, left, right), k);
     }
 
     @ParameterizedTest
-    @CsvSource({"301, 290, 70, false, false", "5, 400, 500, false, false", "9, 300, 530, false, true", "270, 131, 20, true, false"})
+    @CsvSource({
+        "301, 290, 70, false, false",
+        "5, 400, 500, false, false",
+        "9, 300, 530, false, true",
+        "270, 131, 20, true, false"
+    })
     void productsOfSeveralBlocks(int m, int k, int n, boolean left, boolean right) {
         Trial trial = new Trial(m);
         trial.check(product(trial, m, k, n, left, right), k);
     }
 
     @Property(seed = "2")
-    void layersAndTheirGradients(@ForAll("extents") int m, @ForAll("extents") int k, @ForAll("extents") int n, @ForAll Activation activation) {
+    void layersAndTheirGradients(
+            @ForAll("extents") int m,
+            @ForAll("extents") int k,
+            @ForAll("extents") int n,
+            @ForAll Activation activation) {
         Trial trial = new Trial(n);
         trial.check(Node.of(new Op.Dense(activation), trial.floats(m, k), trial.floats(k, n), trial.floats(n)), k);
-        trial.check(Node.of(new Op.ActivationGradient(activation), trial.floats(m, n), product(trial, m, k, n, false, true)), k);
+        trial.check(
+                Node.of(
+                        new Op.ActivationGradient(activation),
+                        trial.floats(m, n),
+                        product(trial, m, k, n, false, true)),
+                k);
     }
 
     @Property(seed = "3", tries = 60)
@@ -57,7 +80,8 @@ class KernelPropertiesTest {
         int channels = random.nextInt(1, 20);
         Shape weights = Shape.of(random.nextInt(1, 5), random.nextInt(1, 5), channels, filters);
         Shape images = Shape.of(random.nextInt(1, 4), random.nextInt(4, 10), random.nextInt(4, 10), channels);
-        check(new Convolution(images, weights, random.nextInt(1, 5), random.nextInt(1, 5), random.nextInt(3), random.nextInt(3)));
+        check(new Convolution(
+                images, weights, random.nextInt(1, 5), random.nextInt(1, 5), random.nextInt(3), random.nextInt(3)));
     }
 
     @Test
@@ -66,7 +90,10 @@ class KernelPropertiesTest {
     }
 
     @Property(seed = "4", tries = 40)
-    void framesBecomeChannels(@ForAll @IntRange(min = 1, max = 9) int frames, @ForAll("extents") int width, @ForAll @IntRange(min = 1, max = 3) int colours) {
+    void framesBecomeChannels(
+            @ForAll @IntRange(min = 1, max = 9) int frames,
+            @ForAll("extents") int width,
+            @ForAll @IntRange(min = 1, max = 3) int colours) {
         Trial trial = new Trial(width);
         Node pixels = trial.bytes(2, frames, 13, width, colours).transpose(0, 2, 3, 1, 4);
         trial.check(pixels.reshape(2, 13, width, frames * colours).toFloat(1.0 / 255), 0);
@@ -84,14 +111,19 @@ class KernelPropertiesTest {
     }
 
     @Property(seed = "6", tries = 30)
-    void aRowDoesNotDependOnItsBatch(@ForAll @IntRange(min = 2, max = 300) int batch, @ForAll("extents") int k, @ForAll("extents") int n) {
+    void aRowDoesNotDependOnItsBatch(
+            @ForAll @IntRange(min = 2, max = 300) int batch, @ForAll("extents") int k, @ForAll("extents") int n) {
         Trial trial = new Trial(batch);
         Tensor rows = trial.uniform(Shape.of(batch, k));
         Tensor last = Tensor.zeros(DataType.FLOAT, Shape.of(1, k));
         last.setRow(0, rows, batch - 1);
         Node weights = trial.floats(k, n);
         Node bias = trial.floats(n);
-        Function<Tensor, float[]> policy = x -> trial.run(Node.of(new Op.Dense(Activation.TANH), trial.given(x), weights, bias).logSoftmax(), Kernels.best(), 2);
+        Function<Tensor, float[]> policy = x -> trial.run(
+                Node.of(new Op.Dense(Activation.TANH), trial.given(x), weights, bias)
+                        .logSoftmax(),
+                Kernels.best(),
+                2);
         assertThat(policy.apply(rows)).endsWith(policy.apply(last));
     }
 
@@ -101,9 +133,15 @@ class KernelPropertiesTest {
         Node weights = trial.floats(geometry.weights());
         Node gradient = trial.floats(geometry.output());
         int filters = weights.dim(3);
-        trial.check(Node.of(new Op.Conv(geometry, Activation.RELU), images, weights, trial.floats(filters)), weights.shape().size() / filters);
-        trial.check(Node.of(new Op.ConvWeightGradient(geometry), images, gradient), gradient.shape().size() / filters);
+        trial.check(
+                Node.of(new Op.Conv(geometry, Activation.RELU), images, weights, trial.floats(filters)),
+                weights.shape().size() / filters);
+        trial.check(
+                Node.of(new Op.ConvWeightGradient(geometry), images, gradient),
+                gradient.shape().size() / filters);
         Node back = Node.of(new Op.ConvImageGradient(geometry), weights, gradient);
-        trial.check(Node.of(new Op.ActivationGradient(Activation.LEAKY_RELU), images, back), weights.shape().size() / weights.dim(2));
+        trial.check(
+                Node.of(new Op.ActivationGradient(Activation.LEAKY_RELU), images, back),
+                weights.shape().size() / weights.dim(2));
     }
 }

@@ -1,14 +1,16 @@
 package dev.bellman.backend.cpu;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import dev.bellman.api.backend.NetworkBackend;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bellman.api.backend.NetworkBackend;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class SameBytesTest {
     private static final String VECTORS = "--add-modules=jdk.incubator.vector";
 
@@ -20,10 +22,13 @@ class SameBytesTest {
 
     /** A new JVM is also cold, and its arrays are not aligned. */
     private static List<String> inNewJvm(String... flags) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(List.of(flags));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Training.class.getName(), "2"));
-        Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+        Process process = new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
         List<String> lines = process.inputReader().readAllLines();
         assertThat(process.waitFor()).isZero();
         return lines;
@@ -43,8 +48,9 @@ class SameBytesTest {
 
     @Test
     void withoutTheVectorModuleWhichANoticeNames() throws IOException, InterruptedException {
-        assertThat(inNewJvm()).satisfiesExactly(
-                hash -> assertThat(hash).isEqualTo(String.valueOf(weights(1))),
-                notice -> assertThat(notice).contains("slower", VECTORS));
+        assertThat(inNewJvm())
+                .satisfiesExactly(
+                        hash -> assertThat(hash).isEqualTo(String.valueOf(weights(1))),
+                        notice -> assertThat(notice).contains("slower", VECTORS));
     }
 }

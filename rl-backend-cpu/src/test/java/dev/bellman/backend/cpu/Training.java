@@ -1,28 +1,30 @@
 package dev.bellman.backend.cpu;
 
+import dev.bellman.api.Rng;
+import dev.bellman.api.Schedule;
+import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.graph.Activation;
-import java.util.Arrays;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.graph.Parameters;
+import dev.bellman.api.plugin.NoSettings;
 import dev.bellman.api.tensor.DataType;
+import dev.bellman.api.tensor.Shape;
+import dev.bellman.api.tensor.Tensor;
 import dev.bellman.nn.Inputs;
 import dev.bellman.nn.Layers;
 import dev.bellman.nn.Losses;
-import dev.bellman.api.backend.NetworkBackend;
-import dev.bellman.api.plugin.NoSettings;
-import dev.bellman.api.graph.Node;
 import dev.bellman.nn.Objective;
 import dev.bellman.nn.Optimizer;
 import dev.bellman.nn.OptimizerSettings;
-import dev.bellman.api.graph.Parameters;
-import dev.bellman.api.Rng;
-import dev.bellman.api.Schedule;
-import dev.bellman.api.tensor.Shape;
-import dev.bellman.api.tensor.Tensor;
+import java.util.Arrays;
+
 /** Trains a small convolutional network. As a program, it prints a hash of the weights and then its notices. */
 final class Training {
     private Training() {}
 
     static void main(String[] arguments) {
-        try (NetworkBackend backend = new CpuBackendProvider().create(new NoSettings(), Integer.parseInt(arguments[0]))) {
+        try (NetworkBackend backend =
+                new CpuBackendProvider().create(new NoSettings(), Integer.parseInt(arguments[0]))) {
             IO.println(weightsAfterTraining(backend));
             backend.notices().forEach(IO::println);
         }
@@ -34,7 +36,9 @@ final class Training {
             optimizer.step(step);
         }
         optimizer.requireFinite();
-        return Arrays.deepHashCode(backend.variables().stream().map(variable -> backend.read(variable).floats()).toArray());
+        return Arrays.deepHashCode(backend.variables().stream()
+                .map(variable -> backend.read(variable).floats())
+                .toArray());
     }
 
     static Optimizer optimizer(NetworkBackend backend) {
@@ -49,9 +53,12 @@ final class Training {
         x = layers.convolution(parameters.child("second"), x, 20, 3, 1, 0, Activation.SIGMOID);
         x = layers.dense(parameters.child("hidden"), x, 70, Activation.TANH);
         x = layers.dense(parameters.child("head"), x, 3, Activation.IDENTITY);
-        Node labels = inputs.of("labels", Tensor.ofInts(Shape.of(11), random.ints(11, 0, 3).toArray()));
-        OptimizerSettings settings = new OptimizerSettings(OptimizerSettings.Method.ADAM, Schedule.constant(1e-2), 0.1, 0.9, 0.999, 1e-8, false);
-        Optimizer optimizer = new Optimizer(settings, Objective.minimize(Losses.crossEntropy(x, labels).mean(), parameters), inputs, backend);
+        Node labels = inputs.of(
+                "labels", Tensor.ofInts(Shape.of(11), random.ints(11, 0, 3).toArray()));
+        OptimizerSettings settings = new OptimizerSettings(
+                OptimizerSettings.Method.ADAM, Schedule.constant(1e-2), 0.1, 0.9, 0.999, 1e-8, false);
+        Optimizer optimizer = new Optimizer(
+                settings, Objective.minimize(Losses.crossEntropy(x, labels).mean(), parameters), inputs, backend);
         parameters.initialize(backend, random);
         return optimizer;
     }

@@ -1,18 +1,20 @@
 package dev.bellman.backend.cpu;
 
-import dev.bellman.api.tensor.DataType;
-import dev.bellman.api.graph.Graph;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.bellman.api.backend.NetworkBackend;
-import dev.bellman.api.graph.Node;
-import dev.bellman.testkit.ReferenceBackend;
-import dev.bellman.api.Rng;
-import dev.bellman.api.backend.Routine;
-import dev.bellman.api.tensor.Shape;
-import dev.bellman.api.tensor.Tensor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import dev.bellman.api.Rng;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.backend.Routine;
+import dev.bellman.api.graph.Graph;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.tensor.DataType;
+import dev.bellman.api.tensor.Shape;
+import dev.bellman.api.tensor.Tensor;
+import dev.bellman.testkit.ReferenceBackend;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 /** Seeded inputs for a graph, and the ways to run it that must agree. */
 final class Trial {
     private final Rng random;

@@ -1,0 +1,124 @@
+"""Runs Bellman and its peers in turn and prints the ratios. A ratio above 1 means that Bellman is faster."""
+
+import argparse
+import statistics
+from collections.abc import Callable
+
+import scaling
+import untuned
+from measure import HERE, compare, java, jmh, median_milliseconds, median_run, peer, show, train
+
+NATURE = "32/4x84x84/32:8:4:0/64:4:2:0/64:3:1:0/512/6"
+
+
+def zoo(algorithm: str, updates: int, peers: dict[str, str]) -> None:
+    ours = median_run("--config", HERE / "configs" / f"{algorithm}-cartpole-zoo.yaml")
+    if ours["updates"] != updates:
+        raise SystemExit(f"Bellman made {ours['updates']} updates, and the peers make {updates}")
+    for name, script in peers.items():
+        theirs = peer(script, algorithm, 1)
+        compare("learning", ours["train_seconds"], theirs.numbers("learn_s")[0], "s", name)
+        compare("whole process", ours.seconds, theirs.numbers("process_s")[0], "s", name)
+
+
+def dqn() -> None:
+    """DQN on CartPole with the RL Zoo's settings"""
+    zoo("dqn", 24_704, {"JAX": "jax_cartpole.py", "SB3": "sb3_cartpole.py"})
+
+
+def ppo() -> None:
+    """PPO likewise"""
+    zoo("ppo", 7_820, {"JAX": "jax_cartpole.py", "SB3": "sb3_cartpole.py"})
+
+
+def a2c() -> None:
+    """A2C likewise"""
+    zoo("a2c", 12_500, {"SB3": "sb3_cartpole.py"})
+
+
+def nature() -> None:
+    """One update of the Nature DQN, and its share of a run on pixels"""
+    ours = median_milliseconds("UpdateBenchmark", [NATURE], seconds=3)[0]
+    compare("batch 32", ours, min(peer("torch_update.py", "cpu").numbers("ms_per_update")), "ms", "PyTorch")
+    run = train("--config", HERE / "configs" / "dqn-pixels-nature.yaml")
+    share = run["updates"] * ours / 1000 / run["train_seconds"]
+    show("dqn-pixels-nature.yaml", f"{run['steps'] / run['train_seconds']:.0f} steps/s, {share:.0%} of it in updates")
+
+
+def q_learning() -> None:
+    """Q-learning on the 8x8 FrozenLake, against the same loop on Gymnasium"""
+    steps, peer_steps = 50_000_000, 500_000
+    ours = median_run("q-learning", "FrozenLake8x8-v1", "--steps", steps, "--set", "eval.every_steps=0")
+    theirs = peer("gymnasium_q_learning.py", peer_steps).numbers("learn_s")[0]
+    compare("one step", ours["train_seconds"] / steps * 1e9, theirs / peer_steps * 1e9, "ns", "Gymnasium")
+
+
+def same_bytes() -> None:
+    """The weights of one seed with other threads and vectors"""
+    for algorithm in ("dqn", "ppo"):
+        settings = ["--config", HERE / "configs" / f"{algorithm}-cartpole-zoo.yaml", "--steps", 5120]
+        ways = [(1, ""), (2, ""), (2, "-XX:UseAVX=2")]
+        hashes = {train(*settings, "--threads", threads, flags=flags)["weights_sha256"] for threads, flags in ways}
+        if len(hashes) > 1:
+            raise SystemExit(f"The weights of {algorithm} differ: {sorted(hashes)}")
+        show(algorithm, "the same with 1 and 2 threads and under -XX:UseAVX=2")
+
+
+def api() -> None:
+    """A loaded policy's action, and training through the Java API against the command line"""
+    (result,) = jmh(
+        "PolicyBenchmark", "-f", "1", "-bm", "avgt", "-wi", "3", "-w", "1s", "-i", "2", "-r", "1s", "-prof", "gc"
+    )
+    allocated = result["secondaryMetrics"]["gc.alloc.rate.norm"]["score"]
+    show("one action of a 64x64 policy", f"{result['primaryMetric']['score']:.2f} us, {allocated:.1f} bytes allocated")
+    config = HERE / "configs" / "ppo-cartpole-zoo.yaml"
+    ours = statistics.median(float(java("dev.bellman.benchmarks.Train", config).output) for _ in range(3))
+    compare(config.name, ours, median_run("--config", config)["train_seconds"], "s", "rl train")
+
+
+def kernels() -> None:
+    """Matrix products, rows x depth x columns"""
+    shapes = ["64x256x256", "256x64x64", "32x3136x512", "100x400x300", "1024x1024x1024"]
+    for shape, milliseconds in zip(shapes, median_milliseconds("ProductBenchmark", shapes), strict=True):
+        rows, depth, columns = map(int, shape.split("x"))
+        show(shape, f"{2e-6 * rows * depth * columns / milliseconds:.0f} GFLOP/s")
+
+
+PARTS: dict[str, Callable[[], None]] = {
+    part.__name__.replace("_", "-"): part
+    for part in [
+        dqn,
+        ppo,
+        a2c,
+        nature,
+        q_learning,
+        same_bytes,
+        api,
+        kernels,
+        untuned.shapes,
+        untuned.shapes_avx2,
+        untuned.shapes_onnx,
+        untuned.runs,
+        scaling.value_iteration,
+        scaling.commands,
+    ]
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="benchmarks/run",
+        description=__doc__,
+        epilog="parts:\n" + "\n".join(f"  {name:<16} {part.__doc__}" for name, part in PARTS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help="the parts to run; all of them by default")
+    names = parser.parse_args().parts or list(PARTS)
+    if unknown := [name for name in names if name not in PARTS]:
+        parser.error(f"there is no part {unknown[0]}; choose from {', '.join(PARTS)}")
+    for name in names:
+        print(f"{name}: {PARTS[name].__doc__}", flush=True)
+        PARTS[name]()
+
+
+main()

@@ -1,0 +1,53 @@
+"""How time grows with size."""
+
+import random
+from pathlib import Path
+
+from measure import median_seconds, rl, scratch, settings_file, show, train
+
+
+def lake(side: int) -> Path:
+    """A map with a hole in one cell of fifty."""
+    chance = random.Random(1)
+    cells = ["S", *("H" if chance.random() < 0.02 else "F" for _ in range(side * side - 2)), "G"]
+    file = scratch(".txt")
+    file.write_text("\n".join("".join(cells[row * side : (row + 1) * side]) for row in range(side)))
+    return file
+
+
+def value_iteration() -> None:
+    """The cost of a sweep, from a 100x100 map to a 1000x1000 one"""
+    for side in (100, 316, 1000):
+        timed = train(
+            "value-iteration", "frozenlake", "--set", f"env.map={lake(side)}", "--set", "eval.final_episodes=1"
+        )
+        sweep = timed["train_seconds"] / timed["updates"]
+        show(
+            f"{side}x{side}",
+            f"{timed['updates']} sweeps of {sweep * 1e3:.3g} ms: {sweep * 1e9 / side**2:.1f} ns a state",
+        )
+
+
+def command_seconds(size: int) -> dict[str, float]:
+    steps, width = 50_000 * size, round(64 * size**0.5)
+    trained = train("a2c", "cartpole", "--steps", steps, "--set", f"algorithm.network.hidden=[{width},{width}]")
+    run = trained["run"]
+    base = {"algorithm": "q-learning", "env": "frozenlake", "steps": 100_000}
+    sweep = settings_file({"base": base, "seeds": list(range(3 * size)), "grid": {"algorithm.gamma": [0.98, 0.99]}})
+    usual = train("a2c", "cartpole", "--steps", steps)["run"]
+    return {
+        "eval: 100 episodes": rl("eval", usual, "--episodes", 100 * size).seconds,
+        "resume: one more batch after 50,000 steps": rl("resume", usual, "--steps", steps + 1000).seconds,
+        "report: 50,000 steps": rl("report", usual, "--out", scratch(".html")).seconds,
+        "export: layers of 4,096 weights": rl("export", run, "--out", scratch(".onnx")).seconds,
+        "sweep: 6 trials": rl("sweep", sweep, "--out", scratch()).seconds,
+    }
+
+
+def commands() -> None:
+    """Start-up, and the other commands at their usual size and at ten times that"""
+    for command in ("--help", "list"):
+        show(f"rl {command}", f"{median_seconds(command):.2f} s")
+    usual, larger = command_seconds(1), command_seconds(10)
+    for label, seconds in usual.items():
+        show(label, f"{seconds:.2f} s; ten times that: {larger[label]:.2f} s")

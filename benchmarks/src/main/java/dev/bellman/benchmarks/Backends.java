@@ -1,0 +1,34 @@
+package dev.bellman.benchmarks;
+
+import dev.bellman.api.Rng;
+import dev.bellman.api.backend.BackendProvider;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.tensor.Shape;
+import dev.bellman.api.tensor.Tensor;
+import dev.bellman.core.settings.Settings;
+import dev.bellman.nn.Initializers;
+import java.util.ServiceLoader;
+
+/** Finds a backend as the rl command would, and makes its inputs. */
+final class Backends {
+    private Backends() {}
+
+    /** The backend with this id, on the CPU and with a thread for each core. */
+    static NetworkBackend create(String id) {
+        for (BackendProvider<?> provider : ServiceLoader.load(BackendProvider.class)) {
+            if (provider.id().equals(id)) {
+                return create(provider, id.equals("onnx") ? "device: cpu" : "{}");
+            }
+        }
+        throw new IllegalArgumentException("There is no backend " + id);
+    }
+
+    static Tensor floats(Shape shape, Rng random) {
+        return Initializers.uniform(1).initialize(shape, random);
+    }
+
+    private static <S extends Record> NetworkBackend create(BackendProvider<S> provider, String settings) {
+        return provider.create(
+                Settings.of(provider.settings(), settings), Runtime.getRuntime().availableProcessors());
+    }
+}

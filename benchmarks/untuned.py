@@ -1,0 +1,108 @@
+"""Work that the kernels and the defaults were not tuned for."""
+
+import statistics
+from typing import Any
+
+from measure import compare, java, median_milliseconds, peer, settings_file, show, train
+
+SHAPES = [
+    "64/17/400/300/6",
+    "1/4/64/64/2",
+    "32/1/7/7/1",
+    "7/11/100/100/3",
+    "4096/8/100/100/4",
+    "4096/3/7/7/2",
+    "1/1000/1024/1024/1000",
+    "256/1000/1024/1024/1000",
+    "100/1000/100/1000",
+    "32/4x84x84/16:8:4:0/32:4:2:0/256/18",
+    "64/7x10x10/16:3:1:0/128/6",
+    "16/3x64x64/15:3:2:1/30:3:1:1/50:5:3:2/100/15",
+    "1/1x28x28/6:5:1:2/16:5:2:0/120/10",
+]
+AVX2_PEER = {"ATEN_CPU_CAPABILITY": "avx2", "MKL_ENABLE_INSTRUCTIONS": "AVX2", "ONEDNN_MAX_CPU_ISA": "AVX2"}
+SLOW_MICROSECONDS = 200
+
+
+def config(steps: int, copies: int, hidden: list[int], environment: str, **algorithm: Any) -> dict[str, Any]:
+    """The settings that decide the amount of work, which peers/sb3_config.py reads too."""
+    return {
+        "env": environment,
+        "steps": steps,
+        "copies": copies,
+        "eval": {"every_steps": 0, "final_episodes": 1},
+        "algorithm": {"network": {"hidden": hidden}, **algorithm},
+    }
+
+
+def ppo(
+    steps: int, copies: int, hidden: list[int], rollout: int, batch: int, environment: str = "CartPole-v1"
+) -> dict[str, Any]:
+    return config(
+        steps,
+        copies,
+        hidden,
+        environment,
+        id="ppo",
+        rollout_steps=rollout,
+        batch_size=batch,
+        epochs=4,
+        shared_trunk=False,
+    )
+
+
+def dqn(steps: int, hidden: list[int], batch: int, memory: str) -> dict[str, Any]:
+    plain = {"double_q": False, "dueling": False, "updates_per_round": 1, "target_every_steps": 500, "target_mix": 1}
+    settings = config(
+        steps, 1, hidden, "CartPole-v1", id="dqn", batch_size=batch, warmup_steps=1000, train_every_steps=4, **plain
+    )
+    return settings | {"memory": {"id": memory, "capacity_steps": 1_000_000}}
+
+
+RUNS = {
+    "DQN, 400-300, batch 100": dqn(10_000, [400, 300], 100, "uniform"),
+    "DQN, 7-7, batch 1": dqn(20_000, [7, 7], 1, "uniform"),
+    "DQN, prioritized replay of 1M (the peer's: uniform)": dqn(20_000, [100, 100], 32, "prioritized"),
+    "A2C, 1 copy, 100-100": config(15_000, 1, [100, 100], "CartPole-v1", id="a2c", rollout_steps=5),
+    "PPO, 256 copies, batch 4,096": ppo(262_144, 256, [64, 64], 32, 4096),
+    "PPO, Pendulum, 1024-1024, batch 512": ppo(16_384, 16, [1024, 1024], 128, 512, "Pendulum-v1"),
+    "PPO, FrozenLake 8x8, 3 copies": ppo(24_000, 3, [100], 100, 75, "FrozenLake8x8-v1"),
+}
+
+
+def updates(backend: str, flags: list[str], peer_environment: dict[str, str]) -> None:
+    ours = median_milliseconds("UpdateBenchmark", SHAPES, "-p", f"backend={backend}", flags=flags)
+    theirs = peer("torch_shapes.py", *SHAPES, **peer_environment).numbers("ms_per_update")
+    ratios = [compare(shape, a, b, "ms", "PyTorch") for shape, a, b in zip(SHAPES, ours, theirs, strict=True)]
+    show("geometric mean", f"{statistics.geometric_mean(ratios):.2f}x")
+
+
+def shapes() -> None:
+    """One update of other networks, against PyTorch"""
+    updates("cpu", [], {})
+
+
+def shapes_avx2() -> None:
+    """The same with both sides held to AVX2"""
+    updates("cpu", ["-XX:UseAVX=2"], AVX2_PEER)
+
+
+def shapes_onnx() -> None:
+    """The same on the onnx backend's CPU provider"""
+    updates("onnx", [], {})
+
+
+def runs() -> None:
+    """Whole runs with other settings, against Stable-Baselines3's learning time"""
+    ratios = []
+    for label, settings in RUNS.items():
+        file = settings_file(settings)
+        theirs = peer("sb3_config.py", file).numbers("learn_s")[0]
+        ratios.append(compare(label, train("--config", file)["train_seconds"], theirs, "s", "SB3"))
+        on_onnx = train("--config", file, "--backend", "onnx", "--set", "backend.device=cpu")
+        compare("  on the onnx backend", on_onnx["train_seconds"], theirs, "s", "SB3")
+    file = settings_file(ppo(16_384, 8, [64, 64], 128, 256))
+    ours = float(java("dev.bellman.benchmarks.Train", file, "ppo", SLOW_MICROSECONDS).output)
+    theirs = peer("sb3_config.py", file, SLOW_MICROSECONDS).numbers("learn_s")[0]
+    ratios.append(compare(f"PPO, Java API, {SLOW_MICROSECONDS} us in each step", ours, theirs, "s", "SB3"))
+    show("geometric mean on the cpu backend", f"{statistics.geometric_mean(ratios):.2f}x")
