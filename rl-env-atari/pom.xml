@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.bellman.env.atari</module.name>
+    <ale.version>0.7.3-1.5.7</ale.version>
   </properties>
 
   <dependencies>
@@ -22,8 +23,44 @@
       <artifactId>rl-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacpp</artifactId>
+      <version>${javacpp.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>ale</artifactId>
+      <version>${ale.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>ale</artifactId>
+      <version>${ale.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>ale</artifactId>
+      <version>${ale.version}</version>
+      <classifier>macosx-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>ale</artifactId>
+      <version>${ale.version}</version>
+      <classifier>windows-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.bellman</groupId>
       <artifactId>rl-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-backend-cpu</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,0 +1,45 @@
+package dev.bellman.env.atari;
+
+import dev.bellman.api.env.Environment;
+import dev.bellman.api.env.EnvironmentProvider;
+import dev.bellman.api.plugin.Preset;
+import java.util.List;
+
+/** Offers {@code paddle}. */
+public final class PaddleProvider implements EnvironmentProvider<PaddleSettings> {
+    @Override
+    public String id() {
+        return "paddle";
+    }
+
+    @Override
+    public String description() {
+        return "Catch falling balls, from pixels; like an Atari game, but needs no ROM";
+    }
+
+    @Override
+    public Class<PaddleSettings> settings() {
+        return PaddleSettings.class;
+    }
+
+    @Override
+    public List<Preset> presets() {
+        return Presets.PADDLE;
+    }
+
+    @Override
+    public Environment<byte[], Integer> create(PaddleSettings settings) {
+        // No no-op starts: the game draws random numbers of its own.
+        return new VideoGame(
+                new Paddle(),
+                new AtariSettings(
+                        id(),
+                        4,
+                        true,
+                        0,
+                        settings.stickyProbability(),
+                        settings.lifeLossTerminal(),
+                        Paddle.MAX_FRAMES,
+                        false));
+    }
+}
