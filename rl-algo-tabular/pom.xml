@@ -26,10 +26,5 @@
       <artifactId>rl-testkit</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.bellman</groupId>
-      <artifactId>rl-backend-cpu</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

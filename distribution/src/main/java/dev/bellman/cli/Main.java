@@ -26,6 +26,8 @@ import picocli.CommandLine.ScopeType;
             ReportCommand.class,
             ListCommand.class,
             DescribeCommand.class,
+            CheckCommand.class,
+            RomsCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {

@@ -4,13 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Algorithm;
+import dev.bellman.api.agent.AlgorithmProvider;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
-import dev.bellman.api.env.TransitionModel;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.api.tensor.Shape;
+import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.settings.Settings;
-import dev.bellman.core.store.Snapshot;
+import dev.bellman.testkit.AlgorithmContract;
+import dev.bellman.testkit.ReferenceBackend;
+import dev.bellman.testkit.TestResources;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -18,18 +22,23 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class QLearningTest {
+class QLearningTest extends AlgorithmContract {
     private static final Task TASK = Task.of(new Discrete(2), new Discrete(2)).withMasks();
 
-    private final Bench bench = new Bench(new TransitionModel(new double[] {1}, 1, (_, _, _) -> {}));
+    private final TestResources resources = new TestResources(TASK, new ReferenceBackend(), 1);
     private final Transitions batch = Transitions.allocate(TASK);
     private Algorithm algorithm;
     private Agent agent;
 
+    @Override
+    protected AlgorithmProvider<?> provider() {
+        return new QLearningProvider();
+    }
+
     private void start(String settings) {
         algorithm =
                 new QLearningProvider().create(Settings.of(QLearningSettings.class, "gamma: 0.9\n" + settings), TASK);
-        agent = (Agent) algorithm.learner(bench);
+        agent = (Agent) algorithm.learner(resources);
     }
 
     /** Shows the agent a step into state 1, and returns the action's new value. */
@@ -40,7 +49,8 @@ class QLearningTest {
         batch.terminated()[0] = terminated;
         batch.nextObservations().ints()[0] = 1;
         agent.observe(batch);
-        return bench.policy(algorithm, agent, state).floats()[action];
+        agent.publish();
+        return resources.policy(algorithm, Tensor.ofInts(Shape.of(1), state)).floats()[action];
     }
 
     private List<Integer> act(int times) {
@@ -98,19 +108,6 @@ class QLearningTest {
     void aConstantRateMovesFromTheInitialValue() {
         start("learning_rate: 0.5\nlearning_rate_decay_updates: 0\ninitial_value: 8");
         assertThat(List.of(learn(0, 0, 0, true), learn(0, 0, 0, true))).containsExactly(4f, 2f);
-    }
-
-    @Test
-    void aRestoredAgentActsAndLearnsAsTheFirstDoes() {
-        String settings = "epsilon: 1 to 0 over 2 steps";
-        start(settings);
-        learn(0, 1, 3, true);
-        act(3);
-        Snapshot saved = Snapshot.of(agent);
-        List<Object> unbroken = List.of(act(50), learn(0, 1, 5, true));
-        start(settings);
-        saved.restore(agent);
-        assertThat(List.of(act(50), learn(0, 1, 5, true))).isEqualTo(unbroken);
     }
 
     @Test

@@ -2,7 +2,9 @@ package dev.bellman.env.cartpole;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Step;
+import dev.bellman.testkit.EnvironmentContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,8 +15,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class CartPoleTest {
+class CartPoleTest extends EnvironmentContract {
     private final CartPole cartPole = new CartPole();
+
+    @Override
+    protected Environment<?, ?> create() {
+        return new CartPole();
+    }
 
     @Test
     void followsGymnasiumsTrajectoriesExactly() throws IOException {

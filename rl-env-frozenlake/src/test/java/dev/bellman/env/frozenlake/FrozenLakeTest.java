@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.bellman.api.Rng;
 import dev.bellman.api.env.DynamicProgramming;
+import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Step;
 import dev.bellman.api.env.TransitionModel;
+import dev.bellman.testkit.EnvironmentContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,9 +21,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class FrozenLakeTest {
+class FrozenLakeTest extends EnvironmentContract {
     private static FrozenLake lake(String map, boolean slippery) {
         return new FrozenLake(new FrozenLakeSettings(map, slippery));
+    }
+
+    @Override
+    protected Environment<?, ?> create() {
+        return lake("8x8", true);
     }
 
     @ParameterizedTest

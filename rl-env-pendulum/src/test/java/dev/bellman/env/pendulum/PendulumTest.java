@@ -3,7 +3,9 @@ package dev.bellman.env.pendulum;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Step;
+import dev.bellman.testkit.EnvironmentContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,8 +13,13 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class PendulumTest {
+class PendulumTest extends EnvironmentContract {
     private final Pendulum pendulum = new Pendulum();
+
+    @Override
+    protected Environment<?, ?> create() {
+        return new Pendulum();
+    }
 
     @Test
     void followsGymnasiumsTrajectories() throws IOException {
