@@ -2,6 +2,7 @@ package dev.bellman.api.env;
 
 import java.nio.file.Path;
 import java.util.SortedMap;
+
 /** An {@link EnvironmentProvider} whose games need ROMs that the user supplies, with {@code rl roms}. */
 public interface RomLibrary {
     /**

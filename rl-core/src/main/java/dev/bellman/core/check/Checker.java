@@ -29,7 +29,6 @@ public final class Checker {
     private static final Duration SURVEY_TIME = Duration.ofSeconds(5);
     private static final int COMPARED_SEEDS = 5;
     private static final int COMPARED_STEPS = 100;
-    private static final Runnable NOTHING = () -> {};
 
     /** A way to play the episode of a seed on a fresh copy. */
     @FunctionalInterface
@@ -70,7 +69,7 @@ public final class Checker {
             Playthrough episode = new Playthrough(environment, seed, seed, stepLimit, this::found);
             for (; episode.isPlaying() && goesOn.getAsBoolean(); steps++) {
                 Object before = episode.latest().observation();
-                episode.step(NOTHING);
+                episode.step();
                 model.ifPresent(check -> check.saw(before, episode.action(), episode.latest()));
             }
             episodes += episode.isPlaying() ? 0 : 1;
@@ -85,13 +84,13 @@ public final class Checker {
     private void compare(Environment<Object, Object> used) {
         for (int seed = 0; seed < COMPARED_SEEDS; seed++) {
             try (Environment<Object, Object> fresh = fresh()) {
-                references.add(start(fresh, seed).finish(NOTHING));
+                references.add(start(fresh, seed).finish());
             }
         }
         if (differs(
                 Fault.SEED_IGNORED,
                 "on two fresh copies",
-                (fresh, seed) -> start(fresh, seed).finish(NOTHING))) {
+                (fresh, seed) -> start(fresh, seed).finish())) {
             // Every other comparison would fail for the same reason.
             return;
         }
@@ -99,7 +98,7 @@ public final class Checker {
         boolean leaks = differs(
                 Fault.LEAK_BETWEEN_EPISODES,
                 "on a fresh copy and on a used one",
-                (_, seed) -> start(used, seed).finish(NOTHING));
+                (_, seed) -> start(used, seed).finish());
         if (!seedMatters && leaks) {
             found(
                     Fault.SEED_IGNORED,
@@ -123,7 +122,7 @@ public final class Checker {
             int actions = attempt % COMPARED_SEEDS;
             try (Environment<Object, Object> fresh = fresh()) {
                 return !start(fresh, COMPARED_SEEDS + attempt, actions)
-                        .finish(NOTHING)
+                        .finish()
                         .equals(references.get(actions));
             }
         });
@@ -135,7 +134,7 @@ public final class Checker {
             Playthrough neighbour = start(other, COMPARED_SEEDS + seed);
             return episode.finish(() -> {
                 if (neighbour.isPlaying()) {
-                    neighbour.step(NOTHING);
+                    neighbour.step();
                 }
             });
         }
@@ -157,12 +156,12 @@ public final class Checker {
     private List<Integer> restoredMidway(Environment<Object, Object> environment, int seed) {
         Playthrough episode = start(environment, seed);
         while (episode.isPlaying() && episode.steps() < (references.get(seed).size() - 1) / 2) {
-            episode.step(NOTHING);
+            episode.step();
         }
         try (Environment<Object, Object> restored = fresh()) {
             Snapshot.of((Stateful) environment).restore((Stateful) restored);
             episode.continueOn(restored);
-            return episode.finish(NOTHING);
+            return episode.finish();
         }
     }
 

@@ -48,6 +48,10 @@ final class Playthrough {
         return !latest.ended() && !stuck && steps < limit;
     }
 
+    void step() {
+        step(() -> {});
+    }
+
     /** Takes one step. {@code meanwhile} runs before its result is read, as other copies' steps do in a run. */
     void step(Runnable meanwhile) {
         action = environment instanceof Masked
@@ -57,6 +61,10 @@ final class Playthrough {
         steps++;
         meanwhile.run();
         inspect();
+    }
+
+    List<Integer> finish() {
+        return finish(() -> {});
     }
 
     /** Plays to the end, and returns a digest of all that the environment showed at the reset and at each step. */
