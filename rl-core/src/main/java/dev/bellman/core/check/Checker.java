@@ -121,9 +121,7 @@ public final class Checker {
         return IntStream.range(0, 4 * COMPARED_SEEDS).anyMatch(attempt -> {
             int actions = attempt % COMPARED_SEEDS;
             try (Environment<Object, Object> fresh = fresh()) {
-                return !start(fresh, COMPARED_SEEDS + attempt, actions)
-                        .finish()
-                        .equals(references.get(actions));
+                return !start(fresh, COMPARED_SEEDS + attempt, actions).finish().equals(references.get(actions));
             }
         });
     }
