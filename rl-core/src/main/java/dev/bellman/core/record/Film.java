@@ -22,13 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Films an episode at the environment's natural pace, up to a limit. */
 public final class Film implements Watcher {
-    /** No film is longer or larger than this. */
-    public record Limit(int frames, long bytes) {
-        /** For a film that the user asked for. */
-        public static final Limit GENEROUS = new Limit(10_000, 100_000_000);
+    /** No film is longer, smoother or larger than this. */
+    public record Limit(int frames, int framesPerSecond, long bytes) {
+        /** For a film that the user asked for. Browsers show no more than 50 frames a second. */
+        public static final Limit GENEROUS = new Limit(10_000, 50, 100_000_000);
     }
 
-    private static final int MOST_FRAMES_PER_SECOND = 25;
     private static final int HOLD_CENTISECONDS = 100;
 
     private final Limit limit;
@@ -86,7 +85,7 @@ public final class Film implements Watcher {
         }
         Rendered scene = (Rendered) environment;
         int pace = Math.max(1, scene.stepsPerSecond());
-        int stride = Math.ceilDiv(pace, MOST_FRAMES_PER_SECOND);
+        int stride = Math.ceilDiv(pace, limit.framesPerSecond());
         long step = steps++;
         if (step % stride != 0 && !last) {
             return;

@@ -130,7 +130,8 @@ final class Gif {
                     .setUserObject(loopForever);
         }
         IIOMetadata metadata = writer.getDefaultImageMetadata(new ImageTypeSpecifier(image), null);
-        metadata.mergeTree(FORMAT, root);
+        // Without a colour table here the writer takes the image's, rather than copy it through a DOM for each frame.
+        metadata.setFromTree(FORMAT, root);
         writer.writeToSequence(new IIOImage(image, null, metadata), null);
         out.flush();
     }

@@ -35,6 +35,7 @@ public final class Showcase {
     private static final String FILM = "agent.gif";
     private static final String MAP = "policy-map.json";
     private static final int MOST_CELLS = 100 * 100;
+    private static final int FILM_FRAMES_PER_SECOND = 20;
     private static final long FILM_BYTES = 1_000_000;
 
     private Showcase() {}
@@ -47,7 +48,8 @@ public final class Showcase {
             Path run, Configuration configuration, Model model, double trainSeconds, Consumer<String> notices) {
         try (Environment<?, ?> environment = configuration.scenario().newEnvironment()) {
             if (environment instanceof Rendered) {
-                Film.Limit limit = new Film.Limit(Math.clamp((long) (20 * trainSeconds), 75, 1500), FILM_BYTES);
+                Film.Limit limit = new Film.Limit(
+                        Math.clamp((long) (10 * trainSeconds), 50, 1500), FILM_FRAMES_PER_SECOND, FILM_BYTES);
                 attempt(
                         "film",
                         notices,

@@ -80,7 +80,7 @@ class FilmTest {
     @Test
     void aFastEnvironmentKeepsItsPaceWithFewerFramesUpToTheLimit() throws IOException {
         List<BufferedImage> pictures = Collections.nCopies(500, picture(BufferedImage.TYPE_INT_RGB, new int[20]));
-        List<Frame> frames = film(pictures, 70, new Film.Limit(70, Long.MAX_VALUE));
+        List<Frame> frames = film(pictures, 70, new Film.Limit(70, 25, Long.MAX_VALUE));
         assertThat(frames).hasSize(71);
         assertThat(frames.stream().limit(70).mapToInt(Frame::centiseconds).sum())
                 .isEqualTo(300);
