@@ -26,6 +26,7 @@ build() {
     cat "$stamp.log" >&2
     exit 1
   fi
+  BELLMAN_CACHE=${BELLMAN_CACHE:-wait} "$built/bin/rl" --version >/dev/null 2>&1
   mv "$stamp.next" "$stamp"
 }
 

@@ -6,6 +6,7 @@
       <outputDirectory>.</outputDirectory>
       <excludes>
         <exclude>bin/rl</exclude>
+        <exclude>bin/archive-classes</exclude>
       </excludes>
     </fileSet>
     <fileSet>
@@ -13,6 +14,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>bin/rl</include>
+        <include>bin/archive-classes</include>
       </includes>
       <fileMode>0755</fileMode>
     </fileSet>

@@ -3,8 +3,10 @@ package dev.bellman.cli;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.event.RunInterruptedException;
 import dev.bellman.core.failure.Failures;
+import dev.bellman.core.run.Libraries;
 import dev.bellman.core.run.Version;
 import java.io.PrintWriter;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,8 +20,13 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Release.class,
         sortOptions = false,
-        usageHelpWidth = 100,
-        subcommands = {
+        usageHelpWidth = 100)
+public final class Main {
+    static final int FAILED = 1;
+    static final int BAD_INPUT = 2;
+    static final int INTERRUPTED = 130;
+
+    private static final List<Class<?>> COMMANDS = List.of(
             TrainCommand.class,
             ResumeCommand.class,
             EvalCommand.class,
@@ -28,17 +35,16 @@ import picocli.CommandLine.ScopeType;
             DescribeCommand.class,
             CheckCommand.class,
             RomsCommand.class,
-            CommandLine.HelpCommand.class,
-        })
-public final class Main {
-    static final int FAILED = 1;
-    static final int BAD_INPUT = 2;
-    static final int INTERRUPTED = 130;
+            CommandLine.HelpCommand.class);
 
     @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Print the stack trace of a failure.")
     private boolean debug;
 
     public static void main(String[] args) {
+        if (args.length > 0
+                && List.of("train", "resume", "eval", "sweep", "export").contains(args[0])) {
+            Libraries.startEarly();
+        }
         Interruption.exitWith(() -> run(
                 new PrintWriter(System.out, true, System.out.charset()),
                 new PrintWriter(System.err, true, System.err.charset()),
@@ -48,8 +54,9 @@ public final class Main {
     /** Runs one command, and returns its exit status. */
     static int run(PrintWriter out, PrintWriter err, String... args) {
         Main main = new Main();
-        CommandLine command = new CommandLine(main)
-                .setOut(out)
+        CommandLine command = new CommandLine(main);
+        commandsFor(args).forEach(command::addSubcommand);
+        command.setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -63,6 +70,17 @@ public final class Main {
             out.flush();
             err.flush();
         }
+    }
+
+    /** Reading a command's options takes time, so only the one that is named is read. */
+    private static List<Class<?>> commandsFor(String[] args) {
+        return COMMANDS.stream()
+                .filter(type -> args.length > 0
+                        && type != CommandLine.HelpCommand.class
+                        && type.getAnnotation(Command.class).name().equals(args[0]))
+                .findFirst()
+                .<List<Class<?>>>map(List::of)
+                .orElse(COMMANDS);
     }
 
     private static int misuse(CommandLine.ParameterException failure, String[] args) {

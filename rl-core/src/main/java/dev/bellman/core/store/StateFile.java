@@ -6,9 +6,12 @@ import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.Stateful;
 import dev.bellman.core.failure.Failures;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,29 +57,46 @@ public final class StateFile implements AutoCloseable {
 
     static void write(Path path, JsonNode description, Stateful source, int format) {
         AtomicFile.write(path, channel -> {
-            Map<String, String> footer =
-                    new TreeMap<>(Map.of(FORMAT_KEY, Integer.toString(format), Seal.KEY, Seal.BLANK));
-            try (BufferAllocator allocator = new RootAllocator();
-                    VectorSchemaRoot root = VectorSchemaRoot.create(
-                            new Schema(List.of(Field.notNullable("bytes", ArrowType.Binary.INSTANCE))), allocator)) {
-                // Closing the writer would close the channel, which is still to be sealed and forced to disk.
-                ArrowFileWriter writer = new ArrowFileWriter(root, null, channel, footer);
-                ObjectNode index = Json.object().set("description", description);
-                ObjectNode blocks = index.putObject("blocks");
-                Map<String, Long> numbers = new LinkedHashMap<>();
-                writer.start();
-                source.sync(Branch.saving(numbers, (name, block) -> {
-                    blocks.putObject(name)
-                            .put("batch", writer.getRecordBlocks().size())
-                            .put("bytes", block.byteSize());
-                    writeBlock(writer, root, block);
-                }));
-                numbers.forEach(index.putObject("numbers")::put);
-                footer.put(INDEX_KEY, index.toString());
-                writer.end();
-            }
+            write(channel, description, source, format);
             Seal.apply(channel);
         });
+    }
+
+    /** Writes a file to nowhere, which starts Arrow and Jackson. */
+    public static void rehearse() {
+        try {
+            write(
+                    Channels.newChannel(OutputStream.nullOutputStream()),
+                    Json.tree(Map.of("", List.of(1, 1L, 1.0, true))),
+                    state -> state.sync("", new byte[1]),
+                    FORMAT);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void write(WritableByteChannel channel, JsonNode description, Stateful source, int format)
+            throws IOException {
+        Map<String, String> footer = new TreeMap<>(Map.of(FORMAT_KEY, Integer.toString(format), Seal.KEY, Seal.BLANK));
+        try (BufferAllocator allocator = new RootAllocator();
+                VectorSchemaRoot root = VectorSchemaRoot.create(
+                        new Schema(List.of(Field.notNullable("bytes", ArrowType.Binary.INSTANCE))), allocator)) {
+            // Closing the writer would close the channel, which is still to be sealed and forced to disk.
+            ArrowFileWriter writer = new ArrowFileWriter(root, null, channel, footer);
+            ObjectNode index = Json.object().set("description", description);
+            ObjectNode blocks = index.putObject("blocks");
+            Map<String, Long> numbers = new LinkedHashMap<>();
+            writer.start();
+            source.sync(Branch.saving(numbers, (name, block) -> {
+                blocks.putObject(name)
+                        .put("batch", writer.getRecordBlocks().size())
+                        .put("bytes", block.byteSize());
+                writeBlock(writer, root, block);
+            }));
+            numbers.forEach(index.putObject("numbers")::put);
+            footer.put(INDEX_KEY, index.toString());
+            writer.end();
+        }
     }
 
     /** Opens a file after checking its checksum and its format. */
