@@ -58,7 +58,7 @@ public final class Optimizer implements Stateful {
         List<Node> gradients = Gradients.of(objective.loss(), variables);
         Map<String, Node> metrics = new TreeMap<>(objective.metrics());
         Node loss = objective.loss();
-        List<Update> updates = new ArrayList<>();
+        List<Update> updates = new ArrayList<>(objective.assignments());
         if (accumulates) {
             Sums sums = new Sums("optimizer/sums/" + variables.getFirst().name());
             gradients = gradients.stream().map(sums::totalWith).toList();

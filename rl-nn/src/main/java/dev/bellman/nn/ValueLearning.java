@@ -6,6 +6,7 @@ import dev.bellman.api.graph.Parameters;
 import dev.bellman.api.graph.Update;
 import dev.bellman.api.graph.Variable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** The rules of learning action values. Values are {@code [batch, actions]}; give illegal ones as {@link Node#masked}. */
@@ -35,8 +36,8 @@ public final class ValueLearning {
 
     /** Moves each variable of {@code target} the share {@code mix} of the way to its twin in {@code online}; 1 copies. */
     public static Graph follow(Parameters target, Parameters online, double mix) {
-        List<Variable> followers = target.variables();
-        List<Variable> leaders = online.variables();
+        List<Variable> followers = byName(target);
+        List<Variable> leaders = byName(online);
         if (followers.size() != leaders.size()) {
             throw new IllegalArgumentException("State the same network under both parameters first");
         }
@@ -48,5 +49,12 @@ public final class ValueLearning {
                     follower, mix == 1 ? leader : follower.read().times(1 - mix).plus(leader.times(mix))));
         }
         return new Graph(List.of(), updates);
+    }
+
+    /** Names pair the twins, so the two networks may have been stated in different orders. */
+    private static List<Variable> byName(Parameters parameters) {
+        return parameters.variables().stream()
+                .sorted(Comparator.comparing(Variable::name))
+                .toList();
     }
 }

@@ -7,16 +7,14 @@ import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.agent.Resources;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.backend.NetworkBackend;
-import dev.bellman.api.backend.Routine;
 import dev.bellman.api.env.TransitionModel;
-import dev.bellman.api.graph.Graph;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Variable;
 import dev.bellman.api.memory.Horizon;
 import dev.bellman.api.memory.ReplayMemory;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.memory.UniformMemoryProvider;
-import dev.bellman.nn.Inputs;
+import dev.bellman.nn.Forward;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -75,14 +73,10 @@ public final class TestResources implements Resources, Stateful, AutoCloseable {
 
     /** The first output of the algorithm's policy, with the variables as they are now. */
     public Tensor policy(Algorithm algorithm, Tensor observations) {
-        Inputs inputs = new Inputs();
-        Node output = algorithm
-                .policy(inputs.of("observations", observations))
-                .outputs()
-                .getFirst();
-        Routine routine = inputs.compile(backend, Graph.of(output));
-        routine.run();
-        return routine.result(output);
+        Node input = Node.input("observations", observations.type(), observations.shape());
+        return new Forward(
+                        backend, input, raw -> algorithm.policy(raw).outputs().getFirst())
+                .apply(observations);
     }
 
     @Override

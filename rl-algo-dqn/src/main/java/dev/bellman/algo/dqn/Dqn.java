@@ -9,12 +9,21 @@ import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Parameters;
 import dev.bellman.api.graph.Variable;
 import dev.bellman.api.tensor.Shape;
+import dev.bellman.nn.Initializers;
 import dev.bellman.nn.Trunk;
 import dev.bellman.nn.ValueLearning;
 
 /** The Q-network, which gives the values of all actions in one pass. */
 record Dqn(DqnSettings settings, Task task, Trunk trunk) implements Algorithm {
     static final String ONLINE = "online";
+
+    private static final String OFFSET_NAME = "offset";
+
+    /**
+     * The level common to all values, which follows the mean TD error rather than the optimizer. Left to the hidden layers, a
+     * level far from 0 grows with the distance from familiar states, so where every step costs, the agent shuns all that is new.
+     */
+    static final Variable OFFSET = new Variable(ONLINE + "/" + OFFSET_NAME, Shape.SCALAR);
 
     /** The reward that the networks count as 1. */
     static final Variable REWARD_UNIT = new Variable("rewards/unit", Shape.SCALAR);
@@ -40,8 +49,14 @@ record Dqn(DqnSettings settings, Task task, Trunk trunk) implements Algorithm {
     Node values(Parameters parameters, Node encoded) {
         Node features = trunk.features(parameters, encoded);
         Node values = trunk.head(parameters.child("actions"), features, task.actionCount(), 1);
-        return settings.dueling()
-                ? ValueLearning.dueling(trunk.head(parameters.child("state"), features, 1, 1), values)
-                : values;
+        if (settings.dueling()) {
+            values = ValueLearning.dueling(trunk.head(parameters.child("state"), features, 1, 1), values);
+        }
+        if (settings.offsetRate() == 0) {
+            return values;
+        }
+        return values.plus(parameters
+                .get(OFFSET_NAME, Shape.SCALAR, Initializers.constant(0))
+                .broadcast(values.shape()));
     }
 }

@@ -8,14 +8,12 @@ import dev.bellman.api.agent.Resources;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.backend.NetworkBackend;
-import dev.bellman.api.backend.Routine;
-import dev.bellman.api.graph.Graph;
-import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Parameters;
 import dev.bellman.api.memory.Horizon;
 import dev.bellman.api.memory.ReplayBatch;
 import dev.bellman.api.memory.ReplayMemory;
 import dev.bellman.api.tensor.Tensor;
+import dev.bellman.nn.Forward;
 import dev.bellman.nn.ObservationStatistics;
 import dev.bellman.nn.RewardScale;
 import java.util.Map;
@@ -30,10 +28,8 @@ final class DqnAgent implements Agent {
     private final @Nullable ReplayMemory memory;
     private final ReplayBatch batch;
     private final DqnUpdate update;
-    private final Node observationsInput;
-    private final Node values;
-    private final Routine policy;
-    private final Rng exploration;
+    private final Forward values;
+    private final Explorer explorer;
     private final Rng sampling;
     private final ObservationStatistics statistics;
     private final RewardScale rewardScale;
@@ -49,10 +45,11 @@ final class DqnAgent implements Agent {
         warmupSteps = settings.replay() ? settings.warmupSteps() : 0;
         batch = ReplayBatch.allocate(task, settings.replay() ? settings.batchSize() : task.copies());
         update = new DqnUpdate(dqn, batch, resources);
-        observationsInput = task.observations().input("observations", task.copies());
-        values = dqn.values(new Parameters(Dqn.ONLINE), dqn.trunk().encode(observationsInput));
-        policy = backend.compile(Graph.of(values));
-        exploration = resources.random("exploration");
+        values = new Forward(
+                backend,
+                task.observations().input("observations", task.copies()),
+                raw -> dqn.values(new Parameters(Dqn.ONLINE), dqn.trunk().encode(raw)));
+        explorer = new Explorer(task, settings.explorationHoldSteps(), resources.random("exploration"));
         sampling = resources.random("replay");
         statistics = dqn.trunk().statistics(backend);
         rewardScale = new RewardScale(task.copies(), 0);
@@ -64,16 +61,12 @@ final class DqnAgent implements Agent {
         double epsilon = epsilon();
         Tensor scores = null;
         for (int copy = 0; copy < task.copies(); copy++) {
-            if (exploration.nextDouble() < epsilon) {
-                actions.ints()[copy] = Choices.uniform(task.actionCount(), masks, copy, exploration);
-                continue;
+            int action = explorer.action(copy, masks, epsilon);
+            if (action == Explorer.GREEDY) {
+                scores = scores == null ? values.apply(observations) : scores;
+                action = Choices.best(scores, masks, copy);
             }
-            if (scores == null) {
-                policy.bind(observationsInput, observations);
-                policy.run();
-                scores = policy.result(values);
-            }
-            actions.ints()[copy] = Choices.best(scores, masks, copy);
+            actions.ints()[copy] = action;
         }
     }
 
@@ -106,6 +99,11 @@ final class DqnAgent implements Agent {
     @Override
     public void observe(Transitions transitions) {
         steps += task.copies();
+        for (int copy = 0; copy < task.copies(); copy++) {
+            if (transitions.ended(copy)) {
+                explorer.release(copy);
+            }
+        }
         statistics.add(transitions.observations());
         if (settings.scaleRewards()) {
             rewardScale.add(transitions);
@@ -137,7 +135,7 @@ final class DqnAgent implements Agent {
     @Override
     public void sync(State state) {
         steps = state.sync("steps", steps);
-        state.sync("exploration", exploration);
+        state.sync("exploration", explorer);
         state.sync("sampling", sampling);
         state.sync("observations", statistics);
         state.sync("rewards", rewardScale);

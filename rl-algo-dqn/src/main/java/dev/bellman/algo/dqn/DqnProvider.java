@@ -37,6 +37,10 @@ public final class DqnProvider implements AlgorithmProvider<DqnSettings> {
         return """
                 algorithm:
                   batch_size: 32
+                  dueling: false
+                  loss: huber
+                  offset_rate: 0
+                  exploration_hold_steps: 1
                   epsilon: 1 to 0.02 over 50000 steps
                   target_every_steps: 2000
                   network.hidden: [512]

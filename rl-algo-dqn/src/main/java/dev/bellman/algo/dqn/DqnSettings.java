@@ -10,8 +10,19 @@ public record DqnSettings(
         @Setting(value = "0.99", min = 0, max = 1, doc = "The discount on each later reward.")
         double gamma,
 
-        @Setting(value = "1 to 0.05 over 10000 steps", min = 0, max = 1, doc = "The chance of a random action.")
+        @Setting(
+                value = "1 to 0.05 over 10000 steps",
+                min = 0,
+                max = 1,
+                doc = "The share of steps that take a random action.")
         Schedule epsilon,
+
+        @Setting(
+                value = "100",
+                min = 1,
+                max = 100_000,
+                doc = "The longest that one random action is held; 1 is plain epsilon-greedy.")
+        int explorationHoldSteps,
 
         @Setting(
                 value = "true",
@@ -52,10 +63,17 @@ public record DqnSettings(
                 doc = "Whether the online network picks the next action that the target network values.")
         boolean doubleQ,
 
-        @Setting(value = "false", doc = "Whether values are a state's value plus each action's advantage.")
+        @Setting(value = "true", doc = "Whether values are a state's value plus each action's advantage.")
         boolean dueling,
 
-        @Setting(value = "huber", doc = "The loss on the TD error; huber clips the error's gradient to 1.")
+        @Setting(
+                value = "0.2",
+                min = 0,
+                max = 1,
+                doc = "The share of each update's mean TD error that is added to all values; 0 leaves this offset out.")
+        double offsetRate,
+
+        @Setting(value = "squared", doc = "The loss on the TD error; huber clips the error's gradient to 1.")
         Loss loss,
 
         @Setting(value = "true", doc = "Whether to learn in units of the root mean square of the rewards other than 0.")

@@ -50,10 +50,14 @@ final class DqnUpdate {
                 };
         errors = targets.minus(values);
         Node meanValue = settings.scaleRewards() ? values.mean().times(Dqn.REWARD_UNIT.read()) : values.mean();
-        Objective objective = Objective.minimize(
-                        losses.times(inputs.of("weights", batch.weights())).mean(), online)
+        Node weights = inputs.of("weights", batch.weights());
+        Objective objective = Objective.minimize(losses.times(weights).mean(), online)
                 .reporting("train/mean_value", meanValue)
                 .returning(errors);
+        if (settings.offsetRate() > 0) {
+            Node shift = errors.times(weights).mean().times(settings.offsetRate());
+            objective = objective.assigning(Dqn.OFFSET, Dqn.OFFSET.read().plus(shift));
+        }
         optimizer = new Optimizer(settings.optimizer(), objective, inputs, backend);
 
         online.initialize(backend, resources.random("weights"));

@@ -21,7 +21,7 @@ class DqnContractTest {
         @Override
         protected String settings() {
             return "{" + SMALL
-                    + ", dueling: true, double_q: false, target_every_steps: 3, target_mix: 0.1, return_steps: 1}";
+                    + ", dueling: false, loss: huber, offset_rate: 0, double_q: false, target_every_steps: 3, target_mix: 0.1, return_steps: 1}";
         }
     }
 

@@ -131,6 +131,14 @@ class DqnTest {
     }
 
     @Test
+    void movesTheOffsetByItsShareOfTheErrorAndNotByTheOptimizer() {
+        target(agent(BY_HAND + "return_steps: 1\noffset_rate: 0.25", new float[] {2, 0}, new float[] {2, 0}));
+
+        assertThat(resources.variables().get("online/offset")).containsExactly(0.7f);
+        assertThat(resources.variables().get("target/offset")).containsExactly(0);
+    }
+
+    @Test
     void refusesContinuousActions() {
         assertThat(new DqnProvider().misfit(Task.of(Box.unbounded(3), Box.of(-2, 2, 1))))
                 .contains("it needs discrete actions");

@@ -34,6 +34,7 @@ class PyTorchTest {
             train_every_steps: 1
             target_every_steps: 4
             scale_rewards: false
+            offset_rate: 0
             network: {hidden: [8], filters: [2], kernels: [3], strides: [2], standardize: false}
             optimizer.max_gradient_norm: 1
             """;
@@ -43,6 +44,7 @@ class PyTorchTest {
         compare("plain", VECTORS, """
                 double_q: false
                 dueling: false
+                loss: huber
                 optimizer.learning_rate: 0.01
                 """);
     }
@@ -63,6 +65,7 @@ class PyTorchTest {
         compare("images", Task.of(Bytes.of(2, 6, 8), ACTIONS).withHistory(2), """
                 double_q: false
                 dueling: false
+                loss: huber
                 optimizer: {method: sgd, learning_rate: 0.05}
                 """);
     }

@@ -11,6 +11,7 @@ import dev.bellman.api.backend.Routine;
 import dev.bellman.api.graph.Graph;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.tensor.Tensor;
+import dev.bellman.nn.Forward;
 import dev.bellman.nn.ObservationStatistics;
 import dev.bellman.nn.RewardScale;
 import java.util.List;
@@ -25,7 +26,7 @@ final class Actor implements Stateful {
     private final List<Node> headOutputs;
     private final Node values;
     private final Routine acting;
-    private final Routine valuing;
+    private final Forward valuing;
     private final Sampler sampler;
     private final Rng random;
     private final ObservationStatistics statistics;
@@ -45,7 +46,7 @@ final class Actor implements Stateful {
         values = pass.values();
         acting = backend.compile(
                 new Graph(Stream.concat(headOutputs.stream(), Stream.of(values)).toList(), List.of()));
-        valuing = backend.compile(Graph.of(values));
+        valuing = new Forward(backend, observationsInput, _ -> values);
         pass.parameters().initialize(backend, resources.random("weights"));
         sampler = Sampler.of(task);
         random = resources.random("actions");
@@ -106,9 +107,7 @@ final class Actor implements Stateful {
 
     private float[] nextValues(Transitions transitions) {
         if (nextValues == null) {
-            valuing.bind(observationsInput, transitions.nextObservations());
-            valuing.run();
-            nextValues = valuing.result(values).floats();
+            nextValues = valuing.apply(transitions.nextObservations()).floats();
         }
         return nextValues;
     }

@@ -9,9 +9,8 @@ import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Parameters;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Discrete;
-import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
-import dev.bellman.api.tensor.Tensor;
+import dev.bellman.nn.ActionScale;
 import dev.bellman.nn.Initializers;
 import dev.bellman.nn.Trunk;
 
@@ -61,7 +60,7 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
         PolicyHead head =
                 switch (task.actions()) {
                     case Discrete _ -> new PolicyHead.Categorical(outputs);
-                    case Box box -> gaussian(policy, outputs, box);
+                    case Box box -> gaussian(policy, outputs, new ActionScale(box));
                 };
         int rows = observations.dim(0);
         if (!settings.baseline()) {
@@ -73,25 +72,12 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
                 head, trunk.head(value.child("head"), valueFeatures, 1, 1).reshape(rows), parameters);
     }
 
-    /** The network sees each action's range as -1 to 1, so that it learns alike whatever the units. */
-    private PolicyHead gaussian(Parameters policy, Node outputs, Box box) {
-        Shape shape = Shape.of(task.actionCount());
-        Tensor centres = Tensor.zeros(DataType.FLOAT, shape);
-        Tensor reaches = centres.copy();
-        for (int i = 0; i < shape.size(); i++) {
-            double reach = ((double) box.high(i) - box.low(i)) / 2;
-            // The largest float is a common way to write "no bound".
-            boolean bounded = reach > 0 && reach < Float.MAX_VALUE / 4;
-            centres.floats()[i] = (float) (bounded ? box.low(i) + reach : Math.clamp(0, box.low(i), box.high(i)));
-            reaches.floats()[i] = bounded ? (float) reach : 1;
-        }
-        Node logDeviations =
-                policy.get("log_deviation", shape, Initializers.constant(StrictMath.log(settings.initialDeviation())));
-        int rows = outputs.dim(0);
-        Node reach = Node.constant(reaches);
+    private PolicyHead gaussian(Parameters policy, Node outputs, ActionScale scale) {
+        Node logDeviations = policy.get(
+                "log_deviation",
+                Shape.of(task.actionCount()),
+                Initializers.constant(StrictMath.log(settings.initialDeviation())));
         return new PolicyHead.Gaussian(
-                outputs.times(reach.repeatRows(rows))
-                        .plus(Node.constant(centres).repeatRows(rows)),
-                logDeviations.exp().times(reach).repeatRows(rows));
+                scale.toActions(outputs), scale.toDistances(logDeviations.exp().repeatRows(outputs.dim(0))));
     }
 }

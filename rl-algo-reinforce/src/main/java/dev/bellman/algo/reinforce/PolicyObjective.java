@@ -52,7 +52,7 @@ final class PolicyObjective {
             loss = loss.plus(valueLoss.times(settings.valueWeight()));
         }
         metrics.put("train/loss", loss);
-        return new Objective(loss, pass.parameters().variables(), metrics, List.of());
+        return new Objective(loss, pass.parameters().variables(), metrics, List.of(), List.of());
     }
 
     private static Likelihood likelihood(PolicyHead head, Batch batch, Inputs inputs) {

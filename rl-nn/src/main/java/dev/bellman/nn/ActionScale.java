@@ -1,0 +1,46 @@
+package dev.bellman.nn;
+
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.space.Box;
+import dev.bellman.api.tensor.DataType;
+import dev.bellman.api.tensor.Shape;
+import dev.bellman.api.tensor.Tensor;
+
+/**
+ * Lets a network see each continuous action's range as -1 to 1, so that it learns alike whatever the units. An action
+ * without two bounds keeps its own units. All nodes are {@code [batch, actions]}.
+ */
+public final class ActionScale {
+    private final Node centres;
+    private final Node reaches;
+
+    public ActionScale(Box box) {
+        Tensor centre = Tensor.zeros(DataType.FLOAT, Shape.of(box.shape().size()));
+        Tensor reach = centre.copy();
+        for (int i = 0; i < box.shape().size(); i++) {
+            double half = ((double) box.high(i) - box.low(i)) / 2;
+            // The largest float is a common way to write "no bound".
+            boolean bounded = half > 0 && half < Float.MAX_VALUE / 4;
+            centre.floats()[i] = (float) (bounded ? box.low(i) + half : Math.clamp(0, box.low(i), box.high(i)));
+            reach.floats()[i] = bounded ? (float) half : 1;
+        }
+        centres = Node.constant(centre);
+        reaches = Node.constant(reach);
+    }
+
+    /** From the network's units to the action's own. */
+    public Node toActions(Node units) {
+        return toDistances(units).plus(centres.repeatRows(units.dim(0)));
+    }
+
+    /** Likewise for a difference between actions, such as a deviation. */
+    public Node toDistances(Node units) {
+        return units.times(reaches.repeatRows(units.dim(0)));
+    }
+
+    /** From the action's own units to the network's. */
+    public Node toUnits(Node actions) {
+        int rows = actions.dim(0);
+        return actions.flatten().minus(centres.repeatRows(rows)).dividedBy(reaches.repeatRows(rows));
+    }
+}
