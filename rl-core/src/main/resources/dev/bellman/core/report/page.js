@@ -76,7 +76,9 @@ function chart(groups, height, legend = true) {
     axes: [{ ...axis, size: 26, space: 70 }, { ...axis, size: 50 }],
   };
   const holder = el("div", { class: "chart" });
-  const plot = new uPlot(options, uPlot.join(groups.map((group) => columns(group.steps, ...group.series.map(([, values]) => values)))), holder);
+  const tables = groups.map((group) => columns(group.steps, ...group.series.map(([, values]) => values)));
+  // A table with no series, and only step 0, starts the axis there.
+  const plot = new uPlot(options, uPlot.join([[[0]], ...tables]), holder);
   const fit = () => holder.isConnected && plot.setSize({ width: holder.clientWidth, height });
   // The caller puts the chart into the page before this runs.
   queueMicrotask(fit);

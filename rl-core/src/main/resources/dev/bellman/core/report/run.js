@@ -85,7 +85,7 @@ function metricCharts() {
     const groups = runs.flatMap((run, i) => {
       const curve = Object.hasOwn(run.metrics, tag) && run.metrics[tag];
       if (!curve || curve.steps.at(-1) === 0) return [];
-      const points = { show: curve.steps.length < 40, size: 5, width: 0, fill: colour(i) };
+      const points = { show: curve.steps.length < 16, size: 5, width: 0, fill: colour(i) };
       return [{ steps: curve.steps, series: [[line(single ? "value" : run.name, colour(i), { width: 1.5, points }), curve.values]] }];
     });
     const words = tag.split("/").at(-1).replaceAll("_", " ");

@@ -60,7 +60,7 @@ main.append(...[
     "The mean of the last 100 training episodes: its interquartile mean over seeds, in a 95% bootstrap interval. A trial that stopped early keeps its last value.",
     curves),
   card("Settings", "Ranked by the interquartile mean (IQM) of the trials' mean returns; settings with a failed trial come last. Each dot is a seed.",
-    table(["", ...keys, "Finished", "IQM", "95% interval", scores.length > 0 ? `${number(least)} to ${number(most)}` : ""], ranking)),
+    table(["", ...keys, "Finished", "IQM", "95% interval", scores.length > 0 ? `Seeds, on a scale from ${number(least)} to ${number(most)}` : ""], ranking)),
   failures.length > 0 && card("Failed trials", "", table(["Run", "Seed", "Reason"],
     failures.map((trial) => el("tr", {}, [trial.run, trial.seed, trial.failure].map((text) => el("td", {}, text)))))),
 ].filter(Boolean));
