@@ -1,5 +1,6 @@
 package dev.bellman.pipeline;
 
+import static dev.bellman.pipeline.Logs.episodes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,7 +11,6 @@ import dev.bellman.core.Policy;
 import dev.bellman.core.Result;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.RunInterruptedException;
-import dev.bellman.core.log.Episodes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -148,14 +148,5 @@ class ResumeTest {
                 .hasMessageContainingAll("Learning diverged", "The last good policy");
         assertThat(Policy.load(folder, float[].class, Integer.class).act(new float[4]))
                 .isBetween(0, 1);
-    }
-
-    static List<String> episodes(Path run) {
-        List<String> rows = new ArrayList<>();
-        Episodes.read(
-                run,
-                (step, copy, score, length, truncated) ->
-                        rows.add(List.of(step, copy, score, length, truncated).toString()));
-        return rows;
     }
 }
