@@ -10,6 +10,8 @@ algorithm:
   id: dqn
   gamma: 0.99
   epsilon: 1 to 0.04 over 8000 steps
+  exploration_hold_steps: 1
+  offset_rate: 0
   return_steps: 1
   batch_size: 64
   warmup_steps: 1000

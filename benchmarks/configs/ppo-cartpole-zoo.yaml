@@ -1,6 +1,6 @@
 # The work of `peers/sb3_cartpole.py ppo`: 391 rollouts of 256 steps, and 7,820 updates.
 env: CartPole-v1
-steps: 100000
+steps: 100096
 copies: 8
 preprocessors: []
 eval: {every_steps: 0, final_episodes: 20}

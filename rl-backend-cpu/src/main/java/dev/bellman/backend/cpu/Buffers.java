@@ -1,5 +1,6 @@
 package dev.bellman.backend.cpu;
 
+import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.tensor.Tensor;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -17,10 +18,18 @@ final class Buffers {
     /** The widest tile, which may read this far past a matrix's last column. */
     static final int OVERHANG = 64;
 
-    private final Map<Integer, Deque<float[]>> free = new HashMap<>();
+    /** Changes no index. The JIT folds constant offsets into an address only if it can see that the sum cannot overflow. */
+static final int INDEX_MASK = (1 << 30) - 1;
+
+private static final int MAX_SIZE = 1_000_000_000;
+
+private final Map<Integer, Deque<float[]>> free = new HashMap<>();
 
     static float[] allocate(int size) {
-        return new float[Math.addExact(size, FIRST + OVERHANG)];
+        if (size > MAX_SIZE) {
+throw new InvalidInputException("The cpu backend holds at most " + MAX_SIZE + " floats in one tensor, not " + size);
+}
+return new float[FIRST + size + OVERHANG];
     }
 
     static void write(Tensor from, float[] buffer) {

@@ -42,13 +42,11 @@ final class Copies {
     /** Turns bytes or integers into floats, in row-major order of {@code shape}. */
     static void convert(
             Program program, Slot source, DataType type, Layout layout, float scale, float[] target, Shape shape) {
-        Line line = type == DataType.BYTE
-                ? (from, sourceStride, to, targetStride, count) -> {
-                    byte[] bytes = source.get().bytes();
-                    for (int i = 0; i < count; i++) {
-                        target[to + i * targetStride] = (bytes[from + i * sourceStride] & 0xFF) * scale;
-                    }
-                }
+        if (type == DataType.BYTE && Planes.add(program, source, layout, scale, target)) {
+return;
+}
+Line line = type == DataType.BYTE
+                ? (from, sourceStride, to, targetStride, count) -> bytes(source.get().bytes(), from, sourceStride, scale, target, to, targetStride, count)
                 : (from, sourceStride, to, targetStride, count) -> {
                     int[] ints = source.get().ints();
                     for (int i = 0; i < count; i++) {
@@ -73,7 +71,12 @@ final class Copies {
         });
     }
 
-    static void floats(
+    static void bytes(byte[] source, int from, int sourceStride, float scale, float[] target, int to, int targetStride, int count) {
+for (int i = 0; i < count; i++) {
+target[to + i * targetStride] = (source[from + i * sourceStride] & 0xFF) * scale;
+}}
+
+static void floats(
             float[] source, int from, int sourceStride, float[] target, int to, int targetStride, int count) {
         if (sourceStride == 1 && targetStride == 1) {
             System.arraycopy(source, from, target, to, count);

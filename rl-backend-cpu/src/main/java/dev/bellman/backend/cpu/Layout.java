@@ -1,6 +1,7 @@
 package dev.bellman.backend.cpu;
 
 import dev.bellman.api.tensor.Shape;
+import java.util.Arrays;
 import java.util.List;
 
 /** Where the elements of a tensor lie in an array: an extent and a stride for each axis. */
@@ -37,7 +38,24 @@ final class Layout {
         return new Layout(to.dims(), strides, 0);
     }
 
-    int rank() {
+    /** The same elements in the same order, with as few axes as can be, and at least three. */
+Layout simplest() {
+  int rank = Math.max(3, dims.length);
+  Layout result = new Layout(new int[rank], new int[rank], origin);
+  Arrays.fill(result.dims, 1);
+  int next = rank;
+  for (int axis = dims.length - 1; axis >= 0; axis--) {
+    if (next < rank && strides[axis] == (long) result.dims[next] * result.strides[next]) {
+      result.dims[next] *= dims[axis];
+    } else if (dims[axis] > 1) {
+      result.dims[--next] = dims[axis];
+      result.strides[next] = strides[axis];
+    }
+  }
+  return result;
+}
+
+int rank() {
         return dims.length;
     }
 

@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
  * left them in {@code result}, so blocking changes no bit.
  */
 final class Product implements Step.Work {
-    static final int MAX_BLOCK_ROWS = 256;
-    static final int MAX_BLOCK_DEPTH = 256;
+    /** A product with one panel uses each packed row once, so its blocks stay small enough for the first-level cache. */
+private static final int FEW_ROWS = 96;
 
-    /** A block of the right operand spans at most this many floats, a quarter of a second-level cache. */
+/** A block of the right operand spans at most this many floats, a quarter of a second-level cache. */
     private static final int BLOCK_FLOATS = 65_536;
 
     private static final int MIN_BLOCK_DEPTH = 32;
@@ -41,6 +41,7 @@ final class Product implements Step.Work {
     private final int blockRows;
     private final int blockDepth;
     private final boolean packs;
+private final boolean anchored;
 
     /** Says which elements of a result may share memory, as a convolution's windows do. */
     record Overlap(int rows, int columns) {}
@@ -74,19 +75,12 @@ final class Product implements Step.Work {
         this.columnParts = byColumns ? Math.min(Math.min(parts, program.threads()), panels.length) : 1;
         this.rowParts = Math.min(
                 Math.min(parts, byColumns ? program.threads() : parts) / columnParts, Math.ceilDiv(rows, rowGrain));
-        boolean plain = left.runLength == depth && right.runLength == right.columns;
-        this.packs = plain && right.columns > Buffers.OVERHANG && rows / rowParts >= PACKING_ROWS;
-        if (overlap != null) {
-            // Sums that share memory must meet in one order: whole groups of rows, one panel after another.
-            this.blockRows = Math.max(1, MAX_BLOCK_ROWS / rowGrain) * rowGrain;
-            this.blockDepth = depth;
-        } else {
-            this.blockRows = MAX_BLOCK_ROWS / rowGrain * rowGrain;
-            int most = packs ? MAX_BLOCK_DEPTH : Math.max(MIN_BLOCK_DEPTH, BLOCK_FLOATS / right.columns);
-            this.blockDepth = left.runLength == depth
-                    ? Math.ceilDiv(depth, Math.ceilDiv(depth, Math.min(most, MAX_BLOCK_DEPTH)))
-                    : Math.max(1, most / left.runLength) * left.runLength;
-        }
+        this.packs = right.columns > Buffers.OVERHANG && rows / rowParts >= PACKING_ROWS && overlap == null;
+// Sums that share memory meet in an order that the blocks decide, so these must follow from the shapes alone.
+this.anchored = overlap != null;
+this.blockRows = overlap != null || panels.length == 1 ? FEW_ROWS : Tile.MAX_ROWS;
+int most = packs ? Tile.MAX_DEPTH : Math.clamp(BLOCK_FLOATS / right.columns, MIN_BLOCK_DEPTH, Tile.MAX_DEPTH);
+this.blockDepth = left.runLength > most ? Math.ceilDiv(left.runLength, Math.ceilDiv(left.runLength, most)) : most / left.runLength * left.runLength;
     }
 
     /** Adds the step; {@code epilogue} then runs on each finished range of {@code result}, a plain matrix. */
@@ -139,43 +133,43 @@ final class Product implements Step.Work {
         int end = Program.boundary(rowPart + 1, rowParts, left.rows.length, rowGrain);
         int firstPanel = panels.length * columnPart / columnParts;
         int endPanel = panels.length * (columnPart + 1) / columnParts;
-        for (int row = Program.boundary(rowPart, rowParts, left.rows.length, rowGrain); row < end; row += blockRows) {
-            int rows = Math.min(blockRows, end - row);
-            for (int k = 0; k < left.columns; k += blockDepth) {
-                for (int panel = firstPanel; panel < endPanel; panel++) {
-                    multiply(row, rows, k, panels[panel], scratch);
-                }
-            }
-            finish(row, rows, panels[firstPanel], panels[endPanel - 1]);
-        }
-    }
-
-    private void multiply(int firstRow, int rows, int k, Panel panel, Scratch scratch) {
         Tile tile = scratch.tile;
-        int depth = Math.min(blockDepth, left.columns - k);
-        tile.runLength = Math.min(depth, left.runLength);
-        tile.runs = depth / tile.runLength;
-        tile.runStride = left.runStride;
-        tile.right.set(right, k, panel.column());
-        if (packs && depth <= MAX_BLOCK_DEPTH) {
-            pack(tile.right, depth, panel.width(), scratch.panel);
-        }
-        boolean overhangs =
-                panel.width() < (panel.wide() ? Kernels.WIDE_VECTORS : Kernels.NARROW_VECTORS) * kernels.lanes();
-        for (int row = firstRow; row < firstRow + rows; row += MAX_BLOCK_ROWS) {
-            tile.rows = Math.min(MAX_BLOCK_ROWS, firstRow + rows - row);
-            tile.left.set(left, row, k);
-            tile.start.set(k == 0 ? start : result, row, panel.column());
-            if (overhangs) {
-                tile.result.set(scratch.edge, 0, 0);
-                tiles(tile, panel.wide());
-                unpack(scratch.edge, tile.rows, row, panel);
-            } else {
-                tile.result.set(result, row, panel.column());
-                tiles(tile, panel.wide());
-            }
-        }
+for (int row = Program.boundary(rowPart, rowParts, left.rows.length, rowGrain); row < end; row += tile.rows) {
+  tile.rows = Math.min(blockRows - (anchored ? row % blockRows : 0), end - row);
+  for (int k = 0; k < left.columns; k += tile.depth) {
+    packLeft(row, k, tile);
+    for (int panel = firstPanel; panel < endPanel; panel++) {
+      multiply(row, k, panels[panel], scratch);
     }
+  }
+  finish(row, tile.rows, panels[firstPanel], panels[endPanel - 1]);
+}}
+
+/** A block is some whole runs, or a piece of one. */
+private void packLeft(int row, int k, Tile tile) {
+  int rest = left.runLength > blockDepth ? left.runLength - k % left.runLength : left.columns - k;
+  tile.depth = Math.min(blockDepth, rest);
+  tile.start.set(left, row, k);
+  kernels.pack(tile.start, tile.rows, tile.depth, Math.min(tile.depth, left.runLength), left.runStride, tile.left, Tile.STRIDE);
+}
+
+private void multiply(int row, int k, Panel panel, Scratch scratch) {
+  Tile tile = scratch.tile;
+  tile.start.set(k == 0 ? start : result, row, panel.column());
+  tile.right.set(right, k, panel.column());
+  if (packs) {
+    kernels.pack(tile.right, tile.depth, panel.width(), panel.width(), 0, scratch.panel.data, Buffers.OVERHANG);
+    tile.right.set(scratch.panel, 0, 0);
+  }
+  if (panel.width() < (panel.wide() ? Kernels.WIDE_VECTORS : Kernels.NARROW_VECTORS) * kernels.lanes()) {
+    tile.result.set(scratch.edge, 0, 0);
+    tiles(tile, panel.wide());
+    unpack(scratch.edge, tile.rows, row, panel);
+  } else {
+    tile.result.set(result, row, panel.column());
+    tiles(tile, panel.wide());
+  }
+}
 
     private void tiles(Tile tile, boolean wide) {
         if (wide) {
@@ -189,12 +183,7 @@ final class Product implements Step.Work {
         }
     }
 
-    private static void pack(Tile.Corner corner, int rows, int width, Matrix packed) {
-        for (int i = 0; i < rows; i++) {
-            System.arraycopy(corner.data, corner.at(i), packed.data, packed.rows[i], width);
-        }
-        corner.set(packed, 0, 0);
-    }
+    
 
     private void unpack(Matrix edge, int rows, int row, Panel panel) {
         int shift = result.offset(panel.column());

@@ -5,11 +5,11 @@ final class Scratch {
     final Tile tile = new Tile();
 
     /** Takes the tiles that hang over a result's last column. */
-    final Matrix edge = Matrix.allocate(Product.MAX_BLOCK_ROWS, Buffers.OVERHANG);
+    final Matrix edge = Matrix.allocate(Tile.MAX_ROWS, Buffers.OVERHANG);
 
     /** A block of a product's right operand, packed. */
-    final Matrix panel = Matrix.allocate(Product.MAX_BLOCK_DEPTH, Buffers.OVERHANG);
+    final Matrix panel = Matrix.allocate(Tile.MAX_DEPTH, Buffers.OVERHANG);
 
     /** Room for a transposition's passes, or for partial sums. */
-    final float[] floats = Buffers.allocate(2 * Transposition.SQUARES * 16 * 16);
+    final float[] floats = Buffers.allocate(2 * Shuffles.MAX_FLOATS);
 }

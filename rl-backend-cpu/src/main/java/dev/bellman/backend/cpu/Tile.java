@@ -17,21 +17,23 @@ final class Tile {
         }
 
         int at(int row) {
-            return rows[first + row] + shift;
+            return (rows[first + row] + shift) & Buffers.INDEX_MASK;
         }
     }
 
-    final Corner left = new Corner();
+    static final int MAX_ROWS = 192;
+static final int MAX_DEPTH = 256;
+
+/** Being constant, it lets one index reach all rows of {@link #left}. The extra line spreads them over the cache. */
+static final int STRIDE = MAX_DEPTH + 16;
+
+/** A block of the left operand, packed. */
+final float[] left = Buffers.allocate(MAX_ROWS * STRIDE);
+
     final Corner right = new Corner();
     final Corner start = new Corner();
     final Corner result = new Corner();
 
-    /** The rows of the panel. A kernel that reaches past them computes the last one again. */
     int rows;
-
-    /** The sum goes over {@code runs} runs of the left operand. */
-    int runs;
-
-    int runLength;
-    int runStride;
+int depth;
 }

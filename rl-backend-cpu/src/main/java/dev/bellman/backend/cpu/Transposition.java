@@ -2,10 +2,10 @@ package dev.bellman.backend.cpu;
 
 /** Transposes a plain matrix, in squares of vectors where it is large enough. */
 final class Transposition implements Step.Work {
-    /** The squares that go through the passes together, so that no pass waits for the stores of the one before. */
-    static final int SQUARES = 4;
+    
 
-    private static final double VECTOR_CYCLES = 0.5;
+    private static final int STRIP = Shuffles.MAX_FLOATS / 16;
+private static final double VECTOR_CYCLES = 0.5;
     private static final double SCALAR_CYCLES = 1.5;
 
     /** Below this many elements, the vector kernel is not worth compiling. */
@@ -75,48 +75,31 @@ final class Transposition implements Step.Work {
         int from = Program.boundary(part, parts, columns / lanes, 1) * lanes;
         int to = part == parts - 1 ? columns : Program.boundary(part + 1, parts, columns / lanes, 1) * lanes;
         if (vectorized(kernels, rows, columns)) {
-            for (int j = from; j < to; j += lanes) {
-                strip(Math.min(j, to - lanes), lanes, scratch.floats);
-            }
+            for (int j = from; j < to; j += STRIP) {
+ int width = Math.min(STRIP, to - j);
+ int whole = width - width % lanes;
+ strip(j, whole, scratch.floats);
+ if (whole < width) {
+   strip(to - lanes, lanes, scratch.floats);
+ }
+}
         } else {
             scalar(from, to);
         }
         epilogue.run(Buffers.FIRST + from * rows, Buffers.FIRST + to * rows);
     }
 
-    /** A square at an edge moves back to overlap the one before it. */
-    private void strip(int column, int lanes, float[] scratch) {
-        int whole = rows / lanes;
-        for (int square = 0; square < whole; square += SQUARES) {
-            squares(square * lanes, column, Math.min(SQUARES, whole - square), scratch);
-        }
-        if (rows % lanes != 0) {
-            squares(rows - lanes, column, 1, scratch);
-        }
-    }
-
-    /** Interleaving once for each bit of a lane's number transposes a square. */
-    private void squares(int row, int column, int count, float[] scratch) {
-        int lanes = kernels.lanes();
-        int size = lanes * lanes;
-        int here = Buffers.FIRST;
-        int there = here + SQUARES * size;
-        kernels.interleave(
-                count,
-                source,
-                Buffers.FIRST + row * columns + column,
-                columns,
-                lanes * columns,
-                scratch,
-                here,
-                lanes,
-                size);
-        for (int done = 4; done < lanes; done *= 2) {
-            kernels.interleave(count, scratch, here, lanes, size, scratch, there, lanes, size);
-            int filled = there;
-            there = here;
-            here = filled;
-        }
-        kernels.interleave(count, scratch, here, lanes, size, target, Buffers.FIRST + column * rows + row, rows, lanes);
-    }
+    /** Goes down some columns, a vector's worth of rows at a time. The last of these overlap the ones before. */
+private void strip(int column, int width, float[] scratch) {
+ int lanes = kernels.lanes();
+ int half = lanes / 2;
+ for (int i = 0; i < rows && width > 0; i += lanes) {
+   int row = Math.min(i, rows - lanes);
+   // The first shuffle reads the source, and the last writes the target.
+   for (int j = 0; j < width; j += lanes) {
+     kernels.interleave(source, Buffers.FIRST + row * columns + column + j, half * columns, columns, scratch, Buffers.FIRST + 2 * j, lanes, 2 * width, half);
+   }
+   Shuffles.finish(kernels, scratch, half, lanes * width, target, Buffers.FIRST + column * rows + row, rows);
+ }
+}
 }
