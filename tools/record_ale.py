@@ -58,7 +58,7 @@ def record_frames() -> None:
 
 def record_preprocessed() -> None:
     """For each step of four frames, a byte each for the action, reward and ending, then the 84x84 image's change."""
-    env = gym.wrappers.AtariPreprocessing(make(), noop_max=0)
+    env: Any = gym.wrappers.AtariPreprocessing(make(), noop_max=0)
     env.reset(seed=0)
     data = bytearray()
     before = np.zeros((84, 84), np.uint8)

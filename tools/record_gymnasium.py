@@ -57,6 +57,12 @@ def main() -> None:
     write("rl-env-cartpole", "gymnasium.txt", episodes("CartPole-v1", cartpole))
     pendulum: list[Policy] = [lambda _: torque(RANDOM.uniform(-3, 3)), lambda o: torque(2 * np.sign(o[2]))]
     write("rl-env-pendulum", "gymnasium.txt", episodes("Pendulum-v1", pendulum))
+    mountaincar: list[Policy] = [
+        lambda _: RANDOM.integers(3),
+        lambda o: 2 if o[1] >= 0 else 0,
+        lambda o: 2 if o[1] > 0 else 0,
+    ]
+    write("examples/mountaincar", "gymnasium.txt", episodes("MountainCar-v0", mountaincar))
     write("rl-env-frozenlake", "4x4-slippery.txt", table(map_name="4x4"))
     write("rl-env-frozenlake", "8x8-slippery.txt", table(map_name="8x8"))
     write("rl-env-frozenlake", "wide-firm.txt", table(desc=["SFFHG", "FHFFS"], is_slippery=False))

@@ -1,5 +1,6 @@
 package dev.bellman.env.atari;
 
+import java.nio.file.InvalidPathException;
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.InvalidInputException;
 import java.io.IOException;
@@ -39,14 +40,20 @@ record RomStore(Path folder, Optional<Path> extra, List<Game> games) {
     private static final int MAX_FOLDER_DEPTH = 16;
 
     static RomStore of(Map<String, String> environment) {
-        Function<String, Optional<Path>> variable = name -> Optional.ofNullable(environment.get(name))
-                .filter(value -> !value.isEmpty())
-                .map(Path::of);
-        Path home = variable.apply("HOME").orElse(Path.of(System.getProperty("user.home")));
+        Function<String, Optional<Path>> variable = name -> folderIn(environment, name);
+        Path home = variable.apply("HOME").orElseGet(() -> Path.of(System.getProperty("user.home")));
         Path data = variable.apply("XDG_DATA_HOME")
                 .or(() -> variable.apply("LOCALAPPDATA"))
                 .orElse(home.resolve(".local", "share"));
         return new RomStore(data.resolve("bellman", "roms"), variable.apply("ALE_ROMS_DIR"), Game.ALL);
+    }
+
+    private static Optional<Path> folderIn(Map<String, String> environment, String variable) {
+        try {
+            return Optional.ofNullable(environment.get(variable)).filter(value -> !value.isEmpty()).map(Path::of);
+        } catch (InvalidPathException e) {
+            throw new InvalidInputException(variable + " does not name a folder that Java can use (" + e.getMessage() + ")", e);
+        }
     }
 
     SortedMap<String, Path> list() {
