@@ -1,6 +1,5 @@
 package dev.bellman.env.atari;
 
-import java.nio.file.InvalidPathException;
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.InvalidInputException;
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardCopyOption;
@@ -50,9 +50,12 @@ record RomStore(Path folder, Optional<Path> extra, List<Game> games) {
 
     private static Optional<Path> folderIn(Map<String, String> environment, String variable) {
         try {
-            return Optional.ofNullable(environment.get(variable)).filter(value -> !value.isEmpty()).map(Path::of);
+            return Optional.ofNullable(environment.get(variable))
+                    .filter(value -> !value.isEmpty())
+                    .map(Path::of);
         } catch (InvalidPathException e) {
-            throw new InvalidInputException(variable + " does not name a folder that Java can use (" + e.getMessage() + ")", e);
+            throw new InvalidInputException(
+                    variable + " does not name a folder that Java can use (" + e.getMessage() + ")", e);
         }
     }
 

@@ -100,7 +100,8 @@ class RomStoreTest {
 
     @Test
     void foldersFollowTheEnvironmentVariables() {
-assertThatThrownBy(() -> RomStore.of(Map.of("ALE_ROMS_DIR", "a\0b"))).hasMessageStartingWith("ALE_ROMS_DIR does not name a folder");
+        assertThatThrownBy(() -> RomStore.of(Map.of("ALE_ROMS_DIR", "a\0b")))
+                .hasMessageStartingWith("ALE_ROMS_DIR does not name a folder");
         assertThat(RomStore.of(Map.of("HOME", "/h", "ALE_ROMS_DIR", "")))
                 .returns(Path.of("/h/.local/share/bellman/roms"), RomStore::folder)
                 .returns(Optional.empty(), RomStore::extra);
