@@ -30,7 +30,6 @@ class EnvironmentsTest {
             copies: 2
             eval: {every_steps: 0, episodes: 1, final_episodes: 1, step_limit: 20}
             algorithm.network: {filters: [4], kernels: [8], strides: [8], hidden: [8]}
-            algorithm.batch_size: 8
             """;
 
     @TempDir

@@ -3,7 +3,7 @@ package dev.bellman.env.atari;
 import dev.bellman.api.plugin.Preset;
 import java.util.List;
 
-/** Recommended settings for learning from pixels. Each spells out its whole recipe, so that no new default changes it. */
+/** Recommended settings for learning from pixels. */
 final class Presets {
     private static final String PIXELS = """
             preprocessors: [grey, {id: resize, height: 84, width: 84}, {id: history, length: 4}, clip-reward]
@@ -55,6 +55,8 @@ final class Presets {
                       double_q: false
                       dueling: false
                       loss: huber
+                      exploration_hold_steps: 1
+                      offset_rate: 0
                       network.initialization: uniform
                       optimizer:
                         method: centered-rmsprop
