@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Callable
 
 import scaling
+import storage
 import untuned
 from measure import HERE, compare, java, jmh, median_milliseconds, median_run, peer, show, train
 
@@ -101,6 +102,9 @@ PARTS: dict[str, Callable[[], None]] = {
         untuned.runs,
         scaling.value_iteration,
         scaling.commands,
+        storage.atari_memory,
+        storage.long_run,
+        storage.logging,
     ]
 }
 
