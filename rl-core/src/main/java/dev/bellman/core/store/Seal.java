@@ -6,6 +6,7 @@ import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -35,15 +36,51 @@ final class Seal {
 
     private Seal() {}
 
-    static void apply(FileChannel file) throws IOException {
-        long place = locate(file).orElseThrow();
-        file.write(ByteBuffer.wrap(digits(file, place)), place);
+    /** Sums a file as it is written, since reading a large one back would take as long again. */
+    static final class Writer implements WritableByteChannel {
+        private final FileChannel file;
+        private final CRC32C checksum = new CRC32C();
+        private long summed;
+
+        Writer(FileChannel file) {
+            this.file = file;
+        }
+
+        @Override
+        public int write(ByteBuffer bytes) throws IOException {
+            ByteBuffer written = bytes.slice();
+            int count = file.write(bytes);
+            // Arrow writes values from direct buffers, and metadata from the heap. What follows the last value waits.
+            if (written.isDirect()) {
+                long start = file.position() - count;
+                add(checksum, file, summed, start, ByteBuffer.allocate((int) Math.min(BUFFER_BYTES, start - summed)));
+                checksum.update(written.limit(count));
+                summed = start + count;
+            }
+            return count;
+        }
+
+        /** Fills in the digits of the finished file. */
+        void seal() throws IOException {
+            long place = locate(file).orElseThrow();
+            file.write(ByteBuffer.wrap(digits(checksum, file, summed, place)), place);
+        }
+
+        @Override
+        public boolean isOpen() {
+            return file.isOpen();
+        }
+
+        @Override
+        public void close() throws IOException {
+            file.close();
+        }
     }
 
     static void verify(FileChannel file, Path name) throws IOException {
         long place = locate(file)
                 .orElseThrow(() -> new DamagedFileException(name, "it is cut short, or is not a file of Bellman's"));
-        if (!Arrays.equals(read(file, place, DIGITS).array(), digits(file, place))) {
+        if (!Arrays.equals(read(file, place, DIGITS).array(), digits(new CRC32C(), file, 0, place))) {
             throw new DamagedFileException(name, "its checksum does not match");
         }
     }
@@ -62,11 +99,11 @@ final class Seal {
         return label.find() ? OptionalLong.of(end - length + label.start(1)) : OptionalLong.empty();
     }
 
-    private static byte[] digits(FileChannel file, long place) throws IOException {
-        CRC32C checksum = new CRC32C();
+    /** Finishes {@code checksum}, which covers the bytes before {@code from}. */
+    private static byte[] digits(CRC32C checksum, FileChannel file, long from, long place) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             ByteBuffer buffer = arena.allocate(BUFFER_BYTES).asByteBuffer();
-            add(checksum, file, 0, place, buffer);
+            add(checksum, file, from, place, buffer);
             add(checksum, file, place + DIGITS, file.size(), buffer);
         }
         return HexFormat.of().toHexDigits((int) checksum.getValue()).getBytes(StandardCharsets.US_ASCII);

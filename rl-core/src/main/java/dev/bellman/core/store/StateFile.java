@@ -57,8 +57,9 @@ public final class StateFile implements AutoCloseable {
 
     static void write(Path path, JsonNode description, Stateful source, int format) {
         AtomicFile.write(path, channel -> {
-            write(channel, description, source, format);
-            Seal.apply(channel);
+            Seal.Writer sealed = new Seal.Writer(channel);
+            write(sealed, description, source, format);
+            sealed.seal();
         });
     }
 
