@@ -72,6 +72,7 @@ class ZipIT {
     void aMissingJvmFlagIsNamed() throws Exception {
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                        "--sun-misc-unsafe-memory-access=allow",
                         "-cp",
                         rl.home() + "/lib/*",
                         Main.class.getName(),

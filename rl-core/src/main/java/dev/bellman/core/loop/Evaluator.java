@@ -7,7 +7,6 @@ import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.env.Step;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.Scenario;
-import dev.bellman.core.event.Episode;
 import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.event.RunInterruptedException;
 import dev.bellman.core.policy.Chooser;
@@ -79,13 +78,13 @@ public final class Evaluator implements AutoCloseable {
     }
 
     public Evaluation evaluate(int episodes, long seed) {
-        Episode[] played = new Episode[episodes];
+        Scoreboard played = new Scoreboard(episodes);
         AtomicInteger next = new AtomicInteger();
         IntConsumer play = copy -> {
             if (numbers[copy] < episodes) {
                 step(copy);
                 if (!lanes[copy].isPlaying()) {
-                    played[numbers[copy]] = lanes[copy].episode(0);
+                    played.add(numbers[copy], lanes[copy].episode(0));
                     start(copy, next.getAndIncrement(), episodes, seed);
                 }
                 lanes[copy].advance();
@@ -106,7 +105,7 @@ public final class Evaluator implements AutoCloseable {
             }
             environments.crew().run(play, () -> {});
         }
-        return summarize(played);
+        return played.summarize();
     }
 
     @Override
@@ -147,20 +146,5 @@ public final class Evaluator implements AutoCloseable {
 
     private BellmanException failure(String when, int copy, Throwable cause) {
         return scenario.choice().plugin().failure(when + " of evaluation episode " + (numbers[copy] + 1), cause);
-    }
-
-    private static Evaluation summarize(Episode[] played) {
-        double mean =
-                Arrays.stream(played).mapToDouble(Episode::score).average().orElseThrow();
-        double variance = Arrays.stream(played)
-                .mapToDouble(episode -> (episode.score() - mean) * (episode.score() - mean))
-                .average()
-                .orElseThrow();
-        return new Evaluation(
-                played.length,
-                mean,
-                Math.sqrt(variance),
-                Arrays.stream(played).mapToInt(Episode::length).average().orElseThrow(),
-                (int) Arrays.stream(played).filter(Episode::truncated).count());
     }
 }

@@ -29,6 +29,9 @@ public final class Training implements Stateful, AutoCloseable {
     public record Outcome(
             Progress progress, Candidate delivered, Candidate last, Evaluation evaluation, String weightsSha256) {}
 
+    private static final long NANOS_BETWEEN_KEEPS = 2_000_000_000L;
+    private static final long TIME_PER_KEEPING_TIME = 500;
+
     private final Configuration configuration;
     private final Parts parts;
     private final Listener listener;
@@ -39,6 +42,7 @@ public final class Training implements Stateful, AutoCloseable {
     private @Nullable Candidate lastGood;
     private double seconds;
     private long clock;
+    private long nextKeep = System.nanoTime() + NANOS_BETWEEN_KEEPS;
 
     public Training(Configuration configuration, Parts parts, Listener listener, BooleanSupplier interrupted) {
         this.configuration = configuration;
@@ -85,6 +89,7 @@ public final class Training implements Stateful, AutoCloseable {
                 } else if (ticker.lower()) {
                     RunInterruptedException.check(interrupted);
                     listener.progress(progress());
+                    keepIfDue();
                     pause.run();
                     stop = listener.shouldStop();
                     ticker.lower();
@@ -144,6 +149,15 @@ public final class Training implements Stateful, AutoCloseable {
             throw e;
         } catch (RuntimeException | LinkageError e) {
             throw configuration.recipe().algorithm().plugin().failure("at step " + drive.steps(), e);
+        }
+    }
+
+    /** Keeps the last good policy recent, whether or not there are evaluations, at a small share of the time. */
+    private void keepIfDue() {
+        if (clock - nextKeep > 0) {
+            long start = System.nanoTime();
+            keep();
+            nextKeep = start + Math.max(NANOS_BETWEEN_KEEPS, TIME_PER_KEEPING_TIME * (System.nanoTime() - start));
         }
     }
 

@@ -8,6 +8,7 @@ import dev.bellman.core.config.Configuration;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.Listeners;
 import dev.bellman.core.event.RunInterruptedException;
+import dev.bellman.core.loop.Candidate;
 import dev.bellman.core.loop.Training;
 import dev.bellman.core.policy.SavedPolicy;
 import dev.bellman.core.record.Prefill;
@@ -103,18 +104,37 @@ final class Attempt implements AutoCloseable {
             writer.deliver(outcome.delivered(), outcome.last());
             return outcome;
         } catch (RunInterruptedException e) {
-            training.fallback().ifPresent(writer::deliver);
-            throw new RunInterruptedException("Stopped at step " + training.steps()
-                    + ". rl resume carries on from there with the run " + folder.path());
+            salvage(writer, e);
+            throw new RunInterruptedException(
+                    "Stopped at step " + training.steps() + ". To carry on: rl resume " + shellWord(folder.path()));
         } catch (DivergenceException e) {
-            training.fallback().ifPresent(writer::deliver);
             throw diverged(
                     e,
-                    training.fallback()
+                    salvage(writer, e)
                             .map(kept -> " The last good policy, from step " + kept.steps() + ", is kept in "
                                     + folder.path() + ".")
                             .orElse(""));
+        } catch (BellmanException e) {
+            salvage(writer, e);
+            throw e;
         }
+    }
+
+    /** Stores the best policy of a run that ends in {@code failure}. It may fit on a disk where a checkpoint did not. */
+    private Optional<Candidate> salvage(RunWriter writer, BellmanException failure) {
+        try {
+            training.fallback().ifPresent(writer::deliver);
+            return training.fallback();
+        } catch (BellmanException e) {
+            failure.addSuppressed(e);
+            return Optional.empty();
+        }
+    }
+
+    /** The path in a form that stays one word of text when it is pasted into a shell. */
+    private static String shellWord(Path path) {
+        String text = path.toString();
+        return text.matches("[\\w./][\\w./-]*") ? text : "-- '" + text.replace("'", "'\\''") + "'";
     }
 
     /** A report can be written again at any time, so a failure here does not fail the run. */
