@@ -19,17 +19,18 @@ final class Buffers {
     static final int OVERHANG = 64;
 
     /** Changes no index. The JIT folds constant offsets into an address only if it can see that the sum cannot overflow. */
-static final int INDEX_MASK = (1 << 30) - 1;
+    static final int INDEX_MASK = (1 << 30) - 1;
 
-private static final int MAX_SIZE = 1_000_000_000;
+    private static final int MAX_SIZE = 1_000_000_000;
 
-private final Map<Integer, Deque<float[]>> free = new HashMap<>();
+    private final Map<Integer, Deque<float[]>> free = new HashMap<>();
 
     static float[] allocate(int size) {
         if (size > MAX_SIZE) {
-throw new InvalidInputException("The cpu backend holds at most " + MAX_SIZE + " floats in one tensor, not " + size);
-}
-return new float[FIRST + size + OVERHANG];
+            throw new InvalidInputException(
+                    "The cpu backend holds at most " + MAX_SIZE + " floats in one tensor, not " + size);
+        }
+        return new float[FIRST + size + OVERHANG];
     }
 
     static void write(Tensor from, float[] buffer) {

@@ -43,10 +43,11 @@ final class Copies {
     static void convert(
             Program program, Slot source, DataType type, Layout layout, float scale, float[] target, Shape shape) {
         if (type == DataType.BYTE && Planes.add(program, source, layout, scale, target)) {
-return;
-}
-Line line = type == DataType.BYTE
-                ? (from, sourceStride, to, targetStride, count) -> bytes(source.get().bytes(), from, sourceStride, scale, target, to, targetStride, count)
+            return;
+        }
+        Line line = type == DataType.BYTE
+                ? (from, sourceStride, to, targetStride, count) ->
+                        bytes(source.get().bytes(), from, sourceStride, scale, target, to, targetStride, count)
                 : (from, sourceStride, to, targetStride, count) -> {
                     int[] ints = source.get().ints();
                     for (int i = 0; i < count; i++) {
@@ -71,12 +72,21 @@ Line line = type == DataType.BYTE
         });
     }
 
-    static void bytes(byte[] source, int from, int sourceStride, float scale, float[] target, int to, int targetStride, int count) {
-for (int i = 0; i < count; i++) {
-target[to + i * targetStride] = (source[from + i * sourceStride] & 0xFF) * scale;
-}}
+    static void bytes(
+            byte[] source,
+            int from,
+            int sourceStride,
+            float scale,
+            float[] target,
+            int to,
+            int targetStride,
+            int count) {
+        for (int i = 0; i < count; i++) {
+            target[to + i * targetStride] = (source[from + i * sourceStride] & 0xFF) * scale;
+        }
+    }
 
-static void floats(
+    static void floats(
             float[] source, int from, int sourceStride, float[] target, int to, int targetStride, int count) {
         if (sourceStride == 1 && targetStride == 1) {
             System.arraycopy(source, from, target, to, count);

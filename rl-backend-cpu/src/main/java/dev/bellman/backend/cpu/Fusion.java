@@ -65,14 +65,24 @@ final class Fusion {
         return Optional.ofNullable(absorbed.get(node));
     }
 
+    /** The nodes whose buffers are read in computing {@code node}, once for each use. */
+    List<Node> operands(Node node) {
+        List<Node> operands = new ArrayList<>(node.operands());
+        Node inner = absorbed.get(node);
+        if (inner != null) {
+            operands.removeLast();
+            operands.addAll(inner.operands());
+        }
+        operands.replaceAll(this::owner);
+        return operands;
+    }
+
     /** Notes that {@code node} has been computed, and returns the nodes whose values nothing needs any longer. */
     List<Node> retire(Node node) {
-        List<Node> operands = new ArrayList<>(node.operands());
-        absorbedBy(node).ifPresent(inner -> operands.addAll(inner.operands()));
         List<Node> finished = new ArrayList<>();
-        for (Node operand : operands) {
-            if (uses.merge(owner(operand), -1, Integer::sum) == 0) {
-                finished.add(owner(operand));
+        for (Node operand : operands(node)) {
+            if (uses.merge(operand, -1, Integer::sum) == 0) {
+                finished.add(operand);
             }
         }
         return finished;

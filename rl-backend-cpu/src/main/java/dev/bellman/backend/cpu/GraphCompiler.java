@@ -8,6 +8,7 @@ import dev.bellman.api.graph.Update;
 import dev.bellman.api.graph.Variable;
 import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Tensor;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,6 +20,8 @@ import java.util.stream.Collectors;
 
 /** Gives each value of a graph its place, and orders the steps: values first, then outputs, then updates. */
 final class GraphCompiler {
+    private static final int CACHED_WEIGHTS = 100_000;
+
     private final Graph graph;
     private final Function<Variable, float[]> store;
     private final Program program;
@@ -26,7 +29,9 @@ final class GraphCompiler {
     private final Values values;
     private final Map<Node, Slot> inputs = new LinkedHashMap<>();
     private final Set<Node> constants = new HashSet<>();
-    private final Set<Node> pooled = new HashSet<>();
+
+    /** The program from whose pool each node took its buffer. */
+    private final Map<Node, Program> homes = new HashMap<>();
 
     GraphCompiler(Graph graph, Function<Variable, float[]> store, Program program) {
         this.graph = graph;
@@ -37,22 +42,64 @@ final class GraphCompiler {
     }
 
     Routine compile(Workers workers) {
-        Lowering lowering = new Lowering(program, values, fusion);
-        for (Node node : fusion.nodes()) {
-            if (node.operands().isEmpty()) {
-                leaf(node);
+        for (List<Phases.Lane> phase : Phases.of(fusion, program)) {
+            if (phase.size() == 1) {
+                phase.getFirst()
+                        .nodes
+                        .forEach(node -> place(node, program, workers).forEach(this::release));
             } else {
-                compute(node, lowering, workers);
+                placeSideBySide(phase, workers);
             }
         }
         Map<Node, Tensor> outputs = new HashMap<>();
         graph.outputs().forEach(node -> outputs.computeIfAbsent(node, this::output));
-        graph.updates().forEach(update -> update.operands().forEach(this::preserve));
+        Set<String> written = graph.assignments().stream()
+                .map(assign -> assign.variable().name())
+                .collect(Collectors.toSet());
+        graph.updates().forEach(update -> update.operands().forEach(operand -> preserve(operand, written)));
         graph.updates().forEach(this::commit);
+        program.joinLanes();
         return new CpuRoutine(inputs, outputs, program.steps(), workers);
     }
 
-    private void leaf(Node node) {
+    /** A buffer from an earlier phase may be read by any lane, so it is free only when all have finished. */
+    private void placeSideBySide(List<Phases.Lane> phase, Workers workers) {
+        List<Node> shared = new ArrayList<>();
+        for (int i = 0; i < phase.size(); i++) {
+            Set<Node> own = new HashSet<>();
+            for (Node node : phase.get(i).nodes) {
+                own.add(node);
+                for (Node finished : place(node, program.lane(i), workers)) {
+                    if (own.contains(finished)) {
+                        release(finished);
+                    } else {
+                        shared.add(finished);
+                    }
+                }
+            }
+        }
+        program.joinLanes();
+        shared.forEach(this::release);
+    }
+
+    /** Adds the node's steps to {@code target}, and returns the nodes that are no longer needed. */
+    private List<Node> place(Node node, Program target, Workers workers) {
+        if (node.operands().isEmpty()) {
+            leaf(node, target);
+        } else {
+            compute(node, target, workers);
+        }
+        return fusion.retire(node);
+    }
+
+    private void release(Node node) {
+        Program home = homes.remove(node);
+        if (home != null) {
+            home.buffers().release(values.floats(node));
+        }
+    }
+
+    private void leaf(Node node, Program target) {
         if (node.op() instanceof Op.Read(Variable variable)) {
             values.put(node, store.apply(variable));
         } else if (node.op() instanceof Op.Constant(Tensor value)) {
@@ -67,8 +114,8 @@ final class GraphCompiler {
             Slot slot = new Slot();
             inputs.put(node, slot);
             if (node.type() == DataType.FLOAT) {
-                float[] buffer = take(node);
-                program.add(1, (_, _) -> Buffers.write(slot.get(), buffer));
+                float[] buffer = take(node, target);
+                target.add(1, (_, _) -> Buffers.write(slot.get(), buffer));
             } else {
                 values.put(node, slot);
             }
@@ -76,35 +123,30 @@ final class GraphCompiler {
     }
 
     /** A broadcast of a constant runs once, now. */
-    private void compute(Node node, Lowering lowering, Workers workers) {
+    private void compute(Node node, Program target, Workers workers) {
         boolean constant = node.op() instanceof Op.Broadcast && constants.contains(fusion.owner(node.operand(0)));
         if (node.type() != DataType.FLOAT) {
             values.put(node, Slot.of(Tensor.zeros(node.type(), node.shape())));
         } else if (constant) {
             values.put(node, Buffers.allocate(node.shape().size()));
         } else {
-            take(node);
+            take(node, target);
         }
-        int before = program.steps().size();
-        lowering.lower(node);
+        int before = target.steps().size();
+        new Lowering(target, values, fusion).lower(node);
         if (constant) {
             constants.add(node);
-            List<Step> added = program.steps().subList(before, program.steps().size());
+            List<Step> added = target.steps().subList(before, target.steps().size());
             added.forEach(workers::run);
             added.clear();
         }
-        program.releaseTemporaries();
-        for (Node finished : fusion.retire(node)) {
-            if (pooled.remove(finished)) {
-                program.buffers().release(values.floats(finished));
-            }
-        }
+        target.releaseTemporaries();
     }
 
-    private float[] take(Node node) {
-        float[] buffer = program.buffers().take(node.shape().size());
+    private float[] take(Node node, Program home) {
+        float[] buffer = home.buffers().take(node.shape().size());
         values.put(node, buffer);
-        pooled.add(node);
+        homes.put(node, home);
         return buffer;
     }
 
@@ -121,23 +163,17 @@ final class GraphCompiler {
     }
 
     /** Updates work in place, so a variable that one of them reads and another writes is copied first. */
-    private void preserve(Node operand) {
+    private void preserve(Node operand, Set<String> written) {
         Node owner = fusion.owner(operand);
         if (owner.op() instanceof Op.Read(Variable variable)
-                && !pooled.contains(owner)
-                && written().contains(variable.name())) {
+                && !homes.containsKey(owner)
+                && written.contains(variable.name())) {
             Copies.add(
                     program,
                     store.apply(variable),
-                    take(owner),
+                    take(owner, program),
                     variable.shape().size());
         }
-    }
-
-    private Set<String> written() {
-        return graph.assignments().stream()
-                .map(assign -> assign.variable().name())
-                .collect(Collectors.toSet());
     }
 
     private void commit(Update update) {
@@ -168,12 +204,16 @@ final class GraphCompiler {
         }
     }
 
+    /** Small weights are updated in the lane that has their gradient in its cache. */
     private void descend(Update.Descent descent, Function<Optimizers, Span> rule) {
         Optimizers optimizers = new Optimizers(
                 store.apply(descent.weights()),
                 values.floats(descent.gradient()),
                 values.floats(descent.scale()),
                 values.floats(descent.rate()));
-        program.addElements(descent.weights().shape().size(), Optimizers.CYCLES, rule.apply(optimizers));
+        int size = descent.weights().shape().size();
+        Program target =
+                size <= CACHED_WEIGHTS ? homes.getOrDefault(fusion.owner(descent.gradient()), program) : program;
+        target.addElements(size, Optimizers.CYCLES, rule.apply(optimizers));
     }
 }

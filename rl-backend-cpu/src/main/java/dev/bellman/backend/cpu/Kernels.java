@@ -37,19 +37,28 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
     void narrow(Tile tile, int row);
 
     /**
- * Interleaves pairs of vectors, lane by lane, into pairs of vectors. A gap separates the two of a pair, and a step one
- * pair from the next.
- */
-void interleave(float[] source, int from, int sourceGap, int sourceStep, float[] target, int to, int targetGap, int targetStep, int pairs);
+     * Interleaves pairs of vectors, lane by lane, into pairs of vectors. A gap separates the two of a pair, and a step one
+     * pair from the next.
+     */
+    void interleave(
+            float[] source,
+            int from,
+            int sourceGap,
+            int sourceStep,
+            float[] target,
+            int to,
+            int targetGap,
+            int targetStep,
+            int pairs);
 
-/**
- * Copies {@code length} columns of some rows, which come in runs, to rows {@code stride} apart. It may write up to a
- * vector past each row's end.
- */
-void pack(Tile.Corner source, int rows, int length, int runLength, int runStride, float[] target, int stride);
+    /**
+     * Copies {@code length} columns of some rows, which come in runs, to rows {@code stride} apart. It may write up to a
+     * vector past each row's end.
+     */
+    void pack(Tile.Corner source, int rows, int length, int runLength, int runStride, float[] target, int stride);
 
-/** Turns  unsigned bytes into floats, times {@code scale}. */
-void convert(byte[] source, int from, float scale, float[] target, int to, int count);
+    /** Turns  unsigned bytes into floats, times {@code scale}. */
+    void convert(byte[] source, int from, float scale, float[] target, int to, int count);
 
     /** Adds the square of each element to {@code sums[FIRST + (index - from) % SUMS]}. The length is a multiple of {@link #SUMS}. */
     void addSquares(float[] x, int from, int to, float[] sums);

@@ -39,23 +39,23 @@ final class Layout {
     }
 
     /** The same elements in the same order, with as few axes as can be, and at least three. */
-Layout simplest() {
-  int rank = Math.max(3, dims.length);
-  Layout result = new Layout(new int[rank], new int[rank], origin);
-  Arrays.fill(result.dims, 1);
-  int next = rank;
-  for (int axis = dims.length - 1; axis >= 0; axis--) {
-    if (next < rank && strides[axis] == (long) result.dims[next] * result.strides[next]) {
-      result.dims[next] *= dims[axis];
-    } else if (dims[axis] > 1) {
-      result.dims[--next] = dims[axis];
-      result.strides[next] = strides[axis];
+    Layout simplest() {
+        int rank = Math.max(3, dims.length);
+        Layout result = new Layout(new int[rank], new int[rank], origin);
+        Arrays.fill(result.dims, 1);
+        int next = rank;
+        for (int axis = dims.length - 1; axis >= 0; axis--) {
+            if (next < rank && strides[axis] == (long) result.dims[next] * result.strides[next]) {
+                result.dims[next] *= dims[axis];
+            } else if (dims[axis] > 1) {
+                result.dims[--next] = dims[axis];
+                result.strides[next] = strides[axis];
+            }
+        }
+        return result;
     }
-  }
-  return result;
-}
 
-int rank() {
+    int rank() {
         return dims.length;
     }
 

@@ -39,7 +39,8 @@ final class Planes {
                     continue;
                 }
                 for (int plane = 0; plane < planes; plane++) {
-                    kernels.convert(bytes, from + plane * gap, scale, scratch.floats, Buffers.FIRST + plane * PIXELS, PIXELS);
+                    kernels.convert(
+                            bytes, from + plane * gap, scale, scratch.floats, Buffers.FIRST + plane * PIXELS, PIXELS);
                 }
                 Shuffles.finish(kernels, scratch.floats, planes, planes * PIXELS, target, to, kernels.lanes());
             }

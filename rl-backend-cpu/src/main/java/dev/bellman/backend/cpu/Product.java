@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Product implements Step.Work {
     /** A product with one panel uses each packed row once, so its blocks stay small enough for the first-level cache. */
-private static final int FEW_ROWS = 96;
+    private static final int FEW_ROWS = 96;
 
-/** A block of the right operand spans at most this many floats, a quarter of a second-level cache. */
+    /** A block of the right operand spans at most this many floats, a quarter of a second-level cache. */
     private static final int BLOCK_FLOATS = 65_536;
 
     private static final int MIN_BLOCK_DEPTH = 32;
@@ -41,7 +41,7 @@ private static final int FEW_ROWS = 96;
     private final int blockRows;
     private final int blockDepth;
     private final boolean packs;
-private final boolean anchored;
+    private final boolean anchored;
 
     /** Says which elements of a result may share memory, as a convolution's windows do. */
     record Overlap(int rows, int columns) {}
@@ -76,11 +76,13 @@ private final boolean anchored;
         this.rowParts = Math.min(
                 Math.min(parts, byColumns ? program.threads() : parts) / columnParts, Math.ceilDiv(rows, rowGrain));
         this.packs = right.columns > Buffers.OVERHANG && rows / rowParts >= PACKING_ROWS && overlap == null;
-// Sums that share memory meet in an order that the blocks decide, so these must follow from the shapes alone.
-this.anchored = overlap != null;
-this.blockRows = overlap != null || panels.length == 1 ? FEW_ROWS : Tile.MAX_ROWS;
-int most = packs ? Tile.MAX_DEPTH : Math.clamp(BLOCK_FLOATS / right.columns, MIN_BLOCK_DEPTH, Tile.MAX_DEPTH);
-this.blockDepth = left.runLength > most ? Math.ceilDiv(left.runLength, Math.ceilDiv(left.runLength, most)) : most / left.runLength * left.runLength;
+        // Sums that share memory meet in an order that the blocks decide, so these must follow from the shapes alone.
+        this.anchored = overlap != null;
+        this.blockRows = overlap != null || panels.length == 1 ? FEW_ROWS : Tile.MAX_ROWS;
+        int most = packs ? Tile.MAX_DEPTH : Math.clamp(BLOCK_FLOATS / right.columns, MIN_BLOCK_DEPTH, Tile.MAX_DEPTH);
+        this.blockDepth = left.runLength > most
+                ? Math.ceilDiv(left.runLength, Math.ceilDiv(left.runLength, most))
+                : most / left.runLength * left.runLength;
     }
 
     /** Adds the step; {@code epilogue} then runs on each finished range of {@code result}, a plain matrix. */
@@ -134,42 +136,50 @@ this.blockDepth = left.runLength > most ? Math.ceilDiv(left.runLength, Math.ceil
         int firstPanel = panels.length * columnPart / columnParts;
         int endPanel = panels.length * (columnPart + 1) / columnParts;
         Tile tile = scratch.tile;
-for (int row = Program.boundary(rowPart, rowParts, left.rows.length, rowGrain); row < end; row += tile.rows) {
-  tile.rows = Math.min(blockRows - (anchored ? row % blockRows : 0), end - row);
-  for (int k = 0; k < left.columns; k += tile.depth) {
-    packLeft(row, k, tile);
-    for (int panel = firstPanel; panel < endPanel; panel++) {
-      multiply(row, k, panels[panel], scratch);
+        for (int row = Program.boundary(rowPart, rowParts, left.rows.length, rowGrain); row < end; row += tile.rows) {
+            tile.rows = Math.min(blockRows - (anchored ? row % blockRows : 0), end - row);
+            for (int k = 0; k < left.columns; k += tile.depth) {
+                packLeft(row, k, tile);
+                for (int panel = firstPanel; panel < endPanel; panel++) {
+                    multiply(row, k, panels[panel], scratch);
+                }
+            }
+            finish(row, tile.rows, panels[firstPanel], panels[endPanel - 1]);
+        }
     }
-  }
-  finish(row, tile.rows, panels[firstPanel], panels[endPanel - 1]);
-}}
 
-/** A block is some whole runs, or a piece of one. */
-private void packLeft(int row, int k, Tile tile) {
-  int rest = left.runLength > blockDepth ? left.runLength - k % left.runLength : left.columns - k;
-  tile.depth = Math.min(blockDepth, rest);
-  tile.start.set(left, row, k);
-  kernels.pack(tile.start, tile.rows, tile.depth, Math.min(tile.depth, left.runLength), left.runStride, tile.left, Tile.STRIDE);
-}
+    /** A block is some whole runs, or a piece of one. */
+    private void packLeft(int row, int k, Tile tile) {
+        int rest = left.runLength > blockDepth ? left.runLength - k % left.runLength : left.columns - k;
+        tile.depth = Math.min(blockDepth, rest);
+        tile.start.set(left, row, k);
+        kernels.pack(
+                tile.start,
+                tile.rows,
+                tile.depth,
+                Math.min(tile.depth, left.runLength),
+                left.runStride,
+                tile.left,
+                Tile.STRIDE);
+    }
 
-private void multiply(int row, int k, Panel panel, Scratch scratch) {
-  Tile tile = scratch.tile;
-  tile.start.set(k == 0 ? start : result, row, panel.column());
-  tile.right.set(right, k, panel.column());
-  if (packs) {
-    kernels.pack(tile.right, tile.depth, panel.width(), panel.width(), 0, scratch.panel.data, Buffers.OVERHANG);
-    tile.right.set(scratch.panel, 0, 0);
-  }
-  if (panel.width() < (panel.wide() ? Kernels.WIDE_VECTORS : Kernels.NARROW_VECTORS) * kernels.lanes()) {
-    tile.result.set(scratch.edge, 0, 0);
-    tiles(tile, panel.wide());
-    unpack(scratch.edge, tile.rows, row, panel);
-  } else {
-    tile.result.set(result, row, panel.column());
-    tiles(tile, panel.wide());
-  }
-}
+    private void multiply(int row, int k, Panel panel, Scratch scratch) {
+        Tile tile = scratch.tile;
+        tile.start.set(k == 0 ? start : result, row, panel.column());
+        tile.right.set(right, k, panel.column());
+        if (packs) {
+            kernels.pack(tile.right, tile.depth, panel.width(), panel.width(), 0, scratch.panel.data, Buffers.OVERHANG);
+            tile.right.set(scratch.panel, 0, 0);
+        }
+        if (panel.width() < (panel.wide() ? Kernels.WIDE_VECTORS : Kernels.NARROW_VECTORS) * kernels.lanes()) {
+            tile.result.set(scratch.edge, 0, 0);
+            tiles(tile, panel.wide());
+            unpack(scratch.edge, tile.rows, row, panel);
+        } else {
+            tile.result.set(result, row, panel.column());
+            tiles(tile, panel.wide());
+        }
+    }
 
     private void tiles(Tile tile, boolean wide) {
         if (wide) {
@@ -182,8 +192,6 @@ private void multiply(int row, int k, Panel panel, Scratch scratch) {
             }
         }
     }
-
-    
 
     private void unpack(Matrix edge, int rows, int row, Panel panel) {
         int shift = result.offset(panel.column());

@@ -16,6 +16,7 @@ final class Program {
 
     private final List<Step> steps = new ArrayList<>();
     private final Buffers buffers = new Buffers();
+    private final List<Program> lanes = new ArrayList<>();
     private final List<float[]> temporaries = new ArrayList<>();
     private final Kernels kernels;
     private final int threads;
@@ -44,6 +45,30 @@ final class Program {
 
     List<Step> steps() {
         return steps;
+    }
+
+    /** A program for one thread, with buffers of its own, whose steps {@link #joinLanes} will run beside the others'. */
+    Program lane(int index) {
+        while (lanes.size() <= index) {
+            lanes.add(new Program(kernels, 1));
+        }
+        return lanes.get(index);
+    }
+
+    /** Moves the steps that the lanes have gathered into one step here, with a part for each lane. */
+    void joinLanes() {
+        Step[][] parts = lanes.stream()
+                .filter(lane -> !lane.steps.isEmpty())
+                .map(lane -> lane.steps.toArray(Step[]::new))
+                .toArray(Step[][]::new);
+        lanes.forEach(lane -> lane.steps.clear());
+        if (parts.length > 0) {
+            add(parts.length, (part, scratch) -> {
+                for (Step step : parts[part]) {
+                    step.work().run(0, scratch);
+                }
+            });
+        }
     }
 
     /** A buffer that stays reserved until {@link #releaseTemporaries}. */

@@ -45,22 +45,43 @@ final class ScalarKernels implements Kernels {
     }
 
     @Override
-    public void interleave(float[] source, int from, int sourceGap, int sourceStep, float[] target, int to, int targetGap, int targetStep, int pairs) {
-for (int pair = 0; pair < pairs; pair++) {
-for (int i = 0; i < 2 * LANES; i++) {
-target[to + pair * targetStep + i / LANES * targetGap + i % LANES] = source[from + pair * sourceStep + i % 2 * sourceGap + i / 2];
-}}}
+    public void interleave(
+            float[] source,
+            int from,
+            int sourceGap,
+            int sourceStep,
+            float[] target,
+            int to,
+            int targetGap,
+            int targetStep,
+            int pairs) {
+        for (int pair = 0; pair < pairs; pair++) {
+            for (int i = 0; i < 2 * LANES; i++) {
+                target[to + pair * targetStep + i / LANES * targetGap + i % LANES] =
+                        source[from + pair * sourceStep + i % 2 * sourceGap + i / 2];
+            }
+        }
+    }
 
-@Override
-public void pack(Tile.Corner source, int rows, int length, int runLength, int runStride, float[] target, int stride) {
-for (int row = 0; row < rows; row++) {
-for (int run = 0; run * runLength < length; run++) {
-System.arraycopy(source.data, source.at(row) + run * runStride, target, Buffers.FIRST + row * stride + run * runLength, runLength);
-}}}
+    @Override
+    public void pack(
+            Tile.Corner source, int rows, int length, int runLength, int runStride, float[] target, int stride) {
+        for (int row = 0; row < rows; row++) {
+            for (int run = 0; run * runLength < length; run++) {
+                System.arraycopy(
+                        source.data,
+                        source.at(row) + run * runStride,
+                        target,
+                        Buffers.FIRST + row * stride + run * runLength,
+                        runLength);
+            }
+        }
+    }
 
-@Override
-public void convert(byte[] source, int from, float scale, float[] target, int to, int count) {
-Copies.bytes(source, from, 1, scale, target, to, 1, count);}
+    @Override
+    public void convert(byte[] source, int from, float scale, float[] target, int to, int count) {
+        Copies.bytes(source, from, 1, scale, target, to, 1, count);
+    }
 
     @Override
     public void addSquares(float[] x, int from, int to, float[] sums) {
@@ -76,10 +97,11 @@ Copies.bytes(source, from, 1, scale, target, to, 1, count);}
         int to = tile.result.at(row);
         System.arraycopy(tile.start.data, tile.start.at(row), c, to, width);
         for (int k = 0; k < tile.depth; k++) {
-float x = tile.left[Buffers.FIRST + row * Tile.STRIDE + k];
-int right = tile.right.at(k);
-for (int j = 0; j < width; j++) {
-c[to + j] = Math.fma(x, b[right + j], c[to + j]);
-}}
+            float x = tile.left[Buffers.FIRST + row * Tile.STRIDE + k];
+            int right = tile.right.at(k);
+            for (int j = 0; j < width; j++) {
+                c[to + j] = Math.fma(x, b[right + j], c[to + j]);
+            }
+        }
     }
 }

@@ -22,18 +22,18 @@ final class Tile {
     }
 
     static final int MAX_ROWS = 192;
-static final int MAX_DEPTH = 256;
+    static final int MAX_DEPTH = 256;
 
-/** Being constant, it lets one index reach all rows of {@link #left}. The extra line spreads them over the cache. */
-static final int STRIDE = MAX_DEPTH + 16;
+    /** Being constant, it lets one index reach all rows of {@link #left}. The extra line spreads them over the cache. */
+    static final int STRIDE = MAX_DEPTH + 16;
 
-/** A block of the left operand, packed. */
-final float[] left = Buffers.allocate(MAX_ROWS * STRIDE);
+    /** A block of the left operand, packed. */
+    final float[] left = Buffers.allocate(MAX_ROWS * STRIDE);
 
     final Corner right = new Corner();
     final Corner start = new Corner();
     final Corner result = new Corner();
 
     int rows;
-int depth;
+    int depth;
 }

@@ -2,10 +2,9 @@ package dev.bellman.backend.cpu;
 
 /** Transposes a plain matrix, in squares of vectors where it is large enough. */
 final class Transposition implements Step.Work {
-    
 
     private static final int STRIP = Shuffles.MAX_FLOATS / 16;
-private static final double VECTOR_CYCLES = 0.5;
+    private static final double VECTOR_CYCLES = 0.5;
     private static final double SCALAR_CYCLES = 1.5;
 
     /** Below this many elements, the vector kernel is not worth compiling. */
@@ -76,13 +75,13 @@ private static final double VECTOR_CYCLES = 0.5;
         int to = part == parts - 1 ? columns : Program.boundary(part + 1, parts, columns / lanes, 1) * lanes;
         if (vectorized(kernels, rows, columns)) {
             for (int j = from; j < to; j += STRIP) {
- int width = Math.min(STRIP, to - j);
- int whole = width - width % lanes;
- strip(j, whole, scratch.floats);
- if (whole < width) {
-   strip(to - lanes, lanes, scratch.floats);
- }
-}
+                int width = Math.min(STRIP, to - j);
+                int whole = width - width % lanes;
+                strip(j, whole, scratch.floats);
+                if (whole < width) {
+                    strip(to - lanes, lanes, scratch.floats);
+                }
+            }
         } else {
             scalar(from, to);
         }
@@ -90,16 +89,25 @@ private static final double VECTOR_CYCLES = 0.5;
     }
 
     /** Goes down some columns, a vector's worth of rows at a time. The last of these overlap the ones before. */
-private void strip(int column, int width, float[] scratch) {
- int lanes = kernels.lanes();
- int half = lanes / 2;
- for (int i = 0; i < rows && width > 0; i += lanes) {
-   int row = Math.min(i, rows - lanes);
-   // The first shuffle reads the source, and the last writes the target.
-   for (int j = 0; j < width; j += lanes) {
-     kernels.interleave(source, Buffers.FIRST + row * columns + column + j, half * columns, columns, scratch, Buffers.FIRST + 2 * j, lanes, 2 * width, half);
-   }
-   Shuffles.finish(kernels, scratch, half, lanes * width, target, Buffers.FIRST + column * rows + row, rows);
- }
-}
+    private void strip(int column, int width, float[] scratch) {
+        int lanes = kernels.lanes();
+        int half = lanes / 2;
+        for (int i = 0; i < rows && width > 0; i += lanes) {
+            int row = Math.min(i, rows - lanes);
+            // The first shuffle reads the source, and the last writes the target.
+            for (int j = 0; j < width; j += lanes) {
+                kernels.interleave(
+                        source,
+                        Buffers.FIRST + row * columns + column + j,
+                        half * columns,
+                        columns,
+                        scratch,
+                        Buffers.FIRST + 2 * j,
+                        lanes,
+                        2 * width,
+                        half);
+            }
+            Shuffles.finish(kernels, scratch, half, lanes * width, target, Buffers.FIRST + column * rows + row, rows);
+        }
+    }
 }
