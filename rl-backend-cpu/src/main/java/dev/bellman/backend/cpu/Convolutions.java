@@ -9,6 +9,9 @@ import java.util.Arrays;
  * matrix is a view of the images: it is never built.
  */
 final class Convolutions {
+    /** The windows whose gradients are computed together, and added to the images' while they are in cache. */
+    private static final int CHUNK_ROWS = 48;
+
     private final Program program;
     private final Convolution geometry;
     private final Shape padded;
@@ -55,19 +58,54 @@ final class Convolutions {
     void imageGradient(float[] weights, float[] gradient, float[] result, Span epilogue) {
         boolean pads = !padded.equals(geometry.images());
         float[] sums = pads ? program.temporary(padded.size()) : result;
-        clear(sums);
-        // Within one stride's worth of taps, the windows of different pixels do not overlap.
-        Product.Overlap overlap = new Product.Overlap(pixels / padded.dim(0), geometry.strideWidth() * padded.dim(3));
-        Product.accumulate(
-                program,
-                Matrix.of(gradient, pixels, filters),
-                Transposition.of(program, weights, taps, filters),
-                windows(sums),
-                overlap);
+        Matrix transposed = Transposition.of(program, weights, taps, filters);
+        Matrix rows = Matrix.of(gradient, pixels, filters);
+        Matrix windows = windows(sums);
+        // Windows overlap, so threads take whole images, and add their windows in order.
+        int batch = padded.dim(0);
+        int parts = program.parts(Product.cycles(program.kernels(), pixels, filters, taps), batch);
+        for (int part = 0; part < parts; part++) {
+            int from = Program.boundary(part, parts, batch, 1);
+            int to = Program.boundary(part + 1, parts, batch, 1);
+            int size = padded.size() / batch;
+            Program lane = program.lane(part);
+            lane.add(1, (_, _) -> Arrays.fill(sums, Buffers.FIRST + from * size, Buffers.FIRST + to * size, 0));
+            int count = (to - from) * (pixels / batch);
+            accumulate(
+                    lane,
+                    rows.slice(from * (pixels / batch), count),
+                    transposed,
+                    windows.slice(from * (pixels / batch), count));
+            if (!pads) {
+                lane.add(1, (_, _) -> epilogue.run(Buffers.FIRST + from * size, Buffers.FIRST + to * size));
+            }
+        }
+        program.joinLanes();
         if (pads) {
             Copies.add(program, sums, interior(), result, Layout.of(geometry.images()));
+            program.addElements(geometry.images().size(), Elementwise.CYCLES, epilogue);
         }
-        program.addElements(geometry.images().size(), Elementwise.CYCLES, epilogue);
+    }
+
+    private void accumulate(Program lane, Matrix gradient, Matrix weights, Matrix windows) {
+        Kernels kernels = lane.kernels();
+        Matrix zeros = Products.zeros(CHUNK_ROWS, taps);
+        Matrix chunk = Matrix.of(lane.temporary(CHUNK_ROWS * taps), CHUNK_ROWS, taps);
+        for (int row = 0; row < windows.rows.length; row += CHUNK_ROWS) {
+            int first = row;
+            int count = Math.min(CHUNK_ROWS, windows.rows.length - row);
+            Product.add(lane, gradient.slice(first, count), weights, zeros, chunk, Span.NONE);
+            lane.add(1, (_, _) -> {
+                for (int i = 0; i < count; i++) {
+                    for (int tap = 0, to = windows.rows[first + i];
+                            tap < taps;
+                            tap += windows.runLength, to += windows.runStride) {
+                        kernels.add(chunk.data, chunk.rows[i] + tap, windows.data, to, windows.runLength);
+                    }
+                }
+            });
+        }
+        lane.releaseTemporaries();
     }
 
     private Matrix windows(float[] images) {
@@ -90,13 +128,9 @@ final class Convolutions {
             return images;
         }
         float[] result = program.temporary(padded.size());
-        clear(result);
+        program.addElements(padded.size(), Elementwise.CYCLES, (from, to) -> Arrays.fill(result, from, to, 0));
         Copies.add(program, images, Layout.of(geometry.images()), result, interior());
         return result;
-    }
-
-    private void clear(float[] buffer) {
-        program.addElements(padded.size(), Elementwise.CYCLES, (from, to) -> Arrays.fill(buffer, from, to, 0));
     }
 
     private Layout interior() {

@@ -86,6 +86,12 @@ final class Copies {
         }
     }
 
+    static void sum(float[] source, int from, float[] target, int to, int count) {
+        for (int i = 0; i < count; i++) {
+            target[to + i] += source[from + i];
+        }
+    }
+
     static void floats(
             float[] source, int from, int sourceStride, float[] target, int to, int targetStride, int count) {
         if (sourceStride == 1 && targetStride == 1) {

@@ -62,4 +62,7 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
 
     /** Adds the square of each element to {@code sums[FIRST + (index - from) % SUMS]}. The length is a multiple of {@link #SUMS}. */
     void addSquares(float[] x, int from, int to, float[] sums);
+
+    /** Adds {@code count} elements of one array to those of another. */
+    void add(float[] source, int from, float[] target, int to, int count);
 }

@@ -1,5 +1,7 @@
 package dev.bellman.backend.cpu;
 
+import java.util.Arrays;
+
 /**
  * A matrix whose rows begin anywhere in a buffer and consist of evenly spaced runs. That describes a plain matrix, a
  * repeated row, and the windows that a convolution sees, without copying any of them.
@@ -41,6 +43,11 @@ final class Matrix {
             starts[i] = Buffers.FIRST + i * stride;
         }
         return new Matrix(data, starts, 1, columns, 0);
+    }
+
+    Matrix slice(int firstRow, int count) {
+        return new Matrix(
+                data, Arrays.copyOfRange(rows, firstRow, firstRow + count), columns / runLength, runLength, runStride);
     }
 
     /** How far a column is from the beginning of its row. */

@@ -156,6 +156,7 @@ final class Phases {
         }
         double read =
                 node.op() instanceof Op.Rows ? size : node.operand(0).shape().size();
+        read += terms > 0 ? node.operand(1).shape().size() : 0;
         return terms / (2 * program.kernels().lanes()) + (size + read) / 2;
     }
 

@@ -2,7 +2,6 @@ package dev.bellman.backend.cpu;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * {@code result = start + left * right}, in blocks that fit the caches. A block's sums go on from where the block before
@@ -24,6 +23,7 @@ final class Product implements Step.Work {
     private static final int MIN_NARROW_WORK = 32_768;
 
     private static final int TILE_CYCLES = 48;
+    private static final int ROW_CYCLES = 12;
 
     /** Columns that one call of a kernel covers. */
     private record Panel(int column, int width, boolean wide) {}
@@ -41,19 +41,8 @@ final class Product implements Step.Work {
     private final int blockRows;
     private final int blockDepth;
     private final boolean packs;
-    private final boolean anchored;
 
-    /** Says which elements of a result may share memory, as a convolution's windows do. */
-    record Overlap(int rows, int columns) {}
-
-    private Product(
-            Program program,
-            Matrix left,
-            Matrix right,
-            Matrix start,
-            Matrix result,
-            Span epilogue,
-            @Nullable Overlap overlap) {
+    private Product(Program program, Matrix left, Matrix right, Matrix start, Matrix result, Span epilogue) {
         this.kernels = program.kernels();
         this.left = left;
         this.right = right;
@@ -62,23 +51,17 @@ final class Product implements Step.Work {
         this.epilogue = epilogue;
         int rows = left.rows.length;
         int depth = left.columns;
-        int run = Math.min(right.runLength, result.runLength);
-        this.panels = panels(kernels, rows, depth, right.columns, run, overlap == null ? run : overlap.columns());
-        this.rowGrain =
-                overlap != null ? overlap.rows() : kernels.hasWide() ? 2 * Kernels.WIDE_ROWS : kernels.narrowRows();
+        this.panels = panels(kernels, rows, depth, right.columns, right.runLength);
+        this.rowGrain = kernels.narrowRows();
         int parts = program.parts(cycles(kernels, rows, depth, panels), Integer.MAX_VALUE);
         // Each thread reads the whole of the operand that is not split.
-        boolean byColumns = overlap == null
-                && panels.length > 1
-                && (rows < parts * rowGrain
-                        || ((long) depth * right.columns > 2 * BLOCK_FLOATS && right.columns > rows));
-        this.columnParts = byColumns ? Math.min(Math.min(parts, program.threads()), panels.length) : 1;
-        this.rowParts = Math.min(
-                Math.min(parts, byColumns ? program.threads() : parts) / columnParts, Math.ceilDiv(rows, rowGrain));
-        this.packs = right.columns > Buffers.OVERHANG && rows / rowParts >= PACKING_ROWS && overlap == null;
-        // Sums that share memory meet in an order that the blocks decide, so these must follow from the shapes alone.
-        this.anchored = overlap != null;
-        this.blockRows = overlap != null || panels.length == 1 ? FEW_ROWS : Tile.MAX_ROWS;
+        boolean outOfCache = (long) depth * right.columns > 2 * BLOCK_FLOATS;
+        boolean byColumns = panels.length > 1 && (rows < parts * rowGrain || (outOfCache && right.columns > rows));
+        int usable = byColumns ? Math.min(parts, program.threads()) : parts;
+        this.columnParts = byColumns ? Math.min(usable, panels.length) : 1;
+        this.rowParts = Math.min(usable / columnParts, Math.ceilDiv(rows, rowGrain));
+        this.packs = right.columns > Buffers.OVERHANG && rows / rowParts >= PACKING_ROWS;
+        this.blockRows = panels.length == 1 ? FEW_ROWS : Tile.MAX_ROWS;
         int most = packs ? Tile.MAX_DEPTH : Math.clamp(BLOCK_FLOATS / right.columns, MIN_BLOCK_DEPTH, Tile.MAX_DEPTH);
         this.blockDepth = left.runLength > most
                 ? Math.ceilDiv(left.runLength, Math.ceilDiv(left.runLength, most))
@@ -87,20 +70,13 @@ final class Product implements Step.Work {
 
     /** Adds the step; {@code epilogue} then runs on each finished range of {@code result}, a plain matrix. */
     static void add(Program program, Matrix left, Matrix right, Matrix start, Matrix result, Span epilogue) {
-        new Product(program, left, right, start, result, epilogue, null).addTo(program);
-    }
-
-    /**
-     * Adds a step that adds the product to {@code result}. Elements may share memory only within a group of
-     * {@code overlap.rows()} rows, and never within {@code overlap.columns()} columns, counted from the start of a run.
-     */
-    static void accumulate(Program program, Matrix left, Matrix right, Matrix result, Overlap overlap) {
-        new Product(program, left, right, result, result, Span.NONE, overlap).addTo(program);
+        Product product = new Product(program, left, right, start, result, epilogue);
+        program.add(product.rowParts * product.columnParts, product);
     }
 
     /** About how long a product of plain matrices takes. */
     static double cycles(Kernels kernels, int rows, int depth, int columns) {
-        return cycles(kernels, rows, depth, panels(kernels, rows, depth, columns, columns, columns));
+        return cycles(kernels, rows, depth, panels(kernels, rows, depth, columns, columns));
     }
 
     private static double cycles(Kernels kernels, int rows, int depth, Panel[] panels) {
@@ -108,24 +84,20 @@ final class Product implements Step.Work {
         for (Panel panel : panels) {
             tiles += Math.ceilDiv(rows, panel.wide() ? Kernels.WIDE_ROWS : kernels.narrowRows());
         }
-        return tiles * (8.0 * depth + TILE_CYCLES);
+        return tiles * (8.0 * depth + TILE_CYCLES) + rows * (ROW_CYCLES + Elementwise.CYCLES * depth);
     }
 
-    private static Panel[] panels(Kernels kernels, int rows, int depth, int columns, int run, int group) {
+    private static Panel[] panels(Kernels kernels, int rows, int depth, int columns, int run) {
         int narrow = Kernels.NARROW_VECTORS * kernels.lanes();
         List<Panel> panels = new ArrayList<>();
         for (int column = 0; column < columns; ) {
-            int left = Math.min(run - column % run, group - column % run % group);
+            int left = run - column % run;
             boolean wide = kernels.hasWide() && (left > narrow || (long) rows * depth < MIN_NARROW_WORK);
             int width = Math.min(left, wide ? Kernels.WIDE_VECTORS * kernels.lanes() : narrow);
             panels.add(new Panel(column, width, wide));
             column += width;
         }
         return panels.toArray(Panel[]::new);
-    }
-
-    private void addTo(Program program) {
-        program.add(rowParts * columnParts, this);
     }
 
     @Override
@@ -137,7 +109,7 @@ final class Product implements Step.Work {
         int endPanel = panels.length * (columnPart + 1) / columnParts;
         Tile tile = scratch.tile;
         for (int row = Program.boundary(rowPart, rowParts, left.rows.length, rowGrain); row < end; row += tile.rows) {
-            tile.rows = Math.min(blockRows - (anchored ? row % blockRows : 0), end - row);
+            tile.rows = Math.min(blockRows, end - row);
             for (int k = 0; k < left.columns; k += tile.depth) {
                 packLeft(row, k, tile);
                 for (int panel = firstPanel; panel < endPanel; panel++) {

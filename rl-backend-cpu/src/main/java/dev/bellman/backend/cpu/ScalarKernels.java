@@ -84,6 +84,11 @@ final class ScalarKernels implements Kernels {
     }
 
     @Override
+    public void add(float[] source, int from, float[] target, int to, int count) {
+        Copies.sum(source, from, target, to, count);
+    }
+
+    @Override
     public void addSquares(float[] x, int from, int to, float[] sums) {
         for (int i = from; i < to; i++) {
             int at = Buffers.FIRST + (i - from) % SUMS;

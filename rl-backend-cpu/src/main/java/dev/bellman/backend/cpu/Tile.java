@@ -21,7 +21,7 @@ final class Tile {
         }
     }
 
-    static final int MAX_ROWS = 192;
+    static final int MAX_ROWS = 288;
     static final int MAX_DEPTH = 256;
 
     /** Being constant, it lets one index reach all rows of {@link #left}. The extra line spreads them over the cache. */

@@ -1,11 +1,15 @@
 package dev.bellman.backend.cpu;
 
-/** Transposes a plain matrix, in squares of vectors where it is large enough. */
-final class Transposition implements Step.Work {
+import org.jspecify.annotations.Nullable;
 
+/** Transposes a plain matrix, in vectors where it is large enough. */
+final class Transposition implements Step.Work {
     private static final int STRIP = Shuffles.MAX_FLOATS / 16;
-    private static final double VECTOR_CYCLES = 0.5;
-    private static final double SCALAR_CYCLES = 1.5;
+    private static final double VECTOR_CYCLES = 0.6;
+    private static final double SCALAR_CYCLES = 1.8;
+
+    /** A larger matrix does not fit in cache beside its transpose, and takes about three times as long for each element. */
+    private static final int CACHED_SIZE = 131_072;
 
     /** Below this many elements, the vector kernel is not worth compiling. */
     private static final int MIN_VECTOR_SIZE = 1024;
@@ -15,21 +19,28 @@ final class Transposition implements Step.Work {
     private final float[] target;
     private final int rows;
     private final int columns;
-    private final Span epilogue;
+
+    /** It needs whole rows of the target, so only without one can threads share out the source's rows. */
+    private final @Nullable Span epilogue;
+
+    private final boolean byRows;
     private final int parts;
 
-    private Transposition(Program program, float[] source, int rows, int columns, float[] target, Span epilogue) {
+    private Transposition(
+            Program program, float[] source, int rows, int columns, float[] target, @Nullable Span epilogue) {
         this.kernels = program.kernels();
         this.source = source;
         this.target = target;
         this.rows = rows;
         this.columns = columns;
         this.epilogue = epilogue;
-        this.parts = program.parts(cycles(kernels, rows, columns), Math.max(1, columns / kernels.lanes()));
+        this.byRows = epilogue == null && rows > 2 * columns;
+        this.parts =
+                program.parts(cycles(kernels, rows, columns), Math.max(1, (byRows ? rows : columns) / kernels.lanes()));
     }
 
     /** Adds the step; {@code epilogue} then runs on each finished range of {@code target}. */
-    static void add(Program program, float[] source, int rows, int columns, float[] target, Span epilogue) {
+    static void add(Program program, float[] source, int rows, int columns, float[] target, @Nullable Span epilogue) {
         Transposition work = new Transposition(program, source, rows, columns, target, epilogue);
         program.add(work.parts, work);
     }
@@ -39,7 +50,7 @@ final class Transposition implements Step.Work {
         float[] target = source;
         if (rows > 1 && columns > 1) {
             target = program.temporary(rows * columns);
-            add(program, source, rows, columns, target, Span.NONE);
+            add(program, source, rows, columns, target, null);
         }
         return Matrix.of(target, /* rows= */ columns, /* columns= */ rows);
     }
@@ -48,66 +59,86 @@ final class Transposition implements Step.Work {
         if (rows == 1 || columns == 1) {
             return 0;
         }
-        return (vectorized(kernels, rows, columns) ? VECTOR_CYCLES : SCALAR_CYCLES) * rows * columns;
-    }
-
-    private void scalar(int from, int to) {
-        int first = Buffers.FIRST;
-        if (rows >= to - from) {
-            for (int j = from; j < to; j++) {
-                Copies.floats(source, first + j, columns, target, first + j * rows, 1, rows);
-            }
-        } else {
-            for (int i = 0; i < rows; i++) {
-                Copies.floats(source, first + i * columns + from, 1, target, first + from * rows + i, rows, to - from);
-            }
-        }
+        double size = (double) rows * columns;
+        return (vectorized(kernels, rows, columns) ? VECTOR_CYCLES : SCALAR_CYCLES)
+                * size
+                * (size > CACHED_SIZE ? 3 : 1);
     }
 
     private static boolean vectorized(Kernels kernels, int rows, int columns) {
-        return Math.min(rows, columns) >= kernels.lanes() && rows * columns >= MIN_VECTOR_SIZE;
+        return Math.min(rows, columns) >= kernels.lanes() && (long) rows * columns >= MIN_VECTOR_SIZE;
     }
 
     @Override
     public void run(int part, Scratch scratch) {
-        int lanes = kernels.lanes();
-        int from = Program.boundary(part, parts, columns / lanes, 1) * lanes;
-        int to = part == parts - 1 ? columns : Program.boundary(part + 1, parts, columns / lanes, 1) * lanes;
-        if (vectorized(kernels, rows, columns)) {
-            for (int j = from; j < to; j += STRIP) {
-                int width = Math.min(STRIP, to - j);
-                int whole = width - width % lanes;
-                strip(j, whole, scratch.floats);
-                if (whole < width) {
-                    strip(to - lanes, lanes, scratch.floats);
-                }
-            }
-        } else {
-            scalar(from, to);
+        if (byRows) {
+            block(boundary(part, rows), boundary(part + 1, rows), 0, columns, scratch);
+            return;
         }
-        epilogue.run(Buffers.FIRST + from * rows, Buffers.FIRST + to * rows);
+        int from = boundary(part, columns);
+        int to = boundary(part + 1, columns);
+        block(0, rows, from, to, scratch);
+        if (epilogue != null) {
+            epilogue.run(Buffers.FIRST + from * rows, Buffers.FIRST + to * rows);
+        }
     }
 
-    /** Goes down some columns, a vector's worth of rows at a time. The last of these overlap the ones before. */
-    private void strip(int column, int width, float[] scratch) {
+    /** The last part takes the remainder, so that none is narrower than a vector. */
+    private int boundary(int part, int extent) {
+        return part == parts ? extent : Program.boundary(part, parts, extent / kernels.lanes(), 1) * kernels.lanes();
+    }
+
+    /** At the edges, the last vector's worth of rows or columns overlaps those before. */
+    private void block(int top, int bottom, int from, int to, Scratch scratch) {
+        if (!vectorized(kernels, rows, columns)) {
+            scalar(top, bottom, from, to);
+            return;
+        }
+        int lanes = kernels.lanes();
+        int whole = to - (to - from) % lanes;
+        for (int column = from; column < to; column += STRIP) {
+            for (int i = top; i < bottom; i += lanes) {
+                int row = Math.min(i, bottom - lanes);
+                if (column < whole) {
+                    strip(row, column, Math.min(STRIP, whole - column), scratch.floats);
+                }
+                if (whole < to && column + STRIP >= to) {
+                    strip(row, to - lanes, lanes, scratch.floats);
+                }
+            }
+        }
+    }
+
+    /** The first shuffle reads the source, and the last writes the target. */
+    private void strip(int row, int column, int width, float[] scratch) {
         int lanes = kernels.lanes();
         int half = lanes / 2;
-        for (int i = 0; i < rows && width > 0; i += lanes) {
-            int row = Math.min(i, rows - lanes);
-            // The first shuffle reads the source, and the last writes the target.
-            for (int j = 0; j < width; j += lanes) {
-                kernels.interleave(
-                        source,
-                        Buffers.FIRST + row * columns + column + j,
-                        half * columns,
-                        columns,
-                        scratch,
-                        Buffers.FIRST + 2 * j,
-                        lanes,
-                        2 * width,
-                        half);
+        for (int j = 0; j < width; j += lanes) {
+            kernels.interleave(
+                    source,
+                    Buffers.FIRST + row * columns + column + j,
+                    half * columns,
+                    columns,
+                    scratch,
+                    Buffers.FIRST + 2 * j,
+                    lanes,
+                    2 * width,
+                    half);
+        }
+        Shuffles.finish(kernels, scratch, half, lanes * width, target, Buffers.FIRST + column * rows + row, rows);
+    }
+
+    private void scalar(int top, int bottom, int from, int to) {
+        int first = Buffers.FIRST;
+        if (bottom - top >= to - from) {
+            for (int j = from; j < to; j++) {
+                Copies.floats(
+                        source, first + top * columns + j, columns, target, first + j * rows + top, 1, bottom - top);
             }
-            Shuffles.finish(kernels, scratch, half, lanes * width, target, Buffers.FIRST + column * rows + row, rows);
+        } else {
+            for (int i = top; i < bottom; i++) {
+                Copies.floats(source, first + i * columns + from, 1, target, first + from * rows + i, rows, to - from);
+            }
         }
     }
 }

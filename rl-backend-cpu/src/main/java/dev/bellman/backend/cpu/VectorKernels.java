@@ -280,6 +280,24 @@ final class VectorKernels implements Kernels {
     }
 
     @Override
+    public void add(float[] source, int from, float[] target, int to, int count) {
+        if (count < LANES) {
+            Copies.sum(source, from, target, to, count);
+            return;
+        }
+        // The last vector may overlap the one before, so it is summed first and stored last.
+        int end = count - LANES;
+        FloatVector last = FloatVector.fromArray(SPECIES, target, to + end)
+                .add(FloatVector.fromArray(SPECIES, source, from + end));
+        for (int i = 0; i < end; i += LANES) {
+            FloatVector.fromArray(SPECIES, target, to + i)
+                    .add(FloatVector.fromArray(SPECIES, source, from + i))
+                    .intoArray(target, to + i);
+        }
+        last.intoArray(target, to + end);
+    }
+
+    @Override
     public void addSquares(float[] x, int from, int to, float[] sums) {
         for (int i = from; i < to; i += LANES) {
             int at = Buffers.FIRST + ((i - from) & (SUMS - 1));
