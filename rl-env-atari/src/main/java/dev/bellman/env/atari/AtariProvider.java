@@ -38,7 +38,17 @@ public final class AtariProvider implements EnvironmentProvider<AtariSettings>, 
         for (Game game : Game.ALL) {
             String title = game.title();
             aliases.put("atari:" + game.name(), Map.of("game", game.name()));
-            aliases.put("ALE/" + title + "-v5", Map.of("game", game.name(), "sticky_probability", STICKY));
+            aliases.put(
+                    "ALE/" + title + "-v5",
+                    Map.of(
+                            "game",
+                            game.name(),
+                            "sticky_probability",
+                            STICKY,
+                            "max_noop_frames",
+                            0,
+                            "life_loss_terminal",
+                            false));
             aliases.put(title + "NoFrameskip-v4", Map.of("game", game.name(), "sticky_probability", 0));
             aliases.put(title + "NoFrameskip-v0", Map.of("game", game.name(), "sticky_probability", STICKY));
         }

@@ -26,6 +26,13 @@ class AtariProviderTest {
     }
 
     @Test
+    void versionFiveHasNoNoopStartsAndIgnoresLives() {
+        assertThat(new AtariProvider().aliases().get("ALE/Pong-v5"))
+                .containsEntry("max_noop_frames", 0)
+                .containsEntry("life_loss_terminal", false);
+    }
+
+    @Test
     void gamesAreFoundHoweverTheirNamesAreWritten() {
         assertThat(Stream.of("SpaceInvaders", "space-invaders", "Space Invaders")
                         .map(Game::named)
