@@ -1,6 +1,7 @@
 package dev.bellman.backend.onnx;
 
 import dev.bellman.api.BellmanException;
+import dev.bellman.api.backend.Exporter.Ports;
 import dev.bellman.api.graph.Graph;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Op;
@@ -10,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.SequencedMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -19,24 +19,17 @@ import java.util.stream.IntStream;
 final class FrozenModel {
     private FrozenModel() {}
 
-    static byte[] write(
-            IntFunction<SequencedMap<String, Node>> outputs,
-            Function<Variable, Tensor> variables,
-            Map<String, String> metadata) {
-        int batch = telltaleBatch(Graph.sorted(outputs.apply(1).values()));
-        SequencedMap<String, Node> named = outputs.apply(batch);
+    static byte[] write(IntFunction<Ports> ports, Function<Variable, Tensor> variables, Map<String, String> metadata) {
+        int batch = telltaleBatch(Graph.sorted(ports.apply(1).outputs().values()));
+        Ports stated = ports.apply(batch);
         OnnxGraph graph = new OnnxGraph(batch);
-        for (Node node : Graph.sorted(named.values())) {
-            if (node.op() instanceof Op.Input input) {
-                graph.input(input.name(), input.type(), input.shape());
-            }
-        }
+        stated.inputs().forEach(node -> graph.input(((Op.Input) node.op()).name(), node.type(), node.shape()));
         Lowering lowering = new Lowering(graph, node -> switch (node.op()) {
             case Op.Input input -> input.name();
             case Op.Read(Variable variable) -> graph.constant(variables.apply(variable));
             default -> null;
         });
-        named.forEach((name, node) -> graph.output(name, lowering.value(node), node.type(), node.shape()));
+        stated.outputs().forEach((name, node) -> graph.output(name, lowering.value(node), node.type(), node.shape()));
         return graph.model(metadata);
     }
 

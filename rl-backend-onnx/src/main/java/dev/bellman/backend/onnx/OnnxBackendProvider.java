@@ -5,14 +5,12 @@ import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.backend.BackendProvider;
 import dev.bellman.api.backend.Exporter;
 import dev.bellman.api.backend.NetworkBackend;
-import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Variable;
 import dev.bellman.api.plugin.Setting;
 import dev.bellman.api.tensor.Tensor;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SequencedMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
@@ -89,11 +87,8 @@ public final class OnnxBackendProvider implements BackendProvider<OnnxBackendPro
     }
 
     @Override
-    public byte[] export(
-            IntFunction<SequencedMap<String, Node>> outputs,
-            Function<Variable, Tensor> variables,
-            Map<String, String> metadata) {
-        return FrozenModel.write(outputs, variables, metadata);
+    public byte[] export(IntFunction<Ports> ports, Function<Variable, Tensor> variables, Map<String, String> metadata) {
+        return FrozenModel.write(ports, variables, metadata);
     }
 
     @Override

@@ -16,9 +16,9 @@ import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.testkit.ReferenceBackend;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.SequencedMap;
+import java.util.TreeMap;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -55,9 +55,8 @@ class FrozenModelTest {
                 .forEach(variable -> Arrays.setAll(reference.values(variable), _ -> random.nextDouble(-1, 1)));
         byte[] model = exporter.export(
                 batch -> {
-                    SequencedMap<String, Node> outputs = new LinkedHashMap<>();
-                    outputs.put("scores", network(frames(batch)));
-                    return outputs;
+                    Node stated = frames(batch);
+                    return new Exporter.Ports(List.of(stated), new TreeMap<>(Map.of("scores", network(stated))));
                 },
                 reference::read,
                 Map.of());

@@ -1,0 +1,107 @@
+package dev.bellman.core.export;
+
+import dev.bellman.api.BellmanException;
+import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.backend.Exporter;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.graph.Op;
+import dev.bellman.core.config.Choice;
+import dev.bellman.core.config.Recipe;
+import dev.bellman.core.plugin.Catalog;
+import dev.bellman.core.plugin.Kind;
+import dev.bellman.core.policy.Model;
+import dev.bellman.core.policy.SavedPolicy;
+import dev.bellman.core.run.Version;
+import dev.bellman.core.store.AtomicFile;
+import java.nio.channels.Channels;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * A policy that was written as an ONNX file.
+ *
+ * @param inputs the type and shape of each input, by name and in order
+ * @param outputs likewise
+ * @param metadata what the file says of itself
+ * @param checked the number of observations on which the file and the policy chose alike
+ */
+public record Export(
+        Path file, Map<String, String> inputs, Map<String, String> outputs, Map<String, String> metadata, int checked) {
+    /** The key in the metadata of the sentences that say what a caller must do to its observations. */
+    public static final String CALLER_MUST = "caller_must";
+
+    /** Writes {@code file}, replacing any that is there, once it is known to choose the policy's actions. */
+    public static Export write(Catalog catalog, SavedPolicy policy, Path file) {
+        if (!file.toString().toLowerCase(Locale.ROOT).endsWith(".onnx")) {
+            throw new InvalidInputException("Cannot export to " + file + ": name a file that ends in .onnx");
+        }
+        Exporter exporter = catalog.all(Kind.BACKEND).stream()
+                .flatMap(plugin -> plugin.provider() instanceof Exporter able ? Stream.of(able) : Stream.empty())
+                .findFirst()
+                .orElseThrow(() -> new BellmanException("No backend that can export is installed"));
+        Recipe recipe = policy.recipe();
+        try (NetworkBackend backend = recipe.newBackend(1)) {
+            Model model = policy.load(backend);
+            Intake intake = Intake.of(
+                    recipe.spaces().observations(), model.preprocessing().stages());
+            PolicyGraph graph = new PolicyGraph(model, intake);
+            Map<String, String> metadata = metadata(model, intake);
+            byte[] bytes = exporter.export(graph::ports, backend::read, metadata);
+            int checked = SelfCheck.run(exporter, bytes, model, intake);
+            AtomicFile.write(file, channel -> Channels.newOutputStream(channel).write(bytes));
+
+            Exporter.Ports oneRow = graph.ports(1);
+            Map<String, String> inputs = new LinkedHashMap<>();
+            oneRow.inputs().forEach(node -> inputs.put(((Op.Input) node.op()).name(), signature(node)));
+            Map<String, String> outputs = new LinkedHashMap<>();
+            oneRow.outputs().forEach((name, node) -> outputs.put(name, signature(node)));
+            return new Export(file, inputs, outputs, metadata, checked);
+        }
+    }
+
+    private static Map<String, String> metadata(Model model, Intake intake) {
+        Recipe recipe = model.recipe();
+        List<String> skipped = recipe.perception().preprocessors().stream()
+                .limit(intake.skipped())
+                .map(Choice::id)
+                .toList();
+        List<String> duties = new ArrayList<>();
+        if (!skipped.isEmpty()) {
+            duties.add("Put each observation through " + String.join(", then ", skipped) + " first.");
+        }
+        if (intake.frames() > 1) {
+            duties.add("Stack the latest " + intake.frames()
+                    + " observations along axis 1, oldest first; an episode's first stands in for those before it.");
+        }
+        return new TreeMap<>(Map.of(
+                "algorithm",
+                recipe.algorithm().id(),
+                "bellman_version",
+                Version.current(),
+                "weights_sha256",
+                model.weightsSha256(),
+                "history_frames",
+                Integer.toString(intake.frames()),
+                "caller_preprocessors",
+                String.join(",", skipped),
+                CALLER_MUST,
+                String.join(" ", duties)));
+    }
+
+    private static String signature(Node oneRow) {
+        String type =
+                switch (oneRow.type()) {
+                    case FLOAT -> "float32";
+                    case INT -> "int32";
+                    case BYTE -> "uint8";
+                };
+        return type + oneRow.shape().toString().replaceFirst("1", "batch");
+    }
+}
