@@ -1,0 +1,179 @@
+package dev.bellman.cli;
+
+import dev.bellman.api.BellmanException;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.core.config.Configuration;
+import dev.bellman.core.config.Resolver;
+import dev.bellman.core.diagnosis.Agreement;
+import dev.bellman.core.event.Listener;
+import dev.bellman.core.event.Progress;
+import dev.bellman.core.plugin.Catalog;
+import dev.bellman.core.run.Destination;
+import dev.bellman.core.run.Runner;
+import dev.bellman.core.settings.Layer;
+import dev.bellman.core.settings.Origin;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+
+/** Checks a GPU host: that the onnx backend agrees with the cpu one, is as fast as it should be on an H100, and learns. */
+final class GpuCheck {
+    /** One check's outcome. */
+    record Row(String check, String measured, String target, boolean met) {
+        List<String> cells() {
+            return List.of(met ? "ok" : "NOT MET", check, measured, "target: " + target);
+        }
+    }
+
+    /**
+     * The runs on which the backends are compared, by name. The convolutional one avoids two things that magnify
+     * rounding: among its 700,000 ReLUs one is often so near 0 that it opens on one backend alone, and with an epsilon of
+     * 1e-8 Adam's first step is the sign of the gradient, however small.
+     */
+    static final Map<String, String> COMPARISONS = new TreeMap<>(Map.of(
+            "dqn, dense", "{algorithm: dqn, env: cartpole}",
+            "dqn, convolutional",
+                    "{algorithm: {id: dqn, warmup_steps: 200, network.activation: tanh, optimizer.epsilon: 1.5e-4}, env: paddle, memory.capacity_steps: 1000}",
+            "reinforce", "{algorithm: reinforce, env: cartpole}",
+            "a2c", "{algorithm: a2c, env: cartpole}",
+            "ppo", "{algorithm: ppo, env: cartpole}",
+            "ppo, continuous", "{algorithm: ppo, env: pendulum}"));
+
+    private static final String UNEVALUATED =
+            "{steps: 100_000_000, eval: {every_steps: 0, final_episodes: 1, step_limit: 1}}";
+    /** Rounds of 50 updates leave the emulator no share of the time. Sampling and uploads still count. */
+    private static final String UPDATES_ALONE = """
+            {env: paddle, copies: 1, memory.capacity_steps: 1000, algorithm: {id: dqn, warmup_steps: 200, batch_size: 32,
+             train_every_steps: 1, updates_per_round: 50, double_q: false, dueling: false, optimizer: {method: adam, max_gradient_norm: 0}}}""";
+
+    private static final String DQN = """
+            {env: 'atari:tetris', copies: 16, memory.capacity_steps: 100_000,
+             algorithm: {id: dqn, warmup_steps: 2000, batch_size: 32, train_every_steps: 4, updates_per_round: 1}}""";
+    private static final String PPO = "{env: 'atari:tetris', copies: 32, algorithm: ppo}";
+    private static final double SETTLING_SECONDS = 3;
+    private static final double TIMING_SECONDS = 10;
+    private static final double LEARNING_SECONDS = 300;
+
+    private final Catalog catalog;
+    private final Layer onnx;
+    private final Consumer<String> notices;
+    private final List<Row> rows = new ArrayList<>();
+
+    GpuCheck(Catalog catalog, String device, Consumer<String> notices) {
+        this.catalog = catalog;
+        this.onnx = Layer.of("backend", Map.of("id", "onnx", "device", device), Origin.of("--gpu"));
+        this.notices = notices;
+    }
+
+    List<Row> run() {
+        try (NetworkBackend backend =
+                resolve("{algorithm: dqn, env: cartpole}").recipe().newBackend(1)) {
+            notices.accept("Checking " + backend.device());
+        }
+        COMPARISONS.forEach((name, settings) -> check(
+                "Agreement: " + name,
+                "1e-05, 1e-03",
+                () -> agreement(settings),
+                gaps -> String.format(Locale.ROOT, "weights %.0e, losses %.0e", gaps.variableGap(), gaps.lossGap()),
+                Agreement::holds));
+        check(
+                "Nature DQN update, batch 32",
+                "0.45 ms",
+                () -> 1e3 / rate(UPDATES_ALONE, Progress::updates),
+                ms -> ResultText.brief(ms) + " ms",
+                ms -> ms <= 0.45);
+        throughput("DQN on atari:tetris", DQN, 5000);
+        throughput("PPO on atari:tetris", PPO, 10_000);
+        check(
+                "DQN learns paddle",
+                "the pass mark",
+                () -> train(resolve("{algorithm: dqn, env: paddle}"), progress -> progress.seconds() > LEARNING_SECONDS)
+                        .summary(),
+                summary -> "mean return " + summary.get("mean_return") + " after " + summary.get("steps") + " steps",
+                summary -> Boolean.TRUE.equals(summary.get("passed")));
+        return rows;
+    }
+
+    Agreement agreement(String settings) {
+        return Agreement.measure(
+                Resolver.resolve(catalog, layers(settings, UNEVALUATED, "backend: cpu")),
+                resolve(settings, "backend.tf32: false").recipe(),
+                () -> false);
+    }
+
+    private void throughput(String name, String settings, int target) {
+        check(
+                name,
+                ResultText.brief(target) + " steps/s",
+                () -> rate(settings, Progress::steps),
+                rate -> ResultText.brief(rate) + " steps/s",
+                rate -> rate >= target);
+    }
+
+    private <T> void check(
+            String name, String target, Supplier<T> measure, Function<T, String> text, Predicate<T> met) {
+        notices.accept(name + "...");
+        try {
+            T result = measure.get();
+            rows.add(new Row(name, text.apply(result), target, met.test(result)));
+        } catch (BellmanException e) {
+            notices.accept(String.valueOf(e.getMessage()));
+            rows.add(new Row(name, "could not be run", target, false));
+        }
+    }
+
+    /** The growth of {@code count} each second, once updates have begun and the JVM and the GPU have settled. */
+    private double rate(String settings, ToLongFunction<Progress> count) {
+        List<Progress> learning = new ArrayList<>();
+        train(resolve(settings, UNEVALUATED), progress -> {
+            if (progress.updates() > 0) {
+                learning.add(progress);
+            }
+            return !learning.isEmpty()
+                    && progress.seconds() > learning.getFirst().seconds() + SETTLING_SECONDS + TIMING_SECONDS;
+        });
+        Progress last = learning.getLast();
+        Progress first = learning.stream()
+                .filter(progress -> progress.seconds() <= learning.getFirst().seconds() + SETTLING_SECONDS)
+                .reduce((_, later) -> later)
+                .orElseThrow();
+        return (count.applyAsLong(last) - count.applyAsLong(first)) / (last.seconds() - first.seconds());
+    }
+
+    private static Runner.Finished train(Configuration configuration, Predicate<Progress> enough) {
+        Listener stopper = new Listener() {
+            private boolean stop;
+
+            @Override
+            public void progress(Progress progress) {
+                stop = stop || enough.test(progress);
+            }
+
+            @Override
+            public boolean shouldStop() {
+                return stop;
+            }
+        };
+        return new Runner(List.of(), List.of(stopper), () -> false).train(configuration, new Destination.Nowhere());
+    }
+
+    private Configuration resolve(String... settings) {
+        return Resolver.resolve(
+                catalog,
+                Stream.concat(Stream.of(onnx), layers(settings).stream()).toList());
+    }
+
+    private static List<Layer> layers(String... settings) {
+        return Stream.of(settings)
+                .map(yaml -> Layer.parse(yaml, Origin.of("rl doctor")))
+                .toList();
+    }
+}
