@@ -31,6 +31,7 @@
     <module>rl-algo-tabular</module>
     <module>rl-algo-dqn</module>
     <module>rl-algo-reinforce</module>
+    <module>rl-sweep-spark</module>
     <module>distribution</module>
     <module>benchmarks</module>
   </modules>

@@ -4,8 +4,19 @@ set -euo pipefail
 root=$(cd "$(dirname "$(readlink -f "$0")")" && pwd)
 built=$root/distribution/target/bellman
 stamp=$root/distribution/target/built
+spark_home=$root/rl-sweep-spark/target/spark
+
+# Only a sweep on Spark downloads Spark.
+extent=-Dbellman.zip.skip
+for word in "$@"; do
+  if [[ $word == --spark || $word == --spark=* ]]; then
+    extent=-Pspark-home
+    export SPARK_HOME=${SPARK_HOME:-$spark_home}
+  fi
+done
 
 stale() {
+  if [ "$extent" = -Pspark-home ] && { [ ! -d "$built/spark" ] || [ ! -d "$spark_home" ]; }; then return; fi
   [ ! -x "$built/bin/rl" ] || [ ! -e "$stamp" ] ||
     [ -n "$(find "$root/pom.xml" "$root"/{rl-*,distribution}/{pom.xml,src/main} -newer "$stamp" -print -quit 2>/dev/null)" ]
 }
@@ -22,7 +33,7 @@ build() {
   touch "$stamp.next"
   rm -rf "$built" "$stamp"
   if ! JAVA_HOME=$java_home mvn -B -q -f "$root/pom.xml" -pl distribution -am package \
-    -Dmaven.test.skip -Dbellman.zip.skip >"$stamp.log" 2>&1 </dev/null; then
+    -Dmaven.test.skip "$extent" >"$stamp.log" 2>&1 </dev/null; then
     cat "$stamp.log" >&2
     exit 1
   fi

@@ -15,6 +15,7 @@
   <properties>
     <module.name>dev.bellman.cli</module.name>
     <bellman.zip.skip>false</bellman.zip.skip>
+    <jlink>${java.home}/bin/jlink</jlink>
   </properties>
 
   <dependencies>
@@ -184,4 +185,134 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The Spark driver is one small jar, but compiling it downloads Spark, so ./rl leaves it out until it is wanted. -->
+    <profile>
+      <id>spark-driver</id>
+      <activation>
+        <property>
+          <name>!bellman.zip.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.bellman</groupId>
+          <artifactId>rl-sweep-spark</artifactId>
+          <version>${project.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+
+    <!-- Under an older Maven JVM, a bare name is looked up in the toolchain's JDK. -->
+    <profile>
+      <id>toolchain-jlink</id>
+      <activation>
+        <jdk>(,25)</jdk>
+      </activation>
+      <properties>
+        <jlink>jlink</jlink>
+      </properties>
+    </profile>
+
+    <!-- A second zip, for Linux x86-64 and built there: ONNX Runtime's CUDA natives and a Java runtime. -->
+    <profile>
+      <id>cuda</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-clean-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>cuda</id>
+                <phase>generate-resources</phase>
+                <goals>
+                  <goal>clean</goal>
+                </goals>
+                <configuration>
+                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                  <filesets>
+                    <fileset>
+                      <directory>${project.build.directory}/cuda</directory>
+                    </fileset>
+                  </filesets>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>cuda</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.bytedeco</groupId>
+                      <artifactId>onnxruntime</artifactId>
+                      <version>${onnxruntime.version}</version>
+                      <classifier>linux-x86_64-gpu</classifier>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/cuda/lib</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <id>cuda</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${jlink}</executable>
+                  <arguments>
+                    <argument>--add-modules=java.se,jdk.charsets,jdk.incubator.vector,jdk.jfr,jdk.management,jdk.unsupported,jdk.zipfs</argument>
+                    <argument>--no-header-files</argument>
+                    <argument>--no-man-pages</argument>
+                    <argument>--output=${project.build.directory}/cuda/runtime</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>cuda</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <finalName>bellman-${project.version}-cuda</finalName>
+                  <descriptors>
+                    <descriptor>src/main/assembly/cuda.xml</descriptor>
+                  </descriptors>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

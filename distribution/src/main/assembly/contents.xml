@@ -33,5 +33,13 @@
       <outputDirectory>lib</outputDirectory>
       <scope>runtime</scope>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>spark</outputDirectory>
+      <scope>provided</scope>
+      <includes>
+        <include>dev.bellman:rl-sweep-spark</include>
+      </includes>
+      <outputFileNameMapping>rl-sweep-spark.jar</outputFileNameMapping>
+    </dependencySet>
   </dependencySets>
 </component>

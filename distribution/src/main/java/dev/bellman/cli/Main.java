@@ -30,11 +30,14 @@ public final class Main {
             TrainCommand.class,
             ResumeCommand.class,
             EvalCommand.class,
+            ExportCommand.class,
             ReportCommand.class,
+            SweepCommand.class,
             ListCommand.class,
             DescribeCommand.class,
             CheckCommand.class,
             RomsCommand.class,
+            DoctorCommand.class,
             CommandLine.HelpCommand.class);
 
     @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Print the stack trace of a failure.")

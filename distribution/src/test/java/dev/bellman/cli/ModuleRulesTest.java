@@ -38,6 +38,7 @@ class ModuleRulesTest {
             rl-backend-cpu    | rl-api
             rl-backend-onnx   | rl-api
             rl-testkit        | rl-core rl-nn
+            rl-sweep-spark    | rl-core
             distribution      | rl-core
             """)
     void aModuleCompilesAgainstOnlyWhatItMay(String module, String allowed) throws Exception {

@@ -23,7 +23,7 @@ class PluginTest {
             import dev.bellman.api.space.*;
 
             public final class Outsider implements EnvironmentProvider<Outsider.Options> {
-                public record Options(@Setting(value = "0", doc = "The step that fails.") int failAt) {}
+                public record Options(@Setting(value = "0", doc = "The step that fails; below 0, an exit status.") int failAt) {}
                 public String id() { return "%s"; }
                 public String description() { return %s; }
                 public Class<Options> settings() { return Options.class; }
@@ -34,6 +34,7 @@ class PluginTest {
                         public ActionSpace<Integer> actionSpace() { return new Discrete(2); }
                         public Integer reset(long seed) { return 0; }
                         public Step<Integer> step(Integer action) {
+                            if (options.failAt() < 0) System.exit(-options.failAt());
                             if (++steps == options.failAt()) throw new IllegalStateException("the belt snapped");
                             return new Step<>(0, action, true);
                         }
@@ -138,6 +139,10 @@ class PluginTest {
     }
 
     private Path jar(String id, String description, String manifest) throws IOException {
+        return jar(folder, id, description, manifest);
+    }
+
+    static Path jar(Path folder, String id, String description, String manifest) throws IOException {
         Path classes = Files.createDirectories(folder.resolve(id + "-classes/META-INF/services"))
                 .getParent()
                 .getParent();

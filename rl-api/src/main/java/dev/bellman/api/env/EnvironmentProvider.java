@@ -2,7 +2,9 @@ package dev.bellman.api.env;
 
 import dev.bellman.api.plugin.Preset;
 import dev.bellman.api.plugin.Provider;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Makes environments. Its settings are the keys under {@code env}.
@@ -24,5 +26,13 @@ public interface EnvironmentProvider<S extends Record> extends Provider<S> {
      */
     default S resolve(S settings) {
         return settings;
+    }
+
+    /**
+     * The files that the environment reads though its settings do not hold them, such as a ROM, each under the
+     * environment variable that can name its folder. A sweep sends them to the machines that run its trials.
+     */
+    default Map<String, Path> dataFiles(S settings) {
+        return Map.of();
     }
 }

@@ -11,4 +11,9 @@ import dev.bellman.api.plugin.Provider;
 public interface MemoryProvider<S extends Record> extends Provider<S> {
     /** Throws {@link dev.bellman.api.InvalidInputException} if the memory would not fit this machine. */
     ReplayMemory create(S settings, Task task, Horizon horizon);
+
+    /** Roughly what a full memory takes, by which a sweep decides how many trials fit a machine; 0 if it is not known. */
+    default long bytes(S settings, Task task) {
+        return 0;
+    }
 }

@@ -18,8 +18,7 @@ final class Capacity {
 
     private Capacity() {}
 
-    static void requireFits(int steps, long bytesPerStep) {
-        double needed = (double) steps * bytesPerStep;
+    static void requireFits(int steps, long needed) {
         if (needed <= SMALL_BYTES) {
             return;
         }
@@ -34,7 +33,7 @@ final class Capacity {
                     steps,
                     needed / 1e9,
                     total / 1e9,
-                    (long) (total * USABLE_SHARE / bytesPerStep)));
+                    (long) (total * USABLE_SHARE / needed * steps)));
         }
     }
 }

@@ -52,7 +52,12 @@ public final class PrioritizedMemoryProvider implements MemoryProvider<Prioritiz
 
     @Override
     public ReplayMemory create(Options settings, Task task, Horizon horizon) {
-        Capacity.requireFits(settings.capacitySteps(), TransitionRing.bytesPerStep(task) + SumTree.BYTES_PER_SLOT);
+        Capacity.requireFits(settings.capacitySteps(), bytes(settings, task));
         return new PrioritizedMemory(task, horizon, settings);
+    }
+
+    @Override
+    public long bytes(Options settings, Task task) {
+        return settings.capacitySteps() * (TransitionRing.bytesPerStep(task) + SumTree.BYTES_PER_SLOT);
     }
 }

@@ -30,7 +30,12 @@ public final class UniformMemoryProvider implements MemoryProvider<UniformMemory
 
     @Override
     public ReplayMemory create(Options settings, Task task, Horizon horizon) {
-        Capacity.requireFits(settings.capacitySteps(), TransitionRing.bytesPerStep(task));
+        Capacity.requireFits(settings.capacitySteps(), bytes(settings, task));
         return new UniformMemory(task, horizon, settings.capacitySteps());
+    }
+
+    @Override
+    public long bytes(Options settings, Task task) {
+        return settings.capacitySteps() * TransitionRing.bytesPerStep(task);
     }
 }

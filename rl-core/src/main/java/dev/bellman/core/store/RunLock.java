@@ -107,7 +107,7 @@ public final class RunLock implements AutoCloseable {
                 }
             }
         }
-        throw new BellmanException("Another process is writing the run " + folder.path());
+        throw new RunBusyException(folder.path());
     }
 
     /** What a process leaves when it dies before it has written its settings does not count. */

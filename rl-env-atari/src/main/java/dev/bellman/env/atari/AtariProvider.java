@@ -67,6 +67,11 @@ public final class AtariProvider implements EnvironmentProvider<AtariSettings>, 
     }
 
     @Override
+    public Map<String, Path> dataFiles(AtariSettings settings) {
+        return Map.of("ALE_ROMS_DIR", store().find(Game.named(settings.game())));
+    }
+
+    @Override
     public SortedMap<String, Path> importRoms(Path source) {
         return store().importFrom(source);
     }

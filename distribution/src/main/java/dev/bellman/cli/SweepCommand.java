@@ -1,0 +1,106 @@
+package dev.bellman.cli;
+
+import dev.bellman.api.InvalidInputException;
+import dev.bellman.core.report.SweepResults;
+import dev.bellman.core.sweep.LocalRunner;
+import dev.bellman.core.sweep.SparkRunner;
+import dev.bellman.core.sweep.Sweep;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "sweep", description = "Train a grid or a random search of settings on several seeds, and rank them.")
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class SweepCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "FILE", description = "The sweep, in YAML: base, seeds, and grid or random.")
+    private Path file;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "The sweep's folder, new or to carry on (default: ./sweeps/ and the file's name).")
+    private @Nullable Path out;
+
+    @Option(
+            names = "--jobs",
+            paramLabel = "N",
+            description = "The most trials at once on this machine (default: one for each core).")
+    private @Nullable Integer jobs;
+
+    @Option(names = "--retry-failed", description = "Run the trials that failed before again.")
+    private boolean retryFailed;
+
+    @Option(
+            names = "--spark",
+            paramLabel = "MASTER",
+            description = "Run the trials on Apache Spark, such as spark://host:7077.")
+    private @Nullable String master;
+
+    @Option(names = "--spark-conf", paramLabel = "KEY=VALUE", description = "A property for Spark. Repeatable.")
+    private List<String> sparkConfiguration = new ArrayList<>();
+
+    /** Given by the driver when a user starts it through spark-submit. */
+    @Option(names = "--hand-over", hidden = true)
+    private @Nullable Path job;
+
+    @Mixin
+    private SettingOptions settings = new SettingOptions();
+
+    @Mixin
+    private PluginOptions plugins = new PluginOptions();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Override
+    public Integer call() throws URISyntaxException {
+        boolean local = master == null && job == null;
+        if (jobs != null && (jobs < 1 || !local)) {
+            throw new InvalidInputException(
+                    local ? "--jobs must be at least 1" : "--jobs is for this machine; on Spark, set spark.cores.max");
+        }
+        if (master == null && !sparkConfiguration.isEmpty()) {
+            throw new InvalidInputException("--spark-conf needs --spark");
+        }
+        List<String> submit = master == null ? List.of() : SparkRunner.command(home(), master, sparkConfiguration);
+        Path folder = out == null
+                ? Path.of("sweeps", String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", ""))
+                : out;
+        try (Sweep sweep = new Sweep(file, folder, plugins.catalog(), settings.layers(), local)) {
+            if (retryFailed) {
+                sweep.forgetFailures();
+            }
+            try (SweepDisplay display = new SweepDisplay(output, sweep, Interruption.heed())) {
+                if (local) {
+                    LocalRunner.run(sweep, jobs == null ? OptionalInt.empty() : OptionalInt.of(jobs), display);
+                } else if (job == null) {
+                    new SparkRunner(sweep, home(), display).submit(submit);
+                } else {
+                    new SparkRunner(sweep, home(), display).handOver(job);
+                }
+            }
+            SweepResults results = sweep.conclude();
+            SweepDisplay.print(output, sweep, results);
+            return results.best().isPresent() ? 0 : Main.FAILED;
+        }
+    }
+
+    /** The folder above the one that holds this jar. */
+    private static Path home() throws URISyntaxException {
+        return Path.of(Main.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toURI())
+                .resolveSibling("..")
+                .normalize();
+    }
+}
