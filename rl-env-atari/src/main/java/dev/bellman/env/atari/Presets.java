@@ -97,7 +97,7 @@ final class Presets {
     static final List<Preset> PADDLE = List.of(
             Preset.common(PIXELS + """
                     budget_steps: 300_000
-                    eval: {every_steps: 4000, episodes: 10, final_episodes: 50}
+                    eval: {every_steps: 8000, episodes: 10, final_episodes: 100}
                     """),
             Preset.of("dqn", NETWORK + """
                     copies: 8
@@ -112,7 +112,7 @@ final class Presets {
                       return_steps: 3
                       double_q: false
                       network.initialization: orthogonal
-                      optimizer.learning_rate: 0.0005
+                      optimizer.learning_rate: 0.0005 to 0.0001 over 50000 steps
                     """),
             Preset.of("ppo", NETWORK + """
                     copies: 16
@@ -123,7 +123,7 @@ final class Presets {
                       batch_size: 64
                       epochs: 3
                       clip_range: 0.2
-                      optimizer.learning_rate: 0.0005
+                      optimizer.learning_rate: 0.0005 to 0.0001 over 50000 steps
                     """),
             Preset.of("a2c", NETWORK + """
                     copies: 16
