@@ -29,13 +29,13 @@ public final class PaddleProvider implements EnvironmentProvider<PaddleSettings>
 
     @Override
     public Environment<byte[], Integer> create(PaddleSettings settings) {
-        // No no-op starts: the game draws random numbers of its own.
+        // No pooling, whose streak would show the ball's direction, and no no-op starts: the game has its own chance.
         return new VideoGame(
                 new Paddle(),
                 new AtariSettings(
                         id(),
                         4,
-                        true,
+                        false,
                         0,
                         settings.stickyProbability(),
                         settings.lifeLossTerminal(),

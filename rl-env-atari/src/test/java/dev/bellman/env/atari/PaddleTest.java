@@ -7,6 +7,7 @@ import dev.bellman.api.env.Step;
 import dev.bellman.core.settings.Settings;
 import dev.bellman.testkit.EnvironmentContract;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -63,10 +64,11 @@ class PaddleTest extends EnvironmentContract {
     void oneFrameDoesNotShowWhereTheBallGoes() {
         Map<Integer, Set<Double>> nextPlaces = new HashMap<>();
         for (int seed = 0; seed < 200; seed++) {
+            game.reset(seed);
             nextPlaces
-                    .computeIfAbsent(Arrays.hashCode(game.reset(seed)), _ -> new HashSet<>())
+                    .computeIfAbsent(Arrays.hashCode(game.step(0).observation()), _ -> new HashSet<>())
                     .add(centre(game.step(0).observation(), WHITE));
         }
-        assertThat(nextPlaces.values()).anyMatch(places -> places.size() > 1);
+        assertThat(nextPlaces.values()).anyMatch(places -> Collections.max(places) - Collections.min(places) >= 16);
     }
 }
