@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Evaluates the policy now and then, keeps the best, and decides when the pass mark is reached. It never affects learning. */
 final class Selector implements Stateful, AutoCloseable {
-    /** How many standard errors a confirmed mean must lie above the pass mark, so that fresh episodes agree. */
-    private static final double MARGIN = 2;
+    /** How many standard errors a confirmed mean must lie above the pass mark, so that fresh episodes, which err as much, agree. */
+    private static final double MARGIN = 3;
 
     private final Configuration configuration;
     private final EvalSettings settings;
