@@ -11,6 +11,7 @@ algorithm:
   rollout_steps: 5
   entropy_weight: 0
   value_weight: 0.5
+  offset_rate: 0
   normalize_advantages: false
   scale_rewards: false
   shared_trunk: false

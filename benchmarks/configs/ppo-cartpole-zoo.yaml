@@ -14,6 +14,7 @@ algorithm:
   clip_range: 0.2 to 0 over 100000 steps
   entropy_weight: 0
   value_weight: 0.5
+  offset_rate: 0
   normalize_advantages: true
   scale_rewards: false
   shared_trunk: false

@@ -13,19 +13,23 @@ import dev.bellman.api.tensor.Tensor;
 public final class ActionScale {
     private final Node centres;
     private final Node reaches;
+    private final Node limits;
 
     public ActionScale(Box box) {
         Tensor centre = Tensor.zeros(DataType.FLOAT, Shape.of(box.shape().size()));
         Tensor reach = centre.copy();
+        Tensor limit = centre.copy();
         for (int i = 0; i < box.shape().size(); i++) {
             double half = ((double) box.high(i) - box.low(i)) / 2;
             // The largest float is a common way to write "no bound".
             boolean bounded = half > 0 && half < Float.MAX_VALUE / 4;
             centre.floats()[i] = (float) (bounded ? box.low(i) + half : Math.clamp(0, box.low(i), box.high(i)));
             reach.floats()[i] = bounded ? (float) half : 1;
+            limit.floats()[i] = bounded ? 1 : Float.MAX_VALUE;
         }
         centres = Node.constant(centre);
         reaches = Node.constant(reach);
+        limits = Node.constant(limit);
     }
 
     /** From the network's units to the action's own. */
@@ -42,5 +46,10 @@ public final class ActionScale {
     public Node toUnits(Node actions) {
         int rows = actions.dim(0);
         return actions.flatten().minus(centres.repeatRows(rows)).dividedBy(reaches.repeatRows(rows));
+    }
+
+    /** How far each action lies outside its range, in the network's units: 0 inside it, or without two bounds. */
+    public Node excess(Node actions) {
+        return toUnits(actions).abs().minus(limits.repeatRows(actions.dim(0))).max(0);
     }
 }

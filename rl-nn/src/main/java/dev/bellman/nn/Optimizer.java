@@ -41,6 +41,7 @@ public final class Optimizer implements Stateful {
     private final float[] latest;
     private boolean unread;
     private long steps;
+    private double learningRate;
 
     /** An optimizer whose every step follows the gradient of one batch. */
     public Optimizer(OptimizerSettings settings, Objective objective, Inputs inputs, NetworkBackend backend) {
@@ -122,13 +123,14 @@ public final class Optimizer implements Stateful {
         if (steps++ % STEPS_BETWEEN_CHECKS == 0) {
             requireFinite();
         }
-        double learningRate = settings.learningRate().at(time);
+        learningRate = settings.learningRate().at(time);
+        double stepSize = learningRate;
         if (settings.method() == OptimizerSettings.Method.ADAM) {
             double correction = Math.sqrt(1 - StrictMath.pow(settings.decay(), (double) steps));
-            learningRate *= correction / (1 - StrictMath.pow(settings.momentum(), (double) steps));
+            stepSize *= correction / (1 - StrictMath.pow(settings.momentum(), (double) steps));
             epsilon.floats()[0] = (float) (settings.epsilon() * correction);
         }
-        rate.floats()[0] = (float) learningRate;
+        rate.floats()[0] = (float) stepSize;
         routine.run();
         unread = true;
     }
@@ -153,11 +155,14 @@ public final class Optimizer implements Stateful {
         DivergenceException.requireFinite("the loss", loss());
     }
 
-    /** A new map of the objective's metrics at the latest step, and the gradient's norm if it is clipped; empty before the first. */
+    /** A new map of the objective's metrics at the latest step, its learning rate, and the gradient's norm if it is clipped; empty before the first. */
     public Map<String, Double> metrics() {
         Map<String, Double> metrics = new TreeMap<>();
-        for (int i = 0; steps > 0 && i < tags.size(); i++) {
-            metrics.put(tags.get(i), (double) latest()[i + 1]);
+        if (steps > 0) {
+            metrics.put("train/learning_rate", learningRate);
+            for (int i = 0; i < tags.size(); i++) {
+                metrics.put(tags.get(i), (double) latest()[i + 1]);
+            }
         }
         return metrics;
     }
@@ -165,6 +170,7 @@ public final class Optimizer implements Stateful {
     @Override
     public void sync(State state) {
         steps = state.sync("steps", steps);
+        learningRate = state.sync("learning_rate", learningRate);
         state.sync("metrics", latest());
     }
 

@@ -48,18 +48,34 @@ public final class PolicyLearning {
         if (count < 2) {
             return;
         }
-        double sum = 0;
-        for (int i = 0; i < count; i++) {
-            sum += advantages[i];
-        }
-        double mean = sum / count;
-        double squares = 0;
-        for (int i = 0; i < count; i++) {
-            squares += (advantages[i] - mean) * (advantages[i] - mean);
-        }
-        double scale = 1 / (Math.sqrt(squares / (count - 1)) + 1e-8);
+        double mean = mean(advantages, count);
+        double scale = 1 / (Math.sqrt(squares(advantages, count) / (count - 1)) + 1e-8);
         for (int i = 0; i < count; i++) {
             advantages[i] = (float) ((advantages[i] - mean) * scale);
         }
+    }
+
+    /** The share of the variance of the first {@code count} returns that the values foresaw; 0 if they have none. */
+    public static double explainedVariance(float[] returns, float[] advantages, int count) {
+        double total = squares(returns, count);
+        return total > 0 ? 1 - squares(advantages, count) / total : 0;
+    }
+
+    /** The mean of the first {@code count} values. */
+    public static double mean(float[] values, int count) {
+        double sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += values[i];
+        }
+        return sum / count;
+    }
+
+    private static double squares(float[] values, int count) {
+        double mean = mean(values, count);
+        double squares = 0;
+        for (int i = 0; i < count; i++) {
+            squares += (values[i] - mean) * (values[i] - mean);
+        }
+        return squares;
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.bellman.api.graph.Node;
+import dev.bellman.api.space.Box;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.testkit.ReferenceBackend;
@@ -53,6 +54,16 @@ class LearningRulesTest {
         Node losses = PolicyLearning.clippedLoss(vector(2, 2, 0.5f, 0.5f), vector(1, -1, 1, -1), Node.scalar(0.25));
 
         assertThat(values(losses)).containsExactly(-1.25, 2, -0.5, 0.75);
+    }
+
+    @Test
+    void actionsAreScaledOnlyWhereTheyHaveTwoBounds() {
+        ActionScale scale = new ActionScale(Box.of(
+                new float[] {10, 5, -Float.MAX_VALUE}, new float[] {30, Float.POSITIVE_INFINITY, Float.MAX_VALUE}));
+
+        assertThat(values(scale.toActions(row(-1, 2, 3)))).containsExactly(10, 7, 3);
+        assertThat(values(scale.toUnits(row(10, 7, 3)))).containsExactly(-1, 2, 3);
+        assertThat(values(scale.excess(row(5, 70, 30)))).containsExactly(0.5, 0, 0);
     }
 
     @Test

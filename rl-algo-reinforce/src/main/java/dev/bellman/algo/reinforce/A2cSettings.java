@@ -18,6 +18,12 @@ public record A2cSettings(
         @Setting(value = "0", min = 0, doc = ENTROPY_WEIGHT) double entropyWeight,
         @Setting(value = "0.5", min = 0, doc = VALUE_WEIGHT) double valueWeight,
 
+        @Setting(value = "0.01", min = 0, doc = BOUNDS_WEIGHT)
+        double boundsWeight,
+
+        @Setting(value = "1", min = 0, max = 1, doc = OFFSET_RATE)
+        double offsetRate,
+
         @Setting(value = "false", doc = NORMALIZE_ADVANTAGES)
         boolean normalizeAdvantages,
 
@@ -27,9 +33,8 @@ public record A2cSettings(
         @Setting(value = "0.5", min = 1e-6, doc = INITIAL_DEVIATION)
         double initialDeviation,
 
-        @Setting(value = "{activation: tanh}", doc = "The networks.")
-        NetworkSettings network,
+        @Setting(doc = "The networks.") NetworkSettings network,
 
-        @Setting(value = "{learning_rate: 0.001, max_gradient_norm: 0.5}", doc = "The optimizer.")
+        @Setting(value = "{learning_rate: 0.0005, max_gradient_norm: 0.5}", doc = "The optimizer.")
         OptimizerSettings optimizer)
         implements PolicySettings {}

@@ -11,8 +11,10 @@ import dev.bellman.api.backend.Routine;
 import dev.bellman.api.graph.Graph;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.tensor.Tensor;
+import dev.bellman.nn.AdvantageEstimator;
 import dev.bellman.nn.Forward;
 import dev.bellman.nn.ObservationStatistics;
+import dev.bellman.nn.PolicyLearning;
 import dev.bellman.nn.RewardScale;
 import java.util.List;
 import java.util.Objects;
@@ -34,6 +36,13 @@ final class Actor implements Stateful {
     private final float[] actedValues;
     private float @Nullable [] nextValues;
     private long steps;
+    private double explainedVariance;
+
+    /**
+     * The level common to all values, to which the value network adds. Left to the network, a level far from 0 grows with the
+     * distance from familiar states, so where every step costs, the agent shuns all that is new.
+     */
+    private float offset;
 
     /** Also gives the networks their first weights. */
     Actor(ActorCritic algorithm, Resources resources) {
@@ -82,15 +91,35 @@ final class Actor implements Stateful {
         table.actions.setRow(row, transitions.actions(), copy);
         table.logProbabilities[row] = sampler.logProbability(transitions.actions(), copy);
         table.rewards[row] = transitions.rewards()[copy];
-        table.values[row] = actedValues[copy];
+        table.values[row] = offset + actedValues[copy];
         table.ends[row] = cut || transitions.ended(copy);
-        table.endValues[row] = table.ends[row] && !transitions.terminated()[copy] ? nextValues(transitions)[copy] : 0;
+        table.endValues[row] =
+                table.ends[row] && !transitions.terminated()[copy] ? offset + nextValues(transitions)[copy] : 0;
     }
 
-    /** Brings the observations' statistics up to date, and returns the reward that the coming updates count as 1. */
-    float refreshScales() {
+    /** Begins a round of learning: fills the targets of {@code table}, and brings the scales and the offset up to date. */
+    void estimate(Steps table, AdvantageEstimator estimator, Targets targets) {
         statistics.refresh();
-        return rewardScale.unit();
+        float unit = rewardScale.unit();
+        float[] advantages = targets.advantages();
+        float[] returns = targets.returns();
+        for (int i = 0; i < table.size(); i++) {
+            table.rewards[i] /= unit;
+            targets.order()[i] = i;
+        }
+        estimator.estimate(table.rewards, table.values, table.ends, table.endValues, table.size(), advantages);
+        offset += settings.baseline()
+                ? (float) (settings.offsetRate() * PolicyLearning.mean(advantages, table.size()))
+                : 0;
+        for (int i = 0; i < table.size(); i++) {
+            returns[i] = advantages[i] + table.values[i] - offset;
+        }
+        explainedVariance = PolicyLearning.explainedVariance(returns, advantages, table.size());
+    }
+
+    /** Of the latest round. */
+    double explainedVariance() {
+        return explainedVariance;
     }
 
     long steps() {
@@ -100,6 +129,8 @@ final class Actor implements Stateful {
     @Override
     public void sync(State state) {
         steps = state.sync("steps", steps);
+        offset = state.sync("offset", offset);
+        explainedVariance = state.sync("explained_variance", explainedVariance);
         state.sync("random", random);
         state.sync("observations", statistics);
         state.sync("rewards", rewardScale);

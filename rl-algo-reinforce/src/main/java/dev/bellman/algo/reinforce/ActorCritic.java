@@ -18,9 +18,9 @@ import dev.bellman.nn.Trunk;
 record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements Algorithm {
     static final String FOR_IMAGES = """
             algorithm.shared_trunk: true
+            algorithm.offset_rate: 0
             algorithm.entropy_weight: 0.01
             algorithm.network.hidden: [512]
-            algorithm.network.activation: relu
             algorithm.optimizer.learning_rate: 0.00025
             """;
 
@@ -67,9 +67,11 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
             return new Pass(head, Node.scalar(0).broadcast(Shape.of(rows)), parameters);
         }
         Parameters value = parameters.child("value");
+        // Beside an offset, the network holds only the differences between states, which start small.
+        double gain = settings.offsetRate() > 0 ? 0.01 : 1;
         Node valueFeatures = settings.sharedTrunk() ? features : trunk.features(value, encoded);
         return new Pass(
-                head, trunk.head(value.child("head"), valueFeatures, 1, 1).reshape(rows), parameters);
+                head, trunk.head(value.child("head"), valueFeatures, 1, gain).reshape(rows), parameters);
     }
 
     private PolicyHead gaussian(Parameters policy, Node outputs, ActionScale scale) {

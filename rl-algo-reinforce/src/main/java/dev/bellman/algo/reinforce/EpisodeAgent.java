@@ -81,7 +81,7 @@ final class EpisodeAgent extends OnPolicyAgent {
         if (targets.order().length < total) {
             targets = Targets.allocate(total + total / 2);
         }
-        targets.estimate(finished, estimator, actor.refreshScales());
+        actor.estimate(finished, estimator, targets);
         if (settings.normalizeAdvantages()) {
             PolicyLearning.normalize(targets.advantages(), total);
         }

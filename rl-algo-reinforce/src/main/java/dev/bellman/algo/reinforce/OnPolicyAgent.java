@@ -30,7 +30,11 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
 
     @Override
     public final Map<String, Double> metrics() {
-        return optimizer().metrics();
+        Map<String, Double> metrics = optimizer().metrics();
+        if (updates() > 0) {
+            metrics.put("train/explained_variance", actor.explainedVariance());
+        }
+        return metrics;
     }
 
     @Override

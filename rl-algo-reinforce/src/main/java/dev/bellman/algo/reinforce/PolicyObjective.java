@@ -2,7 +2,9 @@ package dev.bellman.algo.reinforce;
 
 import dev.bellman.api.agent.PolicyHead;
 import dev.bellman.api.graph.Node;
+import dev.bellman.api.space.Box;
 import dev.bellman.api.tensor.Tensor;
+import dev.bellman.nn.ActionScale;
 import dev.bellman.nn.Inputs;
 import dev.bellman.nn.Losses;
 import dev.bellman.nn.Objective;
@@ -32,19 +34,28 @@ final class PolicyObjective {
         Node loss;
         if (clipRange == null) {
             loss = mean.apply(PolicyLearning.policyGradientLoss(likelihood.logProbabilities(), advantages));
+            metrics.put("train/policy_loss", loss);
         } else {
             Node logRatios =
                     likelihood.logProbabilities().minus(inputs.of("log_probabilities", batch.logProbabilities()));
             Node ratios = logRatios.exp();
-            loss = mean.apply(PolicyLearning.clippedLoss(ratios, advantages, inputs.of("clip_range", clipRange)));
-            metrics.put("train/approx_kl", mean.apply(ratios.minus(1).minus(logRatios)));
+            Node clip = inputs.of("clip_range", clipRange);
+            loss = mean.apply(PolicyLearning.clippedLoss(ratios, advantages, clip));
+            Node changes = ratios.minus(1);
+            metrics.put("train/policy_gradient_loss", loss);
+            metrics.put("train/approx_kl", mean.apply(changes.minus(logRatios)));
+            metrics.put("train/clip_fraction", mean.apply(changes.abs().greater(clip.broadcast(ratios.shape()))));
         }
-        metrics.put("train/policy_loss", loss);
 
-        Node entropy = mean.apply(likelihood.entropies());
-        metrics.put("train/entropy", entropy);
+        Node entropyLoss = mean.apply(likelihood.entropies()).negate();
+        metrics.put("train/entropy_loss", entropyLoss);
         if (settings.entropyWeight() > 0) {
-            loss = loss.minus(entropy.times(settings.entropyWeight()));
+            loss = loss.plus(entropyLoss.times(settings.entropyWeight()));
+        }
+        // Far outside its box, every sample is clipped to the same action, and nothing else would pull the mean back.
+        if (settings.boundsWeight() > 0 && algorithm.task().actions() instanceof Box box) {
+            Node excess = new ActionScale(box).excess(pass.head().outputs().getFirst());
+            loss = loss.plus(mean.apply(excess.square().sum(1)).times(settings.boundsWeight()));
         }
         if (settings.baseline()) {
             Node valueLoss = mean.apply(Losses.squaredError(pass.values(), inputs.of("returns", batch.returns())));

@@ -10,6 +10,9 @@ sealed interface PolicySettings permits ReinforceSettings, A2cSettings, PpoSetti
     String ROLLOUT_STEPS = "The steps that each copy takes between rounds of learning.";
     String ENTROPY_WEIGHT = "The weight of the bonus for a policy's entropy.";
     String VALUE_WEIGHT = "The weight of the value network's squared error.";
+    String BOUNDS_WEIGHT = "The weight of the squared distance by which a continuous action's mean leaves its range.";
+    String OFFSET_RATE =
+            "The share of each round's mean advantage that is added to all values; 0 leaves this offset out.";
     String NORMALIZE_ADVANTAGES = "Whether each update's advantages are given mean 0 and deviation 1.";
     String SCALE_REWARDS = "Whether to learn in units of the root mean square of the discounted return.";
     String SHARED_TRUNK = "Whether the policy and the value share their hidden layers.";
@@ -21,6 +24,10 @@ sealed interface PolicySettings permits ReinforceSettings, A2cSettings, PpoSetti
     double entropyWeight();
 
     double valueWeight();
+
+    double boundsWeight();
+
+    double offsetRate();
 
     boolean normalizeAdvantages();
 

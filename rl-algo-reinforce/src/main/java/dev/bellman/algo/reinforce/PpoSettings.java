@@ -30,6 +30,13 @@ public record PpoSettings(
 
         @Setting(value = "0", min = 0, doc = ENTROPY_WEIGHT) double entropyWeight,
         @Setting(value = "0.5", min = 0, doc = VALUE_WEIGHT) double valueWeight,
+
+        @Setting(value = "0.01", min = 0, doc = BOUNDS_WEIGHT)
+        double boundsWeight,
+
+        @Setting(value = "1", min = 0, max = 1, doc = OFFSET_RATE)
+        double offsetRate,
+
         @Setting(value = "true", doc = NORMALIZE_ADVANTAGES) boolean normalizeAdvantages,
         @Setting(value = "true", doc = SCALE_REWARDS) boolean scaleRewards,
         @Setting(value = "false", doc = SHARED_TRUNK) boolean sharedTrunk,
@@ -37,8 +44,7 @@ public record PpoSettings(
         @Setting(value = "0.5", min = 1e-6, doc = INITIAL_DEVIATION)
         double initialDeviation,
 
-        @Setting(value = "{activation: tanh}", doc = "The networks.")
-        NetworkSettings network,
+        @Setting(doc = "The networks.") NetworkSettings network,
 
         @Setting(value = "{learning_rate: 0.0005, max_gradient_norm: 0.5, epsilon: 1.0e-5}", doc = "The optimizer.")
         OptimizerSettings optimizer)

@@ -86,7 +86,7 @@ final class RolloutAgent extends OnPolicyAgent {
     }
 
     private void update() {
-        targets.estimate(rollout, estimator, actor.refreshScales());
+        actor.estimate(rollout, estimator, targets);
         if (plan.clipRange() != null) {
             clipRange.floats()[0] = (float) plan.clipRange().at(actor.steps());
         }

@@ -28,6 +28,7 @@ class PolicyGradientTest {
     private static final String BY_HAND = """
             gamma: 0.9
             scale_rewards: false
+            offset_rate: 0
             network.hidden: []
             optimizer: {method: sgd, momentum: 0, learning_rate: 1, max_gradient_norm: 0}
             """;
@@ -83,6 +84,22 @@ class PolicyGradientTest {
                 .containsExactly(new float[] {1.9f / 3, 1f / 3, 100f / 3, 0}, within(1e-5f));
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void theOffsetTakesTheLevelOfTheValuesAndTheNetworkTheirDifferences(Method method) {
+        start(method.settings(BY_HAND.replace("offset_rate: 0", "offset_rate: 1"), 2, 2));
+        resources.write(Map.of(VALUES, new float[4]));
+
+        take(0, 99, true, false);
+        take(1, 101, true, false);
+        assertThat(resources.variables().get(VALUES)).containsExactly(-0.5f, 0.5f, 0, 0);
+
+        // The last state is worth the offset, 100, so these targets are the values as they stand.
+        take(0, 99.5f, true, false);
+        take(2, 10, false, true);
+        assertThat(agent.metrics().get("train/value_loss")).isCloseTo(0, within(1e-6));
+    }
+
     @Test
     void reinforceWeighsEachActionByTheRewardsThatFollowIt() {
         start(Method.REINFORCE.settings(BY_HAND + "baseline: false\nnormalize_advantages: false", 2, 1));
@@ -124,7 +141,7 @@ class PolicyGradientTest {
 
         take(0, 1, true, false);
 
-        assertThat(agent.metrics().get("train/entropy")).isZero();
+        assertThat(agent.metrics().get("train/entropy_loss")).isCloseTo(0, within(1e-9));
         assertThat(resources.variables().get(LOGITS)).containsOnly(0);
     }
 

@@ -27,7 +27,9 @@ class PyTorchTest {
             gamma: 0.9
             entropy_weight: 0.05
             scale_rewards: false
-            network: {hidden: [8], standardize: false}
+            bounds_weight: 0
+            offset_rate: 0
+            network: {hidden: [8], activation: tanh, standardize: false}
             """;
     private static final String PPO = COMMON + """
             rollout_steps: 6

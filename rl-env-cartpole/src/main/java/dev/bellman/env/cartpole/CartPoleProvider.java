@@ -1,6 +1,8 @@
 package dev.bellman.env.cartpole;
 
 import dev.bellman.api.env.EnvironmentProvider;
+import dev.bellman.api.plugin.Preset;
+import java.util.List;
 import java.util.Map;
 
 /** Offers {@code cartpole}. */
@@ -23,6 +25,16 @@ public final class CartPoleProvider implements EnvironmentProvider<CartPoleSetti
     @Override
     public Map<String, Map<String, Object>> aliases() {
         return Map.of("CartPole-v0", Map.of("version", "v0"), "CartPole-v1", Map.of("version", "v1"));
+    }
+
+    @Override
+    public List<Preset> presets() {
+        // One push held for long topples the pole, so DQN explores step by step.
+        return List.of(Preset.of("dqn", """
+                        budget_steps: 300_000
+                        eval.every_steps: 2000
+                        algorithm.exploration_hold_steps: 1
+                        """), Preset.of("ppo", "eval.every_steps: 4096"));
     }
 
     @Override
