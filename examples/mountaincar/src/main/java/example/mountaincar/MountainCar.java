@@ -1,12 +1,13 @@
 package example.mountaincar;
 
+import dev.bellman.api.Rng;
+import dev.bellman.api.env.Environment;
+import dev.bellman.api.env.Step;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Discrete;
-import dev.bellman.api.env.Environment;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
-import dev.bellman.api.Rng;
-import dev.bellman.api.env.Step;
+
 /** A car too weak to climb straight out of its valley (Moore, 1990). It can push left, coast or push right. */
 public final class MountainCar implements Environment<float[], Integer> {
     private static final double WALL = -1.2;

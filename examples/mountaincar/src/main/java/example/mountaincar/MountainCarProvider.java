@@ -1,10 +1,11 @@
 package example.mountaincar;
 
 import dev.bellman.api.env.EnvironmentProvider;
-import java.util.List;
-import java.util.Map;
 import dev.bellman.api.plugin.NoSettings;
 import dev.bellman.api.plugin.Preset;
+import java.util.List;
+import java.util.Map;
+
 /** Tells Bellman about the environment. */
 public final class MountainCarProvider implements EnvironmentProvider<NoSettings> {
     @Override

@@ -1,13 +1,15 @@
 package example.mountaincar;
 
-import dev.bellman.testkit.EnvironmentContract;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.bellman.api.env.Step;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bellman.api.env.Step;
+import dev.bellman.testkit.EnvironmentContract;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class MountainCarTest extends EnvironmentContract {
     @Override
     protected MountainCar create() {
