@@ -68,15 +68,22 @@ def atari_memory() -> None:
 def long_run() -> None:
     """100M steps of random play on CartPole"""
     folder = scratch()
-    show("resident after each 10M steps", megabytes(storage("cartpole", folder), "resident"))
+    run = storage("cartpole", folder)
+    show("resident after each 10M steps", megabytes(run, "resident"))
+    show("the log writer's CPU time, of the training thread's", f"{run.numbers('writer')[-1]:.1%}")
     for name in "episodes.arrow", "report.html":
         show(name, f"{(folder / name).stat().st_size / 1e6:.2f} MB")
 
 
 def logging() -> None:
-    """Random play on CartPole with logs and a checkpoint each second, against no run folder"""
-    run = storage("logging", scratch())
+    """What logs and checkpoints add to random play on CartPole"""
+    folder = scratch()
+    run = storage("logging", folder)
     bare, stored = run.numbers("bare"), run.numbers("stored")
     extra = [100 * (with_folder / without - 1) for without, with_folder in zip(bare, stored, strict=True)]
-    show("without a folder", f"{statistics.median(bare):.2f} s")
-    show("extra time, median (range)", f"{statistics.median(extra):.1f}% ({min(extra):.1f} to {max(extra):.1f})")
+    low, median, high = statistics.quantiles(extra)
+    show("1M steps without a folder", f"{statistics.median(bare):.3f} s")
+    show("extra time for logs, median (quartiles)", f"{median:.1f}% ({low:.1f} to {high:.1f})")
+    midway = max(int(file.name.split("-")[0]) for file in (folder / "anxious" / "checkpoints").iterdir()) - 1
+    each = (run.numbers("anxious")[0] - 10 * statistics.median(stored)) / midway
+    show("one checkpoint", f"{1000 * each:.0f} ms")

@@ -1,5 +1,7 @@
 package dev.bellman.benchmarks;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import dev.bellman.api.Rng;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Step;
@@ -13,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -23,7 +26,7 @@ public final class Storage {
 
     private Storage() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) {
         Path folder = Path.of(arguments[1]);
         switch (arguments[0]) {
             case "fill" -> watch(frames(), CAPACITY * 3L / 2, 3, folder);
@@ -69,7 +72,7 @@ public final class Storage {
                 .onProgress(progress -> {
                     if (progress.steps() * parts / steps > done.get()) {
                         done.incrementAndGet();
-                        IO.println("resident=" + memory("VmRSS"));
+                        IO.println("resident=" + memory("VmRSS") + " writer=" + writerShare());
                     }
                 })
                 .train();
@@ -88,19 +91,28 @@ public final class Storage {
         IO.println("save=" + (System.nanoTime() - clock.get()) / 1e9);
     }
 
-    /** The same run in turn without a folder, and with logs and a checkpoint each second. The first round warms the JIT. */
-    private static void logging(Path folder) throws IOException {
-        Pipeline<?, ?> run =
-                random(Pipeline.of("dqn", "cartpole")).steps(8_000_000).set("checkpoint.every_seconds", 1);
-        Files.createDirectories(folder);
-        for (int round = 0; round < 6; round++) {
-            double bare = run.train().progress().seconds();
-            double stored =
-                    run.out(folder.resolve("run-" + round)).train().progress().seconds();
-            if (round > 0) {
+    /** The same run in turn without a folder and with one, many times, then with a checkpoint at every pause. */
+    private static void logging(Path folder) {
+        Supplier<Pipeline<?, ?>> run = () -> random(Pipeline.of("dqn", "cartpole")).steps(1_000_000);
+        for (int round = -3; round < 30; round++) {
+            double bare = run.get().train().progress().seconds();
+            double stored = run.get().out(folder.resolve("run" + round)).train().progress().seconds();
+            if (round >= 0) {
                 IO.println("bare=" + bare + " stored=" + stored);
             }
         }
+        Pipeline<?, ?> anxious = run.get().steps(10_000_000).set("checkpoint.every_seconds", 0);
+        IO.println("anxious=" + anxious.out(folder.resolve("anxious")).train().progress().seconds());
+    }
+
+    /** The CPU time of the thread that writes the logs, as a share of this thread's. */
+    private static double writerShare() {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        return Thread.getAllStackTraces().keySet().stream()
+                        .filter(thread -> thread.getName().equals("bellman-log"))
+                        .mapToDouble(thread -> (double) threads.getThreadCpuTime(thread.threadId()))
+                        .sum()
+                / (double) threads.getCurrentThreadCpuTime();
     }
 
     private static long memory(String key) {

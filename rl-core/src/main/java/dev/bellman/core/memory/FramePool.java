@@ -62,8 +62,8 @@ final class FramePool implements Stateful, AutoCloseable {
         return frame != NONE && frames.matches(frame, other, piece);
     }
 
-    void read(int frame, Tensor target, int piece) {
-        frames.read(frame, target, piece);
+    void read(long[] numbers, Tensor target) {
+        frames.read(numbers, target);
     }
 
     @Override

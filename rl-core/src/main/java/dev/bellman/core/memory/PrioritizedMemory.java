@@ -54,14 +54,15 @@ final class PrioritizedMemory implements ReplayMemory {
         double least = Double.POSITIVE_INFINITY;
         for (int row = 0; row < batch.size(); row++) {
             int slot = masses.find(random.nextDouble());
-            ring.read(slot, batch, row);
+            batch.ids()[row] = slot;
             least = Math.min(least, masses.get(slot));
         }
         double exponent = options.importanceExponent().at(steps);
         for (int row = 0; row < batch.size(); row++) {
-            double mass = masses.get(ring.slot(batch.ids()[row]));
+            double mass = masses.get((int) batch.ids()[row]);
             batch.weights().floats()[row] = (float) StrictMath.pow(least / mass, exponent);
         }
+        ring.read(batch);
     }
 
     @Override

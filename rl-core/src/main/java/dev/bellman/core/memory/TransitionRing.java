@@ -29,6 +29,7 @@ final class TransitionRing implements Stateful, AutoCloseable {
     private final Column discounts;
     private final @Nullable Column nextMasks;
     private final Map<String, Column> columns = new LinkedHashMap<>();
+    private long[] drawnFrames = {};
     private int reserved;
     private long written;
 
@@ -105,19 +106,24 @@ final class TransitionRing implements Stateful, AutoCloseable {
         }
     }
 
-    /** Fills a row of {@code batch}, but for its weight. */
-    void read(int slot, ReplayBatch batch, int row) {
-        for (int i = 0; i < history; i++) {
-            frames.read(stacks.getInt(slot, i), batch.observations(), row * history + i);
-            frames.read(stacks.getInt(slot, history + i), batch.nextObservations(), row * history + i);
-        }
-        actions.read(slot, batch.actions(), row);
-        batch.returns().floats()[row] = returns.getFloat(slot);
-        batch.discounts().floats()[row] = discounts.getFloat(slot);
+    /**
+     * Fills {@code batch}, but for its weights, from the slots that its ids hold, and turns those into ids. It goes a column
+     * at a time, so that the cache misses of many rows overlap.
+     */
+    void read(ReplayBatch batch) {
+        long[] slots = batch.ids();
+        readStacks(slots, 0, batch.observations());
+        readStacks(slots, history, batch.nextObservations());
+        actions.read(slots, batch.actions());
+        returns.read(slots, batch.returns());
+        discounts.read(slots, batch.discounts());
         if (nextMasks != null) {
-            nextMasks.read(slot, Objects.requireNonNull(batch.nextMasks()), row);
+            nextMasks.read(slots, Objects.requireNonNull(batch.nextMasks()));
         }
-        batch.ids()[row] = written - 1 - (written - 1 - slot) % capacity;
+        int next = slot(written);
+        for (int row = 0; row < slots.length; row++) {
+            slots[row] += written - next - (slots[row] < next ? 0 : capacity);
+        }
     }
 
     @Override
@@ -131,6 +137,18 @@ final class TransitionRing implements Stateful, AutoCloseable {
     public void close() {
         frames.close();
         columns.values().forEach(Column::close);
+    }
+
+    private void readStacks(long[] slots, int first, Tensor observations) {
+        if (drawnFrames.length != slots.length * history) {
+            drawnFrames = new long[slots.length * history];
+        }
+        for (int i = 0; i < history; i++) {
+            for (int row = 0; row < slots.length; row++) {
+                drawnFrames[row * history + i] = stacks.getInt((int) slots[row], first + i);
+            }
+        }
+        frames.read(drawnFrames, observations);
     }
 
     private void reserve(int rows) {

@@ -47,8 +47,9 @@ final class UniformMemory implements ReplayMemory {
             throw new IllegalStateException("The replay memory holds nothing to draw yet");
         }
         for (int row = 0; row < batch.size(); row++) {
-            ring.read(random.nextInt(size), batch, row);
+            batch.ids()[row] = random.nextInt(size);
         }
+        ring.read(batch);
         Arrays.fill(batch.weights().floats(), 1);
     }
 
