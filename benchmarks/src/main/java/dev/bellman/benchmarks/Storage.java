@@ -1,7 +1,5 @@
 package dev.bellman.benchmarks;
 
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 import dev.bellman.api.Rng;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Step;
@@ -11,13 +9,15 @@ import dev.bellman.core.Pipeline;
 import dev.bellman.core.event.Listener;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What replay, logs and checkpoints cost in long runs. Its arguments are a part and a run folder. It reads Linux's /proc. */
@@ -93,16 +93,22 @@ public final class Storage {
 
     /** The same run in turn without a folder and with one, many times, then with a checkpoint at every pause. */
     private static void logging(Path folder) {
-        Supplier<Pipeline<?, ?>> run = () -> random(Pipeline.of("dqn", "cartpole")).steps(1_000_000);
+        Supplier<Pipeline<?, ?>> run =
+                () -> random(Pipeline.of("dqn", "cartpole")).steps(1_000_000);
         for (int round = -3; round < 30; round++) {
             double bare = run.get().train().progress().seconds();
-            double stored = run.get().out(folder.resolve("run" + round)).train().progress().seconds();
+            double stored = run.get()
+                    .out(folder.resolve("run" + round))
+                    .train()
+                    .progress()
+                    .seconds();
             if (round >= 0) {
                 IO.println("bare=" + bare + " stored=" + stored);
             }
         }
         Pipeline<?, ?> anxious = run.get().steps(10_000_000).set("checkpoint.every_seconds", 0);
-        IO.println("anxious=" + anxious.out(folder.resolve("anxious")).train().progress().seconds());
+        IO.println("anxious="
+                + anxious.out(folder.resolve("anxious")).train().progress().seconds());
     }
 
     /** The CPU time of the thread that writes the logs, as a share of this thread's. */

@@ -25,13 +25,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
-class UniformMemoryTest extends MemoryContract {
+class UniformMemoryTest {
     private static final Horizon ONE_STEP = new Horizon(1, 0.9);
-
-    @Override
-    protected ReplayMemory create(Task task, Horizon horizon, int capacity) {
-        return uniform(task, horizon, capacity);
-    }
 
     static ReplayMemory uniform(Task task, Horizon horizon, int capacity) {
         return new UniformMemoryProvider().create(new UniformMemoryProvider.Options(capacity), task, horizon);
@@ -41,7 +36,7 @@ class UniformMemoryTest extends MemoryContract {
     void savesEachFrameOnceAndOnlyWhatIsFilled() {
         Task task =
                 Task.of(Bytes.of(4, 20, 20), new Discrete(5000)).withHistory(4).withCopies(2);
-        try (ReplayMemory memory = create(task, ONE_STEP, 1000)) {
+        try (ReplayMemory memory = uniform(task, ONE_STEP, 1000)) {
             ReplayModel model = new ReplayModel(task, ONE_STEP, 0.005, 1);
             model.play(50, memory);
             assertThat(savedBytes(memory)).isBetween(100L * 400, 100L * 480);
@@ -55,8 +50,8 @@ class UniformMemoryTest extends MemoryContract {
     @Test
     void restoresColumnsOfSeveralChunks() {
         Task task = Task.of(Box.unbounded(2), new Discrete(5000));
-        try (ReplayMemory memory = create(task, ONE_STEP, 1500);
-                ReplayMemory restored = create(task, ONE_STEP, 1500)) {
+        try (ReplayMemory memory = uniform(task, ONE_STEP, 1500);
+                ReplayMemory restored = uniform(task, ONE_STEP, 1500)) {
             ReplayModel model = new ReplayModel(task, ONE_STEP, 0.5, 1);
             model.play(2000, memory);
             Snapshot.of(memory).restore(restored);
@@ -67,7 +62,7 @@ class UniformMemoryTest extends MemoryContract {
     @Test
     void drawsEveryTransitionEquallyOften() {
         Task task = Task.of(new Discrete(200), new Discrete(100)).withCopies(2);
-        try (ReplayMemory memory = create(task, ONE_STEP, 10)) {
+        try (ReplayMemory memory = uniform(task, ONE_STEP, 10)) {
             new ReplayModel(task, ONE_STEP, 0.2, 1).play(12, memory);
             Map<Integer, Long> counts = ReplayModel.draw(memory, task, 10_000, new Rng(1)).stream()
                     .collect(Collectors.groupingBy(ReplayModel.Row::serial, Collectors.counting()));
@@ -78,7 +73,7 @@ class UniformMemoryTest extends MemoryContract {
     @Test
     void allocatesNothingOnceFull() {
         Task task = Task.of(Box.unbounded(4), new Discrete(2));
-        try (ReplayMemory memory = create(task, ONE_STEP, 100)) {
+        try (ReplayMemory memory = uniform(task, ONE_STEP, 100)) {
             Transitions step = Transitions.allocate(task);
             ReplayBatch batch = ReplayBatch.allocate(task, 8);
             Rng random = new Rng(1);
@@ -99,7 +94,7 @@ class UniformMemoryTest extends MemoryContract {
     @Test
     void refusesAMemoryLargerThanTheMachine() {
         Task task = Task.of(Bytes.of(4, 210, 160, 3), new Discrete(4)).withHistory(4);
-        assertThatThrownBy(() -> create(task, ONE_STEP, 1_000_000_000))
+        assertThatThrownBy(() -> uniform(task, ONE_STEP, 1_000_000_000))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContainingAll("1,000,000,000 steps needs 100,848.0 GB", "memory.capacity_steps");
     }

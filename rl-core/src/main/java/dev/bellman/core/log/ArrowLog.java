@@ -1,11 +1,13 @@
 package dev.bellman.core.log;
 
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.core.failure.Failures;
 import dev.bellman.core.log.ArrowMessages.Column;
 import dev.bellman.core.log.ArrowMessages.Extent;
 import dev.bellman.core.log.ArrowMessages.Kind;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -67,7 +69,9 @@ final class ArrowLog implements Closeable {
             for (Extent extent : extents(channel, Long.MAX_VALUE)) {
                 ByteBuffer bytes = read(channel, extent.offset(), Math.toIntExact(extent.end() - extent.offset()));
                 RecordBatch batch = new RecordBatch();
-                Message.getRootAsMessage(bytes.position(PREFIX_BYTES)).header(batch);
+                if (Message.getRootAsMessage(bytes.position(PREFIX_BYTES)).header(batch) == null) {
+                    throw new InvalidInputException(path + " is damaged");
+                }
                 List<ByteBuffer> buffers = new ArrayList<>();
                 for (int i = 0; i < batch.buffersLength(); i++) {
                     int length = (int) batch.buffers(i).length();
@@ -81,8 +85,10 @@ final class ArrowLog implements Closeable {
             }
         } catch (NoSuchFileException e) {
             throw new InvalidInputException(path + " is missing", e);
-        } catch (IOException | IndexOutOfBoundsException | ArithmeticException e) {
-            throw new InvalidInputException(path + " cannot be read: " + e.getMessage(), e);
+        } catch (IOException e) {
+            throw new InvalidInputException("Cannot read " + path + ": " + Failures.reason(e), e);
+        } catch (IndexOutOfBoundsException | BufferUnderflowException | ArithmeticException e) {
+            throw new InvalidInputException(path + " is damaged", e);
         }
     }
 
@@ -169,8 +175,7 @@ final class ArrowLog implements Closeable {
                     || offset + PREFIX_BYTES + length > size) {
                 break;
             }
-            long bodyBytes = Message.getRootAsMessage(read(channel, offset + PREFIX_BYTES, length))
-                    .bodyLength();
+            long bodyBytes = bodyBytes(read(channel, offset + PREFIX_BYTES, length));
             Extent extent = new Extent(offset, PREFIX_BYTES + length, bodyBytes);
             if (bodyBytes <= 0 || bodyBytes > size || extent.end() > size) {
                 break;
@@ -179,6 +184,15 @@ final class ArrowLog implements Closeable {
             offset = extent.end();
         }
         return extents;
+    }
+
+    /** The length of a message's body, or 0 if the message is damaged. */
+    private static long bodyBytes(ByteBuffer message) {
+        try {
+            return Message.getRootAsMessage(message).bodyLength();
+        } catch (IndexOutOfBoundsException _) {
+            return 0;
+        }
     }
 
     private static ByteBuffer prefix(ByteBuffer buffer, int messageBytes) {

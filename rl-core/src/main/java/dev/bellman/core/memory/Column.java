@@ -4,12 +4,12 @@ import dev.bellman.api.State;
 import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Tensor;
 import java.lang.foreign.MemorySegment;
-import org.apache.arrow.memory.util.MemoryUtil;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.util.MemoryUtil;
 
 /** Rows of one size in Arrow buffers. It grows a chunk at a time, so no row ever moves. */
 final class Column implements AutoCloseable {
@@ -76,7 +76,8 @@ final class Column implements AutoCloseable {
                 setInt(row, i, word(source, piece * words + i));
             }
         } else {
-            MemorySegment.copy(source.segment(), (long) piece * rowBytes, segments[row >>> shift], offset(row), rowBytes);
+            MemorySegment.copy(
+                    source.segment(), (long) piece * rowBytes, segments[row >>> shift], offset(row), rowBytes);
         }
     }
 
@@ -85,7 +86,8 @@ final class Column implements AutoCloseable {
         if (!isNarrow(target)) {
             for (int piece = 0; piece < rows.length; piece++) {
                 int row = (int) rows[piece];
-                MemorySegment.copy(segments[row >>> shift], offset(row), target.segment(), (long) piece * rowBytes, rowBytes);
+                MemorySegment.copy(
+                        segments[row >>> shift], offset(row), target.segment(), (long) piece * rowBytes, rowBytes);
             }
             return;
         }
@@ -111,7 +113,9 @@ final class Column implements AutoCloseable {
         }
         long start = (long) piece * rowBytes;
         long offset = offset(row);
-        return MemorySegment.mismatch(segments[row >>> shift], offset, offset + rowBytes, other.segment(), start, start + rowBytes) < 0;
+        return MemorySegment.mismatch(
+                        segments[row >>> shift], offset, offset + rowBytes, other.segment(), start, start + rowBytes)
+                < 0;
     }
 
     /** Passes the rows from {@code from} up to {@code to} through {@code state} where they lie, a block for each chunk. */

@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -62,7 +63,7 @@ final class Recording {
     }
 
     private void read(FileChannel channel, Consumer<Row> consumer) throws IOException {
-        try (BufferAllocator allocator = new RootAllocator();
+        try (BufferAllocator allocator = new RootAllocator(mostBytes(channel.size()));
                 ArrowReader reader = open(channel, allocator)) {
             while (load(reader)) {
                 VectorSchemaRoot root = reader.getVectorSchemaRoot();
@@ -75,6 +76,14 @@ final class Recording {
             // Arrow leaks the buffers of a batch that it fails to load, and its allocator then complains.
             throw damaged(e);
         }
+    }
+
+    /** A damaged length must not make Arrow claim the machine's memory. No codec packs tighter than this allows for. */
+    private static long mostBytes(long fileBytes) {
+        return (16 << 20)
+                + Math.min(
+                        fileBytes * 32_768,
+                        Math.max(fileBytes * 2, Runtime.getRuntime().maxMemory()));
     }
 
     private ArrowReader open(FileChannel channel, BufferAllocator allocator) throws IOException {
@@ -93,7 +102,10 @@ final class Recording {
     private boolean load(ArrowReader reader) {
         try {
             return reader.loadNextBatch();
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        } catch (OutOfMemoryException | OutOfMemoryError e) {
+            throw new InvalidInputException(
+                    path + " is damaged, or its record batch at row " + rows + " is too large for this machine", e);
+        } catch (IOException | RuntimeException e) {
             throw damaged(e);
         }
     }

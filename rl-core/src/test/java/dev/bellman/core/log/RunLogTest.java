@@ -145,6 +145,29 @@ class RunLogTest {
     }
 
     @Test
+    void anAlteredByteNeitherCrashesAReaderNorStopsAResume() throws IOException {
+        try (RunLog log = RunLog.open(run)) {
+            play(log, 1, 3);
+        }
+        Path file = run.resolve("metrics.arrow");
+        byte[] whole = Files.readAllBytes(file);
+        int refused = 0;
+        for (int i = 1024; i < whole.length; i++) {
+            byte[] altered = whole.clone();
+            altered[i] ^= 0x7f;
+            Files.write(file, altered);
+            try {
+                Metrics.read(run, (_, _, _, _) -> {});
+            } catch (InvalidInputException e) {
+                assertThat(e).hasMessageContaining("metrics.arrow is damaged");
+                refused++;
+            }
+            new ArrowLog(file, Metrics.COLUMNS, whole.length).close();
+        }
+        assertThat(refused).isPositive();
+    }
+
+    @Test
     void aFileThatIsNoLogIsRefused() throws IOException {
         Files.writeString(run.resolve("episodes.arrow"), "step,return\n".repeat(200));
         assertThatThrownBy(this::steps)

@@ -145,6 +145,28 @@ class RecordingTest {
     }
 
     @Test
+    void anAlteredByteIsReadOrRefusedWithoutClaimingMuchMemory() throws IOException {
+        Spaces spaces = new Spaces(Bytes.of(64), new Discrete(3), false);
+        byte[] whole = Files.readAllBytes(record(spaces, (recorder, environment) -> {
+            recorder.started(0, environment, new byte[64]);
+            recorder.stepped(environment, 0, new Step<>(new byte[64], 0, true), false);
+        }));
+        int refused = 0;
+        for (int i = 0; i < whole.length; i += 3) {
+            byte[] altered = whole.clone();
+            altered[i] ^= 0x7f;
+            Path file = Files.write(folder.resolve("altered"), altered);
+            try {
+                Recording.read(file, spaces, _ -> {});
+            } catch (InvalidInputException e) {
+                assertThat(e).hasMessageContaining(file.toString());
+                refused++;
+            }
+        }
+        assertThat(refused).isPositive();
+    }
+
+    @Test
     void pyarrowReadsARecording() throws Exception {
         Path file = record(new Spaces(Bytes.of(1, 2), new Discrete(3), true), (recorder, environment) -> {
             recorder.started(7, environment, new byte[] {0, -1});
