@@ -35,7 +35,7 @@ public final class MountainCarProvider implements EnvironmentProvider<NoSettings
                 memory.capacity_steps: 20_000
                 eval: {every_steps: 5000, final_episodes: 500}
                 algorithm:
-                  epsilon: 1 to 0.02 over 2000 steps
+                  epsilon: 1 to 0.1 over 20000 steps
                   batch_size: 128
                   return_steps: 4
                   target_every_steps: 100
