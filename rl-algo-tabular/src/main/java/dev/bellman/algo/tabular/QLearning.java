@@ -22,6 +22,10 @@ final class QLearning implements Agent {
     private final int actionCount;
     private final double[] values;
     private final long[] visits;
+
+    /** Each state's first action of the highest value, so that a step searches one row rather than two. */
+    private final int[] leaders;
+
     private long steps;
 
     QLearning(QLearningSettings settings, Table table, Rng random) {
@@ -31,6 +35,7 @@ final class QLearning implements Agent {
         actionCount = table.actions();
         values = new double[table.states() * actionCount];
         visits = new long[values.length];
+        leaders = new int[table.states()];
         Arrays.fill(values, settings.initialValue());
     }
 
@@ -41,7 +46,10 @@ final class QLearning implements Agent {
         for (int copy = 0; copy < states.length; copy++) {
             // Ties favour a random action, or an agent that knows nothing would always take the first.
             int any = Choices.uniform(actionCount, masks, copy, random);
-            actions.ints()[copy] = random.nextDouble() < epsilon ? any : best(states[copy], masks, copy, any);
+            int first = states[copy] * actionCount;
+            int best = best(states[copy], masks, copy);
+            int greedy = values[first + any] == values[first + best] ? any : best;
+            actions.ints()[copy] = random.nextDouble() < epsilon ? any : greedy;
         }
     }
 
@@ -51,43 +59,41 @@ final class QLearning implements Agent {
         for (int copy = 0; copy < batch.size(); copy++) {
             double target = batch.rewards()[copy];
             if (!batch.terminated()[copy]) {
-                target += settings.gamma() * highest(batch.nextObservations().ints()[copy], batch.nextMasks(), copy);
+                int next = batch.nextObservations().ints()[copy];
+                target += settings.gamma() * values[next * actionCount + best(next, batch.nextMasks(), copy)];
             }
-            int entry = batch.observations().ints()[copy] * actionCount
-                    + batch.actions().ints()[copy];
+            int state = batch.observations().ints()[copy];
+            int entry = state * actionCount + batch.actions().ints()[copy];
             double rate = settings.learningRate() * (decay == 0 ? 1 : decay / (decay + visits[entry]));
             values[entry] += rate * (target - values[entry]);
             visits[entry]++;
+            leaders[state] = search(state, null, 0);
             DivergenceException.requireFinite("an action's value", (float) values[entry]);
         }
         steps += batch.size();
     }
 
-    private double highest(int state, @Nullable Tensor masks, int row) {
-        double highest = Double.NEGATIVE_INFINITY;
-        for (int action = 0; action < actionCount; action++) {
-            if (Choices.isLegal(masks, row, action)) {
-                highest = Math.max(highest, values[state * actionCount + action]);
-            }
-        }
-        return highest;
+    /** The first legal action of the highest value. */
+    private int best(int state, @Nullable Tensor masks, int row) {
+        return Choices.isLegal(masks, row, leaders[state]) ? leaders[state] : search(state, masks, row);
     }
 
-    /** The legal action of highest value: {@code favourite}, which is legal, unless another is better. */
-    private int best(int state, @Nullable Tensor masks, int row, int favourite) {
-        int first = state * actionCount;
-        int best = favourite;
+    private int search(int state, @Nullable Tensor masks, int row) {
+        int best = 0;
+        double highest = Double.NEGATIVE_INFINITY;
         for (int action = 0; action < actionCount; action++) {
-            if (values[first + action] > values[first + best] && Choices.isLegal(masks, row, action)) {
-                best = action;
-            }
+            double value = Choices.isLegal(masks, row, action)
+                    ? values[state * actionCount + action]
+                    : Double.NEGATIVE_INFINITY;
+            best = value > highest ? action : best;
+            highest = value > highest ? value : highest;
         }
         return best;
     }
 
     @Override
     public void publish() {
-        table.publish(entry -> values[entry], state -> best(state, null, 0, 0));
+        table.publish(entry -> values[entry], state -> leaders[state]);
     }
 
     @Override
@@ -106,5 +112,8 @@ final class QLearning implements Agent {
         state.sync("values", values);
         state.sync("visits", visits);
         state.sync("random", random);
+        if (state.restoring()) {
+            Arrays.setAll(leaders, index -> search(index, null, 0));
+        }
     }
 }

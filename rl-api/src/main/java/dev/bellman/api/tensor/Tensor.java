@@ -96,7 +96,12 @@ public final class Tensor {
 
     /** Overwrites one row with a row of {@code source}. */
     public void setRow(int row, Tensor source, int sourceRow) {
-        setRows(row, source, sourceRow, 1);
+        if (rowSize == 1 && array instanceof int[] indexes) {
+            // A block copy of one index would take a tenth of a tabular step.
+            indexes[row] = source.ints()[sourceRow];
+        } else {
+            setRows(row, source, sourceRow, 1);
+        }
     }
 
     /** Overwrites every element with those of {@code source}, which has the same type and size. */

@@ -92,7 +92,7 @@ public final class FrozenLake implements Environment<Integer, Integer>, Modelled
 
     /** Where an action leads if it slips by this many quarter turns. */
     private int move(int from, int action, int slip) {
-        return lake.neighbour(from, direction((action + slip) & 3));
+        return lake.neighbour(from, (action + slip) & 3);
     }
 
     private double reward(int arrival) {

@@ -1,7 +1,6 @@
 package dev.bellman.env.frozenlake;
 
 import dev.bellman.api.env.GridWorld.Cell;
-import dev.bellman.api.env.GridWorld.Direction;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -15,6 +14,11 @@ record Lake(String letters, int columns) {
     static final Lake SMALL = new Lake("SFFF" + "FHFH" + "FFFH" + "HFFG", 4);
     static final Lake LARGE = new Lake(
             "SFFFFFFF" + "FFFFFFFF" + "FFFHFFFF" + "FFFFFHFF" + "FFFHFFFF" + "FHHFFFHF" + "FHFFHFHF" + "FFFHFFFG", 8);
+
+    /** By action: left, down, right, up. */
+    private static final int[] ROW_MOVES = {0, 1, 0, -1};
+
+    private static final int[] COLUMN_MOVES = {-1, 0, 1, 0};
 
     private static final List<Cell> CELLS = List.of(Cell.values());
 
@@ -45,13 +49,11 @@ record Lake(String letters, int columns) {
     }
 
     /** Where a move leads: nowhere, at the shore. */
-    int neighbour(int index, Direction direction) {
-        return switch (direction) {
-            case LEFT -> index % columns == 0 ? index : index - 1;
-            case DOWN -> index + columns >= size() ? index : index + columns;
-            case RIGHT -> (index + 1) % columns == 0 ? index : index + 1;
-            case UP -> index < columns ? index : index - columns;
-        };
+    int neighbour(int index, int action) {
+        // Without branches, since a slippery move's direction cannot be predicted.
+        int row = Math.min(Math.max(index / columns + ROW_MOVES[action], 0), rows() - 1);
+        int column = Math.min(Math.max(index % columns + COLUMN_MOVES[action], 0), columns - 1);
+        return row * columns + column;
     }
 
     /** The fewest moves to a goal from the start that needs the most; 0 if none has a way. */
@@ -64,10 +66,10 @@ record Lake(String letters, int columns) {
                 queue[queued++] = index;
             }
         }
-        Direction[] directions = Direction.values();
+
         for (int done = 0; done < queued; done++) {
-            for (Direction direction : directions) {
-                int next = neighbour(queue[done], direction);
+            for (int action = 0; action < ROW_MOVES.length; action++) {
+                int next = neighbour(queue[done], action);
                 if (moves[next] == 0 && !endsEpisode(next)) {
                     moves[next] = moves[queue[done]] + 1;
                     queue[queued++] = next;
