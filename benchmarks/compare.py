@@ -41,17 +41,25 @@ def nature() -> None:
     """One update of the Nature DQN, and its share of a run on pixels"""
     ours = median_milliseconds("UpdateBenchmark", [NATURE], seconds=3)[0]
     compare("batch 32", ours, min(peer("torch_update.py", "cpu").numbers("ms_per_update")), "ms", "PyTorch")
-    run = train("--config", HERE / "configs" / "dqn-pixels-nature.yaml")
-    share = run["updates"] * ours / 1000 / run["train_seconds"]
-    show("dqn-pixels-nature.yaml", f"{run['steps'] / run['train_seconds']:.0f} steps/s, {share:.0%} of it in updates")
+    config = HERE / "configs" / "dqn-pixels-nature.yaml"
+    seconds = train("--config", config)["train_seconds"]
+    rest = train("--config", config, "--set", "algorithm.train_every_steps=1000000")["train_seconds"]
+    show(config.name, f"{seconds:.1f} s, and {rest:.1f} s without updates: {1 - rest / seconds:.0%} is in them")
 
 
 def q_learning() -> None:
     """Q-learning on the 8x8 FrozenLake, against the same loop on Gymnasium"""
-    steps, peer_steps = 50_000_000, 500_000
+    steps, peer_steps = 50_000_000, 1_000_000
     ours = median_run("q-learning", "FrozenLake8x8-v1", "--steps", steps, "--set", "eval.every_steps=0")
-    theirs = peer("gymnasium_q_learning.py", peer_steps).numbers("learn_s")[0]
-    compare("one step", ours["train_seconds"] / steps * 1e9, theirs / peer_steps * 1e9, "ns", "Gymnasium")
+    for table in ("numpy", "lists"):
+        theirs = peer("gymnasium_q_learning.py", table, peer_steps).numbers("learn_s")[0] / peer_steps
+        compare(
+            f"one step; the peer's table in {table}",
+            ours["train_seconds"] / steps * 1e9,
+            theirs * 1e9,
+            "ns",
+            "Gymnasium",
+        )
 
 
 def same_bytes() -> None:

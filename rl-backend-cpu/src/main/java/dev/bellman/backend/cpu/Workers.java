@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
  * data tends to stay with one core from step to step, and the caller never waits for a worker that has not begun.
  */
 final class Workers {
-    /** Long enough to bridge the gaps within an update, short enough to leave the core to environments afterwards. */
-    private static final long SPIN_NANOS = 100_000;
+    /** A waiting thread spins for this long, then offers its core to environments and the JIT at every turn. */
+    private static final long SPIN_NANOS = 20_000;
 
-    private static final int SPINS_BEFORE_YIELD = 2_000;
+    /** After this long it sleeps. Waking takes tens of microseconds, so this bridges the gaps within an update. */
+    private static final long YIELD_NANOS = 500_000;
+
     private static final long ONE_AT_FRONT = 1L << Integer.SIZE;
 
     private final int threads;
@@ -64,11 +66,9 @@ final class Workers {
             runPart(part, scratch);
             finished--;
         }
-        for (int spins = 0; finishedByWorkers.get() != finished; spins++) {
-            if (spins < SPINS_BEFORE_YIELD) {
-                Thread.onSpinWait();
-            } else {
-                LockSupport.parkNanos(1);
+        for (long start = System.nanoTime(); finishedByWorkers.get() != finished; ) {
+            if (!pause(start)) {
+                LockSupport.parkNanos(SPIN_NANOS);
             }
         }
         Throwable thrown = failure;
@@ -76,6 +76,18 @@ final class Workers {
             failure = null;
             throw new IllegalStateException("A step of the graph failed", thrown);
         }
+    }
+
+    /** Waits a moment, unless the wait that began at {@code start} has lasted so long that it is time to sleep. */
+    @SuppressWarnings("ThreadPriorityCheck") // Nothing but speed depends on the yield.
+    private static boolean pause(long start) {
+        long waited = System.nanoTime() - start;
+        if (waited < SPIN_NANOS) {
+            Thread.onSpinWait();
+        } else if (waited < YIELD_NANOS) {
+            Thread.yield();
+        }
+        return waited < YIELD_NANOS;
     }
 
     private void wake(int count) {
@@ -138,13 +150,12 @@ final class Workers {
 
         /** Runs the next part that turns up, unless none does for a while. */
         private boolean helpSoon() {
-            long deadline = System.nanoTime() + SPIN_NANOS;
+            long start = System.nanoTime();
             int part;
             while ((part = claim(false)) < 0) {
-                if (System.nanoTime() - deadline > 0) {
+                if (!pause(start)) {
                     return false;
                 }
-                Thread.onSpinWait();
             }
             runPart(part, own);
             finishedByWorkers.incrementAndGet();
