@@ -316,6 +316,9 @@
     <!-- The formatter, the linter and the type checks. Maven itself must run on JDK 25 for these. -->
     <profile>
       <id>lint</id>
+      <modules>
+        <module>examples</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

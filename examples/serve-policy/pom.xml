@@ -19,6 +19,12 @@
       <artifactId>onnxruntime</artifactId>
       <version>1.29.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <version>1.0.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,6 +1,7 @@
 package example;
 
 import ai.onnxruntime.OnnxJavaType;
+import ai.onnxruntime.NodeInfo;
 import ai.onnxruntime.OnnxTensor;
 import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
@@ -56,8 +57,8 @@ public final class ServePolicy {
         Deque<String> numbers = new ArrayDeque<>(List.of(line.strip().split("[\\s,]+")));
         Map<String, OnnxTensor> inputs = new HashMap<>();
         try {
-            for (String name : policy.getInputNames()) {
-                inputs.put(name, batchOfOne((TensorInfo) policy.getInputInfo().get(name).getInfo(), numbers));
+            for (NodeInfo input : policy.getInputInfo().values()) {
+                inputs.put(input.getName(), batchOfOne((TensorInfo) input.getInfo(), numbers));
             }
             if (!numbers.isEmpty()) {
                 throw new IllegalArgumentException("The line has " + numbers.size() + " numbers too many");

@@ -32,7 +32,7 @@ public record Configuration(Scenario scenario, Recipe recipe) {
 
     /** "dqn on cartpole", say. */
     public String title() {
-        return recipe.algorithm().id() + " on " + scenario.choice().id();
+        return recipe.algorithm().id() + " on " + scenario.name();
     }
 
     /** Every setting as plain data, by key. Read back, it gives this configuration whatever the presets say. */

@@ -5,9 +5,11 @@ import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.EnvironmentProvider;
 import dev.bellman.api.env.Modelled;
 import dev.bellman.api.env.TransitionModel;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A chosen environment, with what one copy of it said about itself.
@@ -35,6 +37,17 @@ public record Scenario(
                         copy instanceof Benchmarked published ? published.baseline() : Optional.empty());
             }
         });
+    }
+
+    /** The environment's id, or its name of the form {@code ID:VARIANT} if one fits these settings. */
+    public String name() {
+        Map<String, @Nullable Object> settings = choice.plain();
+        return choice.provider().aliases().entrySet().stream()
+                .filter(alias -> alias.getKey().startsWith(choice.id() + ":")
+                        && settings.entrySet().containsAll(alias.getValue().entrySet()))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(choice.id());
     }
 
     /** A new copy, which the caller closes. */

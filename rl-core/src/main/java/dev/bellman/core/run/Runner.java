@@ -33,7 +33,7 @@ public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupp
     public Finished train(Configuration configuration, Destination destination) {
         try (Attempt attempt = new Attempt(this, configuration, true)) {
             String name = configuration.recipe().algorithm().id() + "-"
-                    + configuration.scenario().choice().id();
+                    + configuration.scenario().name();
             return switch (destination) {
                 case Destination.Nowhere _ -> attempt.inMemory();
                 case Destination.Folder(Path path) -> start(attempt, RunLock.create(path));

@@ -25,7 +25,7 @@ final class Summary {
         Map<String, Object> summary = new LinkedHashMap<>();
         folder.ifPresent(path -> summary.put("run", path.toString()));
         summary.put("algorithm", configuration.recipe().algorithm().id());
-        summary.put("environment", configuration.scenario().choice().id());
+        summary.put("environment", configuration.scenario().name());
         summary.put("seed", configuration.run().seed());
         summary.put("steps", outcome.progress().steps());
         summary.put("updates", outcome.progress().updates());

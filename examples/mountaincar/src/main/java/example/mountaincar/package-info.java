@@ -1,0 +1,5 @@
+/** MountainCar, as a plugin. */
+@NullMarked
+package example.mountaincar;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Serves an exported policy. */
+@NullMarked
+package example;
+
+import org.jspecify.annotations.NullMarked;
