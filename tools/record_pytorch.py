@@ -20,10 +20,7 @@ ACTIONS = 3
 
 
 def flat(tensors: Weights) -> dict[str, list[float]]:
-    return {
-        name: [float(f"{x:.8g}") for x in value.flatten().tolist()]
-        for name, value in tensors.items()
-    }
+    return {name: [float(f"{x:.8g}") for x in value.flatten().tolist()] for name, value in tensors.items()}
 
 
 def write(module: str, name: str, parts: dict[str, dict[str, list[float]]]) -> None:
@@ -52,9 +49,7 @@ def dense(weights: Weights, name: str, x: Tensor) -> Tensor:
 def legal_actions(rows: int) -> tuple[Tensor, Tensor]:
     """Random masks, and for each an action that it allows."""
     actions = torch.randint(ACTIONS, (rows,))
-    return (torch.rand(rows, ACTIONS) < 0.6) | functional.one_hot(
-        actions, ACTIONS
-    ).bool(), actions
+    return (torch.rand(rows, ACTIONS) < 0.6) | functional.one_hot(actions, ACTIONS).bool(), actions
 
 
 def descend(optimizer: Any, loss: Tensor, weights: Weights, max_norm: float) -> None:
@@ -67,24 +62,16 @@ def descend(optimizer: Any, loss: Tensor, weights: Weights, max_norm: float) -> 
 def q_values(weights: Weights, x: Tensor) -> Tensor:
     if x.dim() == 4:
         kernel = weights["online/convolution0/weights"].permute(3, 2, 0, 1)
-        x = functional.conv2d(
-            x / 255, kernel, weights["online/convolution0/bias"], stride=2
-        )
+        x = functional.conv2d(x / 255, kernel, weights["online/convolution0/bias"], stride=2)
         x = x.relu().permute(0, 2, 3, 1).flatten(1)
     features = dense(weights, "online/dense0", x).relu()
     values = dense(weights, "online/actions", features)
     if "online/state/bias" in weights:
-        return (
-            dense(weights, "online/state", features)
-            + values
-            - values.mean(1, keepdim=True)
-        )
+        return dense(weights, "online/state", features) + values - values.mean(1, keepdim=True)
     return values
 
 
-def dqn(
-    name: str, make: MakeOptimizer, *, switches: bool = False, images: bool = False
-) -> None:
+def dqn(name: str, make: MakeOptimizer, *, switches: bool = False, images: bool = False) -> None:
     """Ten updates on three batches of four. The switches: double, dueling, masks, soft updates, squared error."""
     shapes: dict[str, tuple[int, ...]] = {
         "online/dense0": (12 if images else 3, 8),
@@ -94,10 +81,7 @@ def dqn(
     shapes |= {"online/state": (8, 1)} if switches else {}
     online = layers(shapes)
     target = {key: value.detach().clone() for key, value in online.items()}
-    seen, after = (
-        torch.randint(256, (12, 2, 6, 8)).double() if images else noise(12, 3)
-        for _ in range(2)
-    )
+    seen, after = (torch.randint(256, (12, 2, 6, 8)).double() if images else noise(12, 3) for _ in range(2))
     masks, actions = legal_actions(12)
     returns, discounts, importance = (
         noise(12),
@@ -121,22 +105,10 @@ def dqn(
                 for key, value in target.items():
                     value.lerp_(online[key], 0.25 if switches else 1.0)
             next_values = q_values(target, after[rows])
-            selector = (
-                q_values(online, after[rows]).masked_fill(~masks[rows], -torch.inf)
-                if switches
-                else next_values
-            )
-            goal = (
-                returns[rows]
-                + discounts[rows]
-                * next_values.gather(1, selector.argmax(1, keepdim=True))[:, 0]
-            )
+            selector = q_values(online, after[rows]).masked_fill(~masks[rows], -torch.inf) if switches else next_values
+            goal = returns[rows] + discounts[rows] * next_values.gather(1, selector.argmax(1, keepdim=True))[:, 0]
         values = q_values(online, seen[rows]).gather(1, actions[rows, None])[:, 0]
-        criterion = (
-            nn.MSELoss(reduction="none")
-            if switches
-            else nn.SmoothL1Loss(reduction="none")
-        )
+        criterion = nn.MSELoss(reduction="none") if switches else nn.SmoothL1Loss(reduction="none")
         loss = (importance[rows] * criterion(values, goal)).mean()
         descend(optimizer, loss, online, 1.0)
         losses.append(loss.detach())
@@ -156,9 +128,7 @@ def actor_critic(weights: Weights, x: Tensor, masks: Tensor) -> tuple[Any, Tenso
     if "agent/policy/log_deviation" in weights:  # In the box from -1 to 3.
         normal: Any = Normal
         independent: Any = Independent
-        return independent(
-            normal(1 + 2 * outputs, 2 * weights["agent/policy/log_deviation"].exp()), 1
-        ), values
+        return independent(normal(1 + 2 * outputs, 2 * weights["agent/policy/log_deviation"].exp()), 1), values
     categorical: Any = Categorical
     return categorical(logits=outputs.masked_fill(~masks, -torch.inf)), values
 
@@ -177,11 +147,7 @@ def policy_gradient(
         "agent/policy/dense0": (3, 8),
         "agent/policy/head": (8, ACTIONS),
     }
-    weights = layers(
-        shapes
-        | {"agent/value/head": (8, 1)}
-        | ({} if shared else {"agent/value/dense0": (3, 8)})
-    )
+    weights = layers(shapes | {"agent/value/head": (8, 1)} | ({} if shared else {"agent/value/dense0": (3, 8)}))
     rows = steps * copies
     masks, actions = legal_actions(rows)
     if continuous:
@@ -190,9 +156,7 @@ def policy_gradient(
     index = torch.arange(rows)
     terminated, truncated = index % 7 == 6, index % 5 == 4
     seen, after, rewards = noise(rows, 3), noise(rows, 3), noise(rows)
-    after[:-copies] = torch.where(
-        (terminated | truncated)[:-copies, None], after[:-copies], seen[copies:]
-    )
+    after[:-copies] = torch.where((terminated | truncated)[:-copies, None], after[:-copies], seen[copies:])
     data = {
         "observations": seen,
         "masks": masks,
@@ -209,14 +173,8 @@ def policy_gradient(
     with torch.no_grad():
         policy, values = actor_critic(weights, seen, masks)
         old_log_probabilities = policy.log_prob(actions)
-        errors = (
-            rewards
-            + GAMMA * ~terminated * actor_critic(weights, after, masks)[1]
-            - values
-        )
-        trace = (
-            GAMMA * (1.0 if name == "reinforce" else 0.8) * ~(terminated | truncated)
-        )
+        errors = rewards + GAMMA * ~terminated * actor_critic(weights, after, masks)[1] - values
+        trace = GAMMA * (1.0 if name == "reinforce" else 0.8) * ~(terminated | truncated)
         advantages = errors.clone()
         for row in reversed(range(rows - copies)):
             advantages[row] += trace[row] * advantages[row + copies]
@@ -247,11 +205,7 @@ def policy_gradient(
         "train/value_loss": value_loss,
     }
     metrics |= {"train/explained_variance": explained_variance}
-    metrics |= (
-        {"train/clip_fraction": ((ratios - 1).abs() > 0.1).double().mean()}
-        if clips
-        else {}
-    )
+    metrics |= {"train/clip_fraction": ((ratios - 1).abs() > 0.1).double().mean()} if clips else {}
     write(
         "rl-algo-reinforce",
         name,
