@@ -15,7 +15,8 @@ const TITLES = new Map([
 const HIDDEN_TAGS = ["rollout/ep_rew_mean", "train/n_updates"];
 
 const choice = (run, key) => run.settings[`${key}.id`] ?? run.settings[key];
-const task = (run) => `${choice(run, "algorithm")} on ${choice(run, "env")}`;
+const game = (run) => (run.settings["env.game"] ? `:${run.settings["env.game"]}` : "");
+const task = (run) => `${choice(run, "algorithm")} on ${choice(run, "env")}${game(run)}`;
 const steps = (run) => run.summary?.steps ?? run.episodes.steps.at(-1) ?? 0;
 const dots = (label, fill, size) => line(label, fill, { paths: () => null, points: { show: true, size, width: 0, fill, space: 0 } });
 
