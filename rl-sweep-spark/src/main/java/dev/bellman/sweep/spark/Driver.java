@@ -70,6 +70,10 @@ public final class Driver {
                 .set("spark.speculation", "false")
                 // Spark's page lets anyone who reaches it kill the sweep.
                 .setIfMissing("spark.ui.enabled", "false");
+        if (configuration.get("spark.master").startsWith("local")) {
+            // No other machine takes part, so none should be able to connect.
+            configuration.setIfMissing("spark.driver.host", "127.0.0.1");
+        }
         Path archive = Files.createTempFile("bellman", ".zip");
         try (JavaSparkContext spark = new JavaSparkContext(configuration)) {
             Bundle bundle = Bundle.pack(job, archive);
