@@ -1,6 +1,7 @@
 """How time grows with size."""
 
 import random
+import statistics
 from pathlib import Path
 
 from measure import median_seconds, rl, scratch, settings_file, show, train
@@ -48,6 +49,7 @@ def commands() -> None:
     """Start-up, and the other commands at their usual size and at ten times that"""
     for command in ("--help", "list"):
         show(f"rl {command}", f"{median_seconds(command):.2f} s")
-    usual, larger = command_seconds(1), command_seconds(10)
-    for label, seconds in usual.items():
-        show(label, f"{seconds:.2f} s; ten times that: {larger[label]:.2f} s")
+    rounds = [(command_seconds(1), command_seconds(10)) for _ in range(3)]
+    for label in rounds[0][0]:
+        usual, larger = (statistics.median(sizes[size][label] for sizes in rounds) for size in (0, 1))
+        show(label, f"{usual:.2f} s; ten times that: {larger:.2f} s")

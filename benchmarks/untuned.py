@@ -101,8 +101,10 @@ def runs() -> None:
         ratios.append(compare(label, train("--config", file)["train_seconds"], theirs, "s", "SB3"))
         on_onnx = train("--config", file, "--backend", "onnx", "--set", "backend.device=cpu")
         compare("  on the onnx backend", on_onnx["train_seconds"], theirs, "s", "SB3")
-    file = settings_file(ppo(16_384, 8, [64, 64], 128, 256))
-    ours = float(java("dev.bellman.benchmarks.Train", file, "ppo", SLOW_MICROSECONDS).output)
+    settings = ppo(16_384, 8, [64, 64], 128, 256)
+    file = settings_file(settings)
+    del settings["env"]
+    ours = float(java("dev.bellman.benchmarks.Train", settings_file(settings), "ppo", SLOW_MICROSECONDS).output)
     theirs = peer("sb3_config.py", file, SLOW_MICROSECONDS).numbers("learn_s")[0]
     ratios.append(compare(f"PPO, Java API, {SLOW_MICROSECONDS} us in each step", ours, theirs, "s", "SB3"))
     show("geometric mean on the cpu backend", f"{statistics.geometric_mean(ratios):.2f}x")

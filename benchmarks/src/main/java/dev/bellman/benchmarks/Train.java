@@ -11,7 +11,7 @@ import java.util.OptionalInt;
 
 /**
  * Trains through the Java API and prints the seconds that it took. Its arguments are a settings file and, for a slow
- * CartPole in place of the file's environment, the algorithm and the microseconds of work in each step.
+ * CartPole if the file names no environment, the algorithm and the microseconds of work in each step.
  */
 public final class Train {
     private Train() {}

@@ -52,8 +52,8 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
             int pairs);
 
     /**
-     * Copies {@code length} columns of some rows, which come in runs, to rows {@code stride} apart. It may write up to a
-     * vector past each row's end.
+     * Copies {@code length} columns of some rows, which come in runs, to rows {@code stride} apart. It may write up to
+     * two vectors past each row's end.
      */
     void pack(Tile.Corner source, int rows, int length, int runLength, int runStride, float[] target, int stride);
 

@@ -62,7 +62,9 @@ final class Product implements Step.Work {
         this.rowParts = Math.min(usable / columnParts, Math.ceilDiv(rows, rowGrain));
         this.packs = right.columns > Buffers.OVERHANG && rows / rowParts >= PACKING_ROWS;
         this.blockRows = panels.length == 1 ? FEW_ROWS : Tile.MAX_ROWS;
-        int most = packs ? Tile.MAX_DEPTH : Math.clamp(BLOCK_FLOATS / right.columns, MIN_BLOCK_DEPTH, Tile.MAX_DEPTH);
+        int most = packs || rows <= rowGrain
+                ? Tile.MAX_DEPTH
+                : Math.clamp(BLOCK_FLOATS / right.columns, MIN_BLOCK_DEPTH, Tile.MAX_DEPTH);
         this.blockDepth = left.runLength > most
                 ? Math.ceilDiv(left.runLength, Math.ceilDiv(left.runLength, most))
                 : most / left.runLength * left.runLength;

@@ -131,6 +131,14 @@ final class VectorKernels implements Kernels {
 
     @Override
     public void narrow(Tile tile, int row) {
+        if (MANY_REGISTERS) {
+            narrowAndTall(tile, row);
+        } else {
+            narrowAndShort(tile, row);
+        }
+    }
+
+    private static void narrowAndTall(Tile tile, int row) {
         int last = tile.rows - 1;
         int s0 = tile.start.at(row);
         int s1 = tile.start.at(Math.min(row + 1, last));
@@ -192,22 +200,88 @@ final class VectorKernels implements Kernels {
             x = FloatVector.broadcast(SPECIES, a[aShift + k + 5 * Tile.STRIDE]);
             c50 = x.fma(b0, c50);
             c51 = x.fma(b1, c51);
-            if (MANY_REGISTERS) {
-                x = FloatVector.broadcast(SPECIES, a[aShift + k + 6 * Tile.STRIDE]);
-                c60 = x.fma(b0, c60);
-                c61 = x.fma(b1, c61);
-                x = FloatVector.broadcast(SPECIES, a[aShift + k + 7 * Tile.STRIDE]);
-                c70 = x.fma(b0, c70);
-                c71 = x.fma(b1, c71);
-            }
+            x = FloatVector.broadcast(SPECIES, a[aShift + k + 6 * Tile.STRIDE]);
+            c60 = x.fma(b0, c60);
+            c61 = x.fma(b1, c61);
+            x = FloatVector.broadcast(SPECIES, a[aShift + k + 7 * Tile.STRIDE]);
+            c70 = x.fma(b0, c70);
+            c71 = x.fma(b1, c71);
         }
         float[] c = tile.result.data;
-        if (MANY_REGISTERS) {
-            c70.intoArray(c, r7);
-            c71.intoArray(c, r7 + LANES);
-            c60.intoArray(c, r6);
-            c61.intoArray(c, r6 + LANES);
+        c70.intoArray(c, r7);
+        c71.intoArray(c, r7 + LANES);
+        c60.intoArray(c, r6);
+        c61.intoArray(c, r6 + LANES);
+        c50.intoArray(c, r5);
+        c51.intoArray(c, r5 + LANES);
+        c40.intoArray(c, r4);
+        c41.intoArray(c, r4 + LANES);
+        c30.intoArray(c, r3);
+        c31.intoArray(c, r3 + LANES);
+        c20.intoArray(c, r2);
+        c21.intoArray(c, r2 + LANES);
+        c10.intoArray(c, r1);
+        c11.intoArray(c, r1 + LANES);
+        c00.intoArray(c, r0);
+        c01.intoArray(c, r0 + LANES);
+    }
+
+    private static void narrowAndShort(Tile tile, int row) {
+        int last = tile.rows - 1;
+        int s0 = tile.start.at(row);
+        int s1 = tile.start.at(Math.min(row + 1, last));
+        int s2 = tile.start.at(Math.min(row + 2, last));
+        int s3 = tile.start.at(Math.min(row + 3, last));
+        int s4 = tile.start.at(Math.min(row + 4, last));
+        int s5 = tile.start.at(Math.min(row + 5, last));
+        int r0 = tile.result.at(row);
+        int r1 = tile.result.at(Math.min(row + 1, last));
+        int r2 = tile.result.at(Math.min(row + 2, last));
+        int r3 = tile.result.at(Math.min(row + 3, last));
+        int r4 = tile.result.at(Math.min(row + 4, last));
+        int r5 = tile.result.at(Math.min(row + 5, last));
+        float[] start = tile.start.data;
+        FloatVector c00 = FloatVector.fromArray(SPECIES, start, s0);
+        FloatVector c01 = FloatVector.fromArray(SPECIES, start, s0 + LANES);
+        FloatVector c10 = FloatVector.fromArray(SPECIES, start, s1);
+        FloatVector c11 = FloatVector.fromArray(SPECIES, start, s1 + LANES);
+        FloatVector c20 = FloatVector.fromArray(SPECIES, start, s2);
+        FloatVector c21 = FloatVector.fromArray(SPECIES, start, s2 + LANES);
+        FloatVector c30 = FloatVector.fromArray(SPECIES, start, s3);
+        FloatVector c31 = FloatVector.fromArray(SPECIES, start, s3 + LANES);
+        FloatVector c40 = FloatVector.fromArray(SPECIES, start, s4);
+        FloatVector c41 = FloatVector.fromArray(SPECIES, start, s4 + LANES);
+        FloatVector c50 = FloatVector.fromArray(SPECIES, start, s5);
+        FloatVector c51 = FloatVector.fromArray(SPECIES, start, s5 + LANES);
+        float[] a = tile.left;
+        float[] b = tile.right.data;
+        int[] bRows = tile.right.rows;
+        int bShift = tile.right.shift;
+        int aShift = Buffers.FIRST + row * Tile.STRIDE - tile.right.first;
+        for (int k = tile.right.first, end = k + tile.depth; k < end; k++) {
+            int at = (bRows[k] + bShift) & Buffers.INDEX_MASK;
+            FloatVector b0 = FloatVector.fromArray(SPECIES, b, at);
+            FloatVector b1 = FloatVector.fromArray(SPECIES, b, at + LANES);
+            FloatVector x = FloatVector.broadcast(SPECIES, a[aShift + k]);
+            c00 = x.fma(b0, c00);
+            c01 = x.fma(b1, c01);
+            x = FloatVector.broadcast(SPECIES, a[aShift + k + Tile.STRIDE]);
+            c10 = x.fma(b0, c10);
+            c11 = x.fma(b1, c11);
+            x = FloatVector.broadcast(SPECIES, a[aShift + k + 2 * Tile.STRIDE]);
+            c20 = x.fma(b0, c20);
+            c21 = x.fma(b1, c21);
+            x = FloatVector.broadcast(SPECIES, a[aShift + k + 3 * Tile.STRIDE]);
+            c30 = x.fma(b0, c30);
+            c31 = x.fma(b1, c31);
+            x = FloatVector.broadcast(SPECIES, a[aShift + k + 4 * Tile.STRIDE]);
+            c40 = x.fma(b0, c40);
+            c41 = x.fma(b1, c41);
+            x = FloatVector.broadcast(SPECIES, a[aShift + k + 5 * Tile.STRIDE]);
+            c50 = x.fma(b0, c50);
+            c51 = x.fma(b1, c51);
         }
+        float[] c = tile.result.data;
         c50.intoArray(c, r5);
         c51.intoArray(c, r5 + LANES);
         c40.intoArray(c, r4);
@@ -255,7 +329,8 @@ final class VectorKernels implements Kernels {
             int i = 0;
             do {
                 FloatVector.fromArray(SPECIES, data, from + i).intoArray(target, to + i);
-                i += LANES;
+                FloatVector.fromArray(SPECIES, data, from + i + LANES).intoArray(target, to + i + LANES);
+                i += 2 * LANES;
                 if (i >= runLength) {
                     i = 0;
                     from += runStride;
