@@ -52,42 +52,30 @@ class RunFilesTest {
 
     @Test
     void dqnLearnsAWayThatOnlyARecordingShowsIt() throws IOException {
+        String lake = """
+                env: {id: frozenlake, map: "SFFFFF\\nHHHHHF\\nGFFFFF", slippery: false}
+                step_limit: 20
+                eval.final_episodes: 1
+                """;
         Path plan = folder.resolve("plan");
-        Path recording = folder.resolve("expert.arrow");
-        List<Object> lake = List.of(
-                "frozenlake",
-                "--set",
-                "env.map=SFFFFFFFFFFFG",
-                "--set",
-                "env.slippery=false",
-                "--set",
-                "step_limit=12");
-        Rl.run(Stream.concat(
-                                Stream.of("train", "value-iteration"),
-                                Stream.concat(lake.stream(), Stream.of("--out", plan)))
-                        .toArray())
+        Path recording = folder.resolve("guide.arrow");
+        Path planner = Files.writeString(folder.resolve("plan.yaml"), lake + "algorithm: value-iteration");
+        Rl.run("train", "--config", planner, "--out", plan).text();
+        // The guide's slips show what the other actions are worth.
+        Rl.run("eval", plan, "--episodes", 300, "--set", "eval.epsilon=0.3", "--record", recording)
                 .text();
-        Rl.run("eval", plan, "--episodes", 100, "--record", recording).text();
 
+        Path learner = Files.writeString(folder.resolve("dqn.yaml"), lake + """
+                steps: 4000
+                algorithm: {id: dqn, gamma: 0.8, epsilon: 1, exploration_hold_steps: 1, warmup_steps: 0, target_every_steps: 50}
+                """);
         List<Double> returns = new ArrayList<>();
         for (Object prefill : List.of(recording, "null")) {
-            List<Object> command = new ArrayList<>(List.of("train", "dqn"));
-            command.addAll(lake);
-            command.addAll(List.of(
-                    "--steps",
-                    4000,
-                    "--set",
-                    "algorithm.epsilon=1",
-                    "--set",
-                    "algorithm.warmup_steps=0",
-                    "--set",
-                    "algorithm.target_every_steps=50",
-                    "--set",
-                    "prefill=" + prefill,
-                    "--out",
-                    folder.resolve("run" + returns.size()),
-                    "--json"));
-            returns.add(Rl.run(command.toArray()).json().get("mean_return").asDouble());
+            Path run = folder.resolve("run" + returns.size());
+            returns.add(Rl.run("train", "--config", learner, "--set", "prefill=" + prefill, "--out", run, "--json")
+                    .json()
+                    .get("mean_return")
+                    .asDouble());
         }
         assertThat(returns).containsExactly(1.0, 0.0);
     }
