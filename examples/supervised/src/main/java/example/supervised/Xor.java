@@ -25,7 +25,8 @@ public final class Xor {
 
     static double accuracy(Network network, long seed) {
         try (Classifier classifier = new Classifier(network, OptimizerSettings.sgd(0.2, 0.9), TABLE, 4, seed)) {
-            for (int epoch = 0; epoch < 500; epoch++) {
+            // Much longer, and the perceptron's two outputs are so close that rounding picks the class.
+            for (int epoch = 0; epoch < 150; epoch++) {
                 classifier.trainEpoch(TABLE);
             }
             return classifier.accuracy(TABLE);

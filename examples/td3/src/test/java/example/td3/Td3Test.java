@@ -18,7 +18,7 @@ class Td3Test extends AlgorithmContract {
 
     @Override
     protected String settings() {
-        return "{warmup_steps: 200, batch_size: 32, noise: 0.5, network.hidden: [16]}";
+        return "{warmup_steps: 200, batch_size: 32, target_mix: 0.2, network.hidden: [16]}";
     }
 
     @Override

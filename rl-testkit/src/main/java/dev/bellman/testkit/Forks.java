@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The least problem that takes foresight, in any spaces. An episode starts at one of two forks or at a prize of 1. At a fork,
  * one action earns nothing and leads to the prize, and the others earn 0.4 and end the episode. That action is the fork's
- * own number, or a continuous one below 0 at the first fork and above it at the second.
+ * own number. A continuous action from -1 to 1 sets the chance of taking action 1 rather than 0, so that its value has a
+ * slope to follow.
  */
 final class Forks implements Stateful {
     /** What becomes of an episode on its way to the prize. */
@@ -99,7 +100,7 @@ final class Forks implements Stateful {
 
     private int choice(Tensor actions, int copy) {
         if (!(task.actions() instanceof Discrete)) {
-            return sign(actions, copy);
+            return actions.get(copy * actions.rowSize()) > random.nextDouble(-1, 1) ? 1 : 0;
         }
         int action = actions.ints()[copy];
         assertThat(action >= 0 && action < ACTIONS && isLegal(states[copy], action))

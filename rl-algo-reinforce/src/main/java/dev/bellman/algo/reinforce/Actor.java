@@ -108,9 +108,10 @@ final class Actor implements Stateful {
             targets.order()[i] = i;
         }
         estimator.estimate(table.rewards, table.values, table.ends, table.endValues, table.size(), advantages);
-        offset += settings.baseline()
-                ? (float) (settings.offsetRate() * PolicyLearning.mean(advantages, table.size()))
-                : 0;
+        // Of a single step's error, the offset would leave the network nothing to learn from.
+        if (settings.baseline() && table.size() > 1) {
+            offset += (float) (settings.offsetRate() * PolicyLearning.mean(advantages, table.size()));
+        }
         for (int i = 0; i < table.size(); i++) {
             returns[i] = advantages[i] + table.values[i] - offset;
         }

@@ -101,6 +101,16 @@ class PolicyGradientTest {
     }
 
     @Test
+    void theOffsetLeavesTheErrorOfASingleStepToTheNetwork() {
+        start(Method.A2C.settings(BY_HAND.replace("offset_rate: 0", "offset_rate: 1"), 1, 1));
+        resources.write(Map.of(VALUES, new float[4]));
+
+        take(0, 3, true, false);
+
+        assertThat(resources.variables().get(VALUES)).containsExactly(3, 0, 0, 0);
+    }
+
+    @Test
     void reinforceWeighsEachActionByTheRewardsThatFollowIt() {
         start(Method.REINFORCE.settings(BY_HAND + "baseline: false\nnormalize_advantages: false", 2, 1));
 
