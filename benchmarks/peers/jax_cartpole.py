@@ -149,7 +149,7 @@ def ppo(key: Array) -> Tree:
 
 
 def evaluate(net: Net, activation: Activation) -> Tree:
-    def play(carry: Tree, _: None) -> Tree:
+    def play(carry: Tree, _: Tree) -> Tree:
         state, age, alive = carry
         state, age, _, _, ended = step(random.key(0), state, age, forward(net, state, activation).argmax(1))
         return (state, age, alive & ~ended), alive
@@ -164,7 +164,7 @@ def main() -> None:
     activation: Activation = jax.nn.relu if algorithm == "dqn" else jnp.tanh
     compiled = jax.jit(train).lower(key).compile()
     begun = time.perf_counter()
-    net = jax.block_until_ready(compiled(key))
+    net = jax.block_until_ready(compiled(key))  # type: ignore[no-untyped-call, unused-ignore]
     ended = time.perf_counter()
     print(
         f"jax {algorithm} seed={sys.argv[2]} learn_s={ended - begun:.2f} process_s={ended - START:.2f} "

@@ -8,7 +8,7 @@ import java.util.List;
  * left them in {@code result}, so blocking changes no bit.
  */
 final class Product implements Step.Work {
-    /** A product with one panel uses each packed row once, so its blocks stay small enough for the first-level cache. */
+    /** A product with one panel uses each packed row once, so it gains from small blocks, which stay in cache. */
     private static final int FEW_ROWS = 96;
 
     /** A block of the right operand spans at most this many floats, a quarter of a second-level cache. */
