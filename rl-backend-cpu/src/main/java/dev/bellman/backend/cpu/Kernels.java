@@ -7,6 +7,7 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
     int WIDE_ROWS = 4;
     int WIDE_VECTORS = 4;
     int NARROW_VECTORS = 2;
+    int SPARSE_DEPTH = 32;
 
     /** The number of partial sums in {@link #addSquares}: fixed, so that vector width does not change the order. */
     int SUMS = 64;
@@ -35,6 +36,12 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
 
     /** Likewise for {@link #narrowRows} rows of {@link #NARROW_VECTORS} vectors. */
     void narrow(Tile tile, int row);
+
+    /** A divisor of {@link SparseProduct#COLUMNS}. */
+    int sparseColumns();
+
+    /** Likewise for one row of {@link #sparseColumns}, from at most {@link #SPARSE_DEPTH} terms, without those whose left factor is 0. */
+    void sparse(Tile tile, int row);
 
     /**
      * Interleaves pairs of vectors, lane by lane, into pairs of vectors. A gap separates the two of a pair, and a step one

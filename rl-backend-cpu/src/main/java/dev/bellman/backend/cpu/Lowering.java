@@ -84,12 +84,20 @@ final class Lowering {
             case Op.Rows _ -> Lookups.rows(program, in(node, 0), first, values.slot(node.operand(1)), y);
             case Op.Pick _ -> Lookups.pick(program, in(node, 0), first.dim(1), values.slot(node.operand(1)), y);
             case Op.MatMul(boolean left, boolean right) ->
-                Products.add(program, matrix(node, 0, left), matrix(node, 1, right), null, y, epilogue);
+                Products.add(
+                        program,
+                        matrix(node, 0, left),
+                        matrix(node, 1, right),
+                        isSparse(node.operand(0)),
+                        null,
+                        y,
+                        epilogue);
             case Op.Dense(Activation activation) ->
                 Products.add(
                         program,
                         matrix(node, 0, false),
                         matrix(node, 1, false),
+                        isSparse(node.operand(0)),
                         in(node, 2),
                         y,
                         Elementwise.activate(activation, y));
@@ -127,6 +135,17 @@ final class Lowering {
             layout = Layout.of(source.shape()).transpose(axes);
         }
         Copies.convert(program, values.slot(source), source.type(), layout, scale, y, shape);
+    }
+
+    private boolean isSparse(Node node) {
+
+        return switch (fusion.owner(node).op()) {
+            case Op.Dense(Activation activation) -> activation == Activation.RELU;
+            case Op.Conv(Convolution _, Activation activation) -> activation == Activation.RELU;
+            case Op.ActivationGradient(Activation activation) -> activation == Activation.RELU;
+            case Op.OneHot _ -> true;
+            default -> false;
+        };
     }
 
     private void each(Node node, Span span) {

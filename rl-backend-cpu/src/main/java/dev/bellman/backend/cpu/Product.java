@@ -126,9 +126,9 @@ final class Product implements Step.Work {
     private void packLeft(int row, int k, Tile tile) {
         int rest = left.runLength > blockDepth ? left.runLength - k % left.runLength : left.columns - k;
         tile.depth = Math.min(blockDepth, rest);
-        tile.start.set(left, row, k);
+        tile.source.set(left, row, k);
         kernels.pack(
-                tile.start,
+                tile.source,
                 tile.rows,
                 tile.depth,
                 Math.min(tile.depth, left.runLength),

@@ -38,22 +38,47 @@ final class Products {
         }
     }
 
+    /** With fewer rows, skipping zeros does not repay transposing the right operand. */
+    private static final int MIN_ROWS_TO_TRANSPOSE = 64;
+
     private Products() {}
 
     /**
      * Adds steps for {@code result = bias + left * right}. They compute the transposed product instead where that takes
-     * less transposing or wastes fewer lanes; each element is the same chain of operations either way.
+     * less transposing or wastes fewer lanes; each element is the same chain of operations either way. A {@code sparse}
+     * left operand is one that is likely to be half zeros or more.
      */
     static void add(
-            Program program, Operand left, Operand right, float @Nullable [] bias, float[] result, Span epilogue) {
+            Program program,
+            Operand left,
+            Operand right,
+            boolean sparse,
+            float @Nullable [] bias,
+            float[] result,
+            Span epilogue) {
         Kernels kernels = program.kernels();
         int m = left.rows;
         int n = right.columns;
+        if (sparse && SparseProduct.suits(left.columns, n) && (!right.transposed || m >= MIN_ROWS_TO_TRANSPOSE)) {
+            SparseProduct.add(
+                    program,
+                    left.matrix(program),
+                    right.matrix(program),
+                    start(bias, m, n),
+                    Matrix.of(result, m, n),
+                    epilogue);
+            return;
+        }
         double direct = cycles(kernels, left, right);
         double swapped = cycles(kernels, right.transpose(), left.transpose()) + Transposition.cycles(kernels, n, m);
         if (direct <= swapped) {
-            Matrix start = bias == null ? zeros(m, n) : Matrix.repeating(bias, m, n);
-            Product.add(program, left.matrix(program), right.matrix(program), start, Matrix.of(result, m, n), epilogue);
+            Product.add(
+                    program,
+                    left.matrix(program),
+                    right.matrix(program),
+                    start(bias, m, n),
+                    Matrix.of(result, m, n),
+                    epilogue);
             return;
         }
         Matrix transposed = Matrix.of(program.temporary(m * n), n, m);
@@ -69,6 +94,10 @@ final class Products {
                 transposed,
                 Span.NONE);
         Transposition.add(program, transposed.data, n, m, result, epilogue);
+    }
+
+    private static Matrix start(float @Nullable [] bias, int rows, int columns) {
+        return bias == null ? zeros(rows, columns) : Matrix.repeating(bias, rows, columns);
     }
 
     static Matrix zeros(int rows, int columns) {

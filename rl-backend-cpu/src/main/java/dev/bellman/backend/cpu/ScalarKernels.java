@@ -45,6 +45,24 @@ final class ScalarKernels implements Kernels {
     }
 
     @Override
+    public int sparseColumns() {
+        return SparseProduct.COLUMNS;
+    }
+
+    @Override
+    public void sparse(Tile tile, int row) {
+        float[] c = tile.result.data;
+        int to = tile.result.at(row);
+        System.arraycopy(tile.start.data, tile.start.at(row), c, to, sparseColumns());
+        for (int k = 0; k < tile.depth; k++) {
+            float x = tile.source.data[tile.source.at(row) + k];
+            if (x != 0) {
+                addMultiple(x, tile.right.data, tile.right.at(0) + k * tile.rightStride, c, to, sparseColumns());
+            }
+        }
+    }
+
+    @Override
     public void interleave(
             float[] source,
             int from,
@@ -103,10 +121,13 @@ final class ScalarKernels implements Kernels {
         System.arraycopy(tile.start.data, tile.start.at(row), c, to, width);
         for (int k = 0; k < tile.depth; k++) {
             float x = tile.left[Buffers.FIRST + row * Tile.STRIDE + k];
-            int right = tile.right.at(k);
-            for (int j = 0; j < width; j++) {
-                c[to + j] = Math.fma(x, b[right + j], c[to + j]);
-            }
+            addMultiple(x, b, tile.right.at(k), c, to, width);
+        }
+    }
+
+    private static void addMultiple(float x, float[] b, int from, float[] c, int to, int width) {
+        for (int j = 0; j < width; j++) {
+            c[to + j] = Math.fma(x, b[from + j], c[to + j]);
         }
     }
 }

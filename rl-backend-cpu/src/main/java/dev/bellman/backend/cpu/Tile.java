@@ -30,10 +30,16 @@ final class Tile {
     /** A block of the left operand, packed. */
     final float[] left = Buffers.allocate(MAX_ROWS * STRIDE);
 
+    /** The left operand where it lies. */
+    final Corner source = new Corner();
+
     final Corner right = new Corner();
     final Corner start = new Corner();
     final Corner result = new Corner();
 
     int rows;
     int depth;
+
+    /** From one row of {@link #right} to the next, in a sparse product. */
+    int rightStride;
 }

@@ -7,7 +7,7 @@ import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The kernels on the Vector API, which only this class and {@link VectorTiles} use. */
+/** The kernels on the Vector API, which only this class and its helpers use. */
 final class VectorKernels implements Kernels {
     static final VectorSpecies<Float> SPECIES =
             FloatVector.SPECIES_PREFERRED.length() > 16 ? FloatVector.SPECIES_512 : FloatVector.SPECIES_PREFERRED;
@@ -57,6 +57,29 @@ final class VectorKernels implements Kernels {
             VectorTiles.narrowAndTall(tile, row);
         } else {
             VectorTiles.narrowAndShort(tile, row);
+        }
+    }
+
+    @Override
+    public int sparseColumns() {
+        return (MANY_REGISTERS ? 16 : 8) * LANES;
+    }
+
+    @Override
+    public void sparse(Tile tile, int row) {
+        int first = tile.source.at(row);
+        long nonZero = 0;
+        for (int k = 0; k < SPARSE_DEPTH; k += LANES) {
+            nonZero |= FloatVector.fromArray(SPECIES, tile.source.data, first + k)
+                            .compare(VectorOperators.NE, 0f)
+                            .toLong()
+                    << k;
+        }
+        int terms = (int) (nonZero & ((1L << tile.depth) - 1));
+        if (MANY_REGISTERS) {
+            VectorRows.wide(tile, row, terms);
+        } else {
+            VectorRows.narrow(tile, row, terms);
         }
     }
 

@@ -74,6 +74,22 @@ class KernelPropertiesTest {
                 k);
     }
 
+    @Property(seed = "7", tries = 20)
+    void productsThatSkipZeros(
+            @ForAll @IntRange(min = 1, max = 150) int m,
+            @ForAll @IntRange(min = 32, max = 100) int k,
+            @ForAll @IntRange(min = 1, max = 2) int blocks,
+            @ForAll boolean left,
+            @ForAll boolean right) {
+        Trial trial = new Trial(m);
+        int n = blocks * SparseProduct.COLUMNS;
+        Shape shape = left ? Shape.of(k, m) : Shape.of(m, k);
+        Node sparse = Node.of(new Op.ActivationGradient(Activation.RELU), trial.floats(shape), trial.floats(shape));
+        trial.check(Node.of(new Op.MatMul(left, right), sparse, right ? trial.floats(n, k) : trial.floats(k, n)), k);
+        Node hot = trial.given(Tensor.ofInts(Shape.of(2), 0, k - 1)).oneHot(k);
+        trial.check(Node.of(new Op.Dense(Activation.TANH), hot, trial.floats(k, n), trial.floats(n)), 1);
+    }
+
     @Property(seed = "3", tries = 60)
     void convolutions(@ForAll long seed, @ForAll @IntRange(min = 1, max = 40) int filters) {
         Rng random = new Rng(seed);
