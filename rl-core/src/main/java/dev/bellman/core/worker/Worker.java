@@ -107,10 +107,10 @@ public final class Worker implements AutoCloseable {
             }
             if (line.contains(NOTICE)) {
                 notices.accept(line.substring(line.indexOf(NOTICE) + NOTICE.length()));
-            } else if (!line.isBlank()
-                    && !line.startsWith("WARNING: Using incubator")
-                    && lastLines.add(line)
-                    && lastLines.size() > LINES_KEPT) {
+            } else if (!line.isBlank() && !line.startsWith("WARNING: Using incubator")) {
+                lastLines.add(line);
+            }
+            if (lastLines.size() > LINES_KEPT) {
                 lastLines.remove();
             }
         }
