@@ -14,9 +14,7 @@ from onnx.reference import ReferenceEvaluator
 def mean_return(model: onnx.ModelProto, environment: str, episodes: int) -> float:
     """Play one episode on each of many copies, with ONNX's own reference implementation choosing the actions."""
     policy = ReferenceEvaluator(model)
-    copies = gymnasium.make_vec(
-        environment, num_envs=episodes, vectorization_mode="sync"
-    )
+    copies = gymnasium.make_vec(environment, num_envs=episodes, vectorization_mode="sync")
     observations, _ = copies.reset(seed=0)
     returns = np.zeros(episodes)
     playing = np.ones(episodes, dtype=bool)
@@ -31,9 +29,7 @@ def mean_return(model: onnx.ModelProto, environment: str, episodes: int) -> floa
 def main() -> None:
     model = onnx.load(sys.argv[1])
     onnx.checker.check_model(model, full_check=True)
-    print(
-        mean_return(model, sys.argv[2], int(sys.argv[3]) if len(sys.argv) > 3 else 100)
-    )
+    print(mean_return(model, sys.argv[2], int(sys.argv[3]) if len(sys.argv) > 3 else 100))
 
 
 if __name__ == "__main__":
