@@ -35,8 +35,8 @@ final class ResultText {
                 Boolean.TRUE.equals(figures.get("passed")) ? "%s, reached" : "%s, not reached",
                 "pass_mark");
         text.row("Human-normalised", "%s (0 is random play, 1 is human)", "human_normalized_score");
-        text.row("Start value", "%.6f", "start_value");
-        text.row("Optimum", "%.6f, which is %.6f more", "optimal_start_value", "optimality_gap");
+        text.row("Start value", "%.6g", "start_value");
+        text.row("Optimum", "%.6g, which is %.6f more", "optimal_start_value", "optimality_gap");
         return Output.table("", text.rows);
     }
 

@@ -32,7 +32,7 @@ public final class QLearningProvider implements AlgorithmProvider<QLearningSetti
     @Override
     public String recommend(Task task) {
         long entries = task.observations() instanceof Discrete(int states) ? (long) states * task.actionCount() : 0;
-        long budget = Math.clamp(8000 * entries, 2_000_000, 200_000_000);
+        long budget = Math.clamp(20_000 * entries, 5_000_000, 200_000_000);
         return "{copies: 1, budget_steps: " + budget + ", eval.every_steps: " + budget / 20 + "}";
     }
 

@@ -33,11 +33,14 @@ public final class FrozenLakeProvider implements EnvironmentProvider<FrozenLakeS
     @Override
     public List<Preset> presets() {
         // No return exceeds 1, so Q-learning tries every way until it is known to be worse, even on a map where a
-        // random walk would never reach the goal. It runs to its budget: a policy can pass and still be far from
-        // optimal.
+        // random walk would never reach the goal. Later, more random actions sharpen the values of close seconds.
+        // It runs to its budget, since a policy can pass and still be far from optimal.
         return List.of(
                 Preset.of("q-learning", """
-                algorithm: {initial_value: 1, epsilon: 0.1}
+                algorithm:
+                  initial_value: 1
+                  epsilon: 0.1 to 0.4 over 3000000 steps
+                  learning_rate_decay_updates: 60
                 eval.every_steps: 0
                 """),
                 Preset.of("dqn", MANY_EPISODES + """
