@@ -49,8 +49,14 @@ class DefaultsTest {
         requireLearns("drone", algorithm, Drone::new, -10);
     }
 
-    private static <A> void requireLearns(
-            String name, String algorithm, Supplier<Environment<float[], A>> environment, double mark) {
+    @ParameterizedTest
+    @ValueSource(strings = {"dqn", "reinforce", "a2c", "ppo"})
+    void readsAnImageTooSmallForConvolutions(String algorithm) {
+        requireLearns("grid", algorithm, Grid::new, 0.95);
+    }
+
+    private static <O, A> void requireLearns(
+            String name, String algorithm, Supplier<Environment<O, A>> environment, double mark) {
         Pipeline<?, ?> pipeline =
                 Pipeline.of(algorithm, environment).set("pass_mark", mark).set("budget_steps", 500_000);
 

@@ -24,7 +24,9 @@ public final class ReinforceProvider implements AlgorithmProvider<ReinforceSetti
 
     @Override
     public String recommend(Task task) {
-        return Trunk.seesImages(task) ? ActorCritic.FOR_IMAGES + "algorithm.max_episode_steps: 2000\n" : "";
+        return Trunk.seesImages(task)
+                ? ActorCritic.FOR_IMAGES + "algorithm.episodes_per_update: 4\nalgorithm.max_episode_steps: 2000"
+                : "";
     }
 
     @Override

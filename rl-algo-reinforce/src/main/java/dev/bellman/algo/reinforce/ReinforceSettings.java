@@ -9,7 +9,7 @@ public record ReinforceSettings(
         @Setting(value = "0.99", min = 0, max = 1, doc = GAMMA)
         double gamma,
 
-        @Setting(value = "4", min = 1, doc = "The finished episodes that one update learns from.")
+        @Setting(value = "8", min = 1, doc = "The finished episodes that one update learns from.")
         int episodesPerUpdate,
 
         @Setting(
@@ -39,6 +39,6 @@ public record ReinforceSettings(
 
         @Setting(doc = "The networks.") NetworkSettings network,
 
-        @Setting(value = "{learning_rate: 0.003, max_gradient_norm: 0.5}", doc = "The optimizer.")
+        @Setting(value = "{ max_gradient_norm: 0.5}", doc = "The optimizer.")
         OptimizerSettings optimizer)
         implements PolicySettings {}

@@ -62,7 +62,9 @@ public final class FrozenLakeProvider implements EnvironmentProvider<FrozenLakeS
                           network.hidden: []
                           optimizer: {method: sgd, momentum: 0, learning_rate: 0.02 to 0.002 over 300000 steps}
                         """),
-                Preset.of("reinforce", MANY_EPISODES + "algorithm: {episodes_per_update: 32, entropy_weight: 0.05}"),
+                Preset.of("reinforce", MANY_EPISODES + """
+                        algorithm: {episodes_per_update: 32, entropy_weight: 0.05, optimizer.learning_rate: 0.003}
+                        """),
                 Preset.of("a2c", MANY_EPISODES + "algorithm: {gae_lambda: 0.8, entropy_weight: 0.005}"),
                 Preset.of("ppo", MANY_EPISODES + "algorithm: {gae_lambda: 0.8, entropy_weight: 0.01, epochs: 4}"));
     }

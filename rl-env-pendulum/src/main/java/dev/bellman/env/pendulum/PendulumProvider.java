@@ -44,6 +44,7 @@ public final class PendulumProvider implements EnvironmentProvider<NoSettings> {
                         """), Preset.of("reinforce", """
                         eval.every_steps: 50_000
                         algorithm.gamma: 0.95
+                        algorithm.episodes_per_update: 4
                         algorithm.optimizer.learning_rate: 0.005 to 0.0005 over 1000000 steps
                         """));
     }
