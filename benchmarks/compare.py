@@ -39,8 +39,11 @@ def a2c() -> None:
 
 def nature() -> None:
     """One update of the Nature DQN, and its share of a run on pixels"""
-    ours = median_milliseconds("UpdateBenchmark", [NATURE], seconds=3)[0]
-    compare("batch 32", ours, min(peer("torch_update.py", "cpu").numbers("ms_per_update")), "ms", "PyTorch")
+    ours, theirs = [], []
+    for _ in range(3):
+        ours += median_milliseconds("UpdateBenchmark", [NATURE], seconds=2)
+        theirs.append(min(peer("torch_update.py", "cpu").numbers("ms_per_update")))
+    compare("batch 32", statistics.median(ours), statistics.median(theirs), "ms", "PyTorch")
     config = HERE / "configs" / "dqn-pixels-nature.yaml"
     seconds = train("--config", config)["train_seconds"]
     rest = train("--config", config, "--set", "algorithm.train_every_steps=1000000")["train_seconds"]

@@ -12,6 +12,7 @@ final class SparseProduct implements Step.Work {
     /** A larger right operand waits for memory, not for arithmetic. */
     private static final int MAX_RIGHT_SIZE = 262_144;
 
+    private static final int MIN_DEPTH = 2 * Kernels.SPARSE_DEPTH;
     private static final int BLOCK_ROWS = 128;
 
     /** With this many rows to use it, a block is worth making contiguous. */
@@ -37,7 +38,7 @@ final class SparseProduct implements Step.Work {
     }
 
     static boolean suits(int depth, int columns) {
-        return columns % COLUMNS == 0 && depth >= Kernels.SPARSE_DEPTH && (long) depth * columns <= MAX_RIGHT_SIZE;
+        return columns % COLUMNS == 0 && depth >= MIN_DEPTH && (long) depth * columns <= MAX_RIGHT_SIZE;
     }
 
     /** Adds the step; {@code epilogue} then runs on each finished range of {@code result}. */

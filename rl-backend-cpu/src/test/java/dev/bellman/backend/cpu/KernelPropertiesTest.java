@@ -77,7 +77,7 @@ class KernelPropertiesTest {
     @Property(seed = "7", tries = 20)
     void productsThatSkipZeros(
             @ForAll @IntRange(min = 1, max = 150) int m,
-            @ForAll @IntRange(min = 32, max = 100) int k,
+            @ForAll @IntRange(min = 64, max = 130) int k,
             @ForAll @IntRange(min = 1, max = 2) int blocks,
             @ForAll boolean left,
             @ForAll boolean right) {
