@@ -1,0 +1,57 @@
+package dev.bellman.cli;
+
+import static dev.bellman.pipeline.Logs.episodes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs that an earlier release stored. They are never written again: a change that breaks them needs a migration. */
+class StoredFormatTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"value-iteration", "q-learning", "dqn", "dqn-pixels", "reinforce", "a2c", "ppo"})
+    void aRunOfFormatOneOpensWholeAndResumes(String name) throws IOException {
+        Path run = copy(Path.of("src/test/resources/format-1", name));
+        JsonNode stored =
+                new ObjectMapper().readTree(run.resolve("summary.json").toFile());
+        List<String> episodes = episodes(run);
+        assertThat(stored.get("format").asInt()).isEqualTo(1);
+        assertThat(episodes).hasSize(stored.get("training_episodes").asInt());
+        assertThat(Rl.run("eval", run, "--json").json().get("mean_return").asDouble())
+                .isCloseTo(stored.get("mean_return").asDouble(), within(0.01));
+
+        JsonNode reopened = Rl.run("resume", run, "--json").json();
+        assertThat(reopened.get("weights_sha256")).isEqualTo(stored.get("weights_sha256"));
+        assertThat(reopened.get("updates")).isEqualTo(stored.get("updates"));
+
+        if (!episodes.isEmpty()) {
+            Rl longer = Rl.run("resume", run, "--steps", 2 * stored.get("steps").asLong(), "--json");
+            assertThat(longer.json().get("updates").asLong())
+                    .isGreaterThan(stored.get("updates").asLong());
+            assertThat(longer.err()).doesNotContain("did not repeat");
+            assertThat(episodes(run)).hasSizeGreaterThan(episodes.size()).startsWith(episodes.toArray(String[]::new));
+        }
+    }
+
+    private Path copy(Path source) throws IOException {
+        Path target = folder.resolve("run");
+        try (Stream<Path> files = Files.walk(source)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, target.resolve(source.relativize(file)));
+            }
+        }
+        return target;
+    }
+}
