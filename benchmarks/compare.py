@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import scaling
 import storage
+import sweeping
 import untuned
 from measure import HERE, compare, java, jmh, median_milliseconds, median_run, peer, show, train
 
@@ -113,6 +114,7 @@ PARTS: dict[str, Callable[[], None]] = {
         untuned.runs,
         scaling.value_iteration,
         scaling.commands,
+        sweeping.sweeps,
         storage.atari_memory,
         storage.long_run,
         storage.logging,
