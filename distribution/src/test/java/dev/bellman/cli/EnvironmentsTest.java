@@ -11,6 +11,7 @@ import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.settings.Layer;
 import dev.bellman.core.settings.Origin;
 import dev.bellman.core.settings.Value;
+import dev.bellman.pipeline.Logs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,6 +73,9 @@ class EnvironmentsTest {
                 .json();
         assertThat(whole.get("updates").asLong()).isPositive();
         assertThat(resumed.get("weights_sha256")).isEqualTo(whole.get("weights_sha256"));
+        assertThat(Logs.episodes(folder.resolve("broken")))
+                .isNotEmpty()
+                .isEqualTo(Logs.episodes(folder.resolve("whole")));
     }
 
     @ParameterizedTest

@@ -28,6 +28,9 @@ class PluginTest {
                 public String description() { return %s; }
                 public Class<Options> settings() { return Options.class; }
                 public Environment<Integer, Integer> create(Options options) {
+                    if (Thread.currentThread().getContextClassLoader() != getClass().getClassLoader()) {
+                        throw new IllegalStateException("a library would find Bellman's services");
+                    }
                     return new Environment<>() {
                         int steps;
                         public Space<Integer> observationSpace() { return new Discrete(1); }

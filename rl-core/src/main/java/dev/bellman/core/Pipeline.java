@@ -54,7 +54,7 @@ public final class Pipeline<O, A> {
     private final List<Layer> layers = new ArrayList<>();
     private final List<Object> preprocessors = new ArrayList<>();
     private final List<Module> modules = new ArrayList<>();
-    private final List<Listener> listeners = new ArrayList<>();
+    private final List<Listener> listeners = new ArrayList<>(List.of(new LoggedNotices()));
     private Catalog catalog = Catalog.builtIn();
     private Destination destination = new Destination.Nowhere();
     private BooleanSupplier interrupted = () -> false;
@@ -227,7 +227,7 @@ public final class Pipeline<O, A> {
     }
 
     private Runner runner() {
-        return new Runner(modules, listeners.isEmpty() ? List.of(new LoggedNotices()) : listeners, interrupted);
+        return new Runner(modules, listeners, interrupted);
     }
 
     private Pipeline<O, A> use(Kind<?> kind, Provider<?> provider) {
@@ -237,13 +237,5 @@ public final class Pipeline<O, A> {
     private Pipeline<O, A> add(Layer layer) {
         layers.add(layer);
         return this;
-    }
-
-    /** With nobody listening, what the user should know goes to the platform's logger. */
-    private static final class LoggedNotices implements Listener {
-        @Override
-        public void notice(String message) {
-            System.getLogger(Pipeline.class.getName()).log(System.Logger.Level.WARNING, message);
-        }
     }
 }

@@ -44,6 +44,7 @@ public final class Session<O, A> implements AutoCloseable {
                 },
                 modules);
         Parts parts = wiring.parts();
+        parts.model().backend().notices().forEach(new LoggedNotices()::notice);
         try {
             Prefill.apply(recipe, parts);
         } catch (RuntimeException e) {

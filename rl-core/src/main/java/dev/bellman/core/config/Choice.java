@@ -25,12 +25,18 @@ public record Choice<P extends Provider<Record>>(Plugin<P> plugin, Record settin
 
     /** Calls the provider. What it throws keeps its message if it has one for the user, and otherwise names the plugin. */
     public <T> T make(BiFunction<P, Record, T> factory) {
+        // A plugin's libraries look for their services through this loader, and must not find those of Bellman's.
+        Thread thread = Thread.currentThread();
+        ClassLoader usual = thread.getContextClassLoader();
+        thread.setContextClassLoader(provider().getClass().getClassLoader());
         try {
             return Objects.requireNonNull(factory.apply(provider(), settings), "it returned null");
         } catch (BellmanException e) {
             throw e;
         } catch (RuntimeException | LinkageError e) {
             throw plugin.failure("to start", e);
+        } finally {
+            thread.setContextClassLoader(usual);
         }
     }
 
