@@ -5,6 +5,7 @@ import dev.bellman.core.plugin.Kind;
 import dev.bellman.core.plugin.Plugin;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import picocli.CommandLine.Command;
@@ -63,7 +64,7 @@ final class ListCommand implements Runnable {
 
     private static void section(StringBuilder text, String title, List<List<String>> rows) {
         if (!rows.isEmpty()) {
-            text.append(String.format("%S%n%s%n", title, Output.table("  ", rows)));
+            text.append(String.format(Locale.ROOT, "%S%n%s%n", title, Output.table("  ", rows)));
         }
     }
 }

@@ -99,11 +99,7 @@ public final class Main {
     }
 
     private int fail(Throwable failure, PrintWriter err) {
-        err.println("rl: "
-                + (failure instanceof OutOfMemoryError
-                        ? "Out of memory (" + failure.getMessage()
-                                + "). Use a smaller network, batch or number of copies, or allow more with JAVA_OPTS=-Xmx..."
-                        : Failures.describe(failure)));
+        err.println("rl: " + Failures.describe(failure));
         if (debug) {
             failure.printStackTrace(err);
         }

@@ -30,6 +30,10 @@ public final class Failures {
         if (failure instanceof BellmanException) {
             return String.valueOf(failure.getMessage());
         }
+        if (failure instanceof OutOfMemoryError) {
+            return "out of memory (" + failure.getMessage()
+                    + "). Use a smaller network, batch or number of copies, or allow more with -Xmx in JAVA_OPTS.";
+        }
         String place = Arrays.stream(failure.getStackTrace())
                 .filter(frame -> !frame.getClassName().matches("(java|jdk|sun|dev\\.bellman\\.(api|core))\\..*"))
                 .findFirst()
