@@ -125,6 +125,16 @@ class CommandLineTest {
     }
 
     @Test
+    void aDamagedPolicyIsRefusedUntilResumingWritesItAgain() throws IOException {
+        JsonNode trained = Rl.run("train", "q-learning", "frozenlake", "--steps", 500, "--out", folder, "--json")
+                .json();
+        Files.writeString(folder.resolve("policy.arrow"), "ARROW1");
+        assertThat(Rl.run("eval", folder).refusal()).contains("policy.arrow is damaged");
+        Rl.run("resume", folder).text();
+        assertThat(Rl.run("eval", folder, "--json").json().get("mean_return")).isEqualTo(trained.get("mean_return"));
+    }
+
+    @Test
     void whatIsNotARunIsRefused() {
         assertThat(Rl.run("eval", folder).refusal()).contains("is not a run");
         assertThat(Rl.run("resume", folder.resolve("missing")).refusal()).contains("no such folder");
