@@ -1,7 +1,12 @@
 package dev.bellman.core;
 
 import com.google.inject.Module;
+import dev.bellman.api.BellmanException;
+import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.agent.Algorithm;
+import dev.bellman.api.agent.Learner;
 import dev.bellman.api.agent.Task;
+import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Masked;
 import dev.bellman.api.graph.Network;
@@ -16,6 +21,7 @@ import dev.bellman.core.config.Resolver;
 import dev.bellman.core.config.Spaces;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.Progress;
+import dev.bellman.core.event.RunInterruptedException;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Kind;
 import dev.bellman.core.run.Destination;

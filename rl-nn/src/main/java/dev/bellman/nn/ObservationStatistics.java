@@ -52,7 +52,7 @@ public final class ObservationStatistics implements Stateful {
 
     /**
      * Lets the networks see the statistics, if these rest on a hundredth more data than they did last time. Call it before
-     * each round of updates, and not from {@link Learner#publish}: a run must not depend on when it is evaluated.
+     * each round of updates, and not from {@link dev.bellman.api.agent.Learner#publish}: a run must not depend on when it is evaluated.
      */
     public void refresh() {
         if (moments.count() <= published + published / 100) {

@@ -150,7 +150,7 @@ public final class Optimizer implements Stateful {
         return routine.result(output);
     }
 
-    /** Throws {@link DivergenceException} unless the latest loss is finite. Call it from {@link Learner#publish}. */
+    /** Throws {@link DivergenceException} unless the latest loss is finite. Call it from {@link dev.bellman.api.agent.Learner#publish}. */
     public void requireFinite() {
         DivergenceException.requireFinite("the loss", loss());
     }

@@ -41,7 +41,7 @@ public final class Trunk implements Network {
         image = imageSide(task) >= (task.network().isPresent() ? 1 : side);
     }
 
-    /** Whether the task's observations are images that fit the default convolutions, for {@link AlgorithmProvider#recommend}. */
+    /** Whether the task's observations are images that fit the default convolutions, for {@link dev.bellman.api.agent.AlgorithmProvider#recommend}. */
     public static boolean seesImages(Task task) {
         return imageSide(task) >= NATURE_SIDE;
     }

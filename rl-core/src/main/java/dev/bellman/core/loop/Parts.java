@@ -1,5 +1,6 @@
 package dev.bellman.core.loop;
 
+import dev.bellman.api.DivergenceException;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;

@@ -1,6 +1,7 @@
 package dev.bellman.core.loop;
 
 import dev.bellman.api.BellmanException;
+import dev.bellman.api.DivergenceException;
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
 import dev.bellman.api.agent.Agent;

@@ -3,6 +3,7 @@ package dev.bellman.core.run;
 import com.google.inject.Module;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.event.Listener;
+import dev.bellman.core.event.RunInterruptedException;
 import dev.bellman.core.loop.Training;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.policy.SavedPolicy;
