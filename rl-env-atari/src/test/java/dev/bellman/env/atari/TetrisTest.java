@@ -24,12 +24,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32;
 import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The real emulator, on the one ROM that is free to pass on. */
 class TetrisTest extends EnvironmentContract {
+    @BeforeAll
+    static void saysIfItIsSkipped() {
+        // Maven's console shows that tests were skipped, but not why.
+        if (System.getenv("ALE_ROMS_DIR") == null) {
+            System.err.println("Skipping the ALE tests: set ALE_ROMS_DIR to a folder with the Tetris ROM to run them.");
+        }
+    }
+
     @BeforeEach
     void needsTheRom() {
         assumeTrue(System.getenv("ALE_ROMS_DIR") != null, "ALE_ROMS_DIR does not name a folder with the Tetris ROM");
