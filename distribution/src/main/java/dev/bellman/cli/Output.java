@@ -1,12 +1,12 @@
 package dev.bellman.cli;
 
+import dev.bellman.core.report.TextTable;
 import dev.bellman.core.store.Json;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -37,17 +37,8 @@ final class Output {
 
     /** Rows as lines whose columns are aligned. */
     static String table(String indent, List<List<String>> rows) {
-        StringBuilder text = new StringBuilder();
-        int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
-        rows.forEach(row -> IntStream.range(0, row.size())
-                .forEach(i -> widths[i] = Math.max(widths[i], row.get(i).length())));
-        for (List<String> row : rows) {
-            String line = IntStream.range(0, row.size())
-                    .mapToObj(
-                            i -> row.get(i) + " ".repeat(widths[i] - row.get(i).length()))
-                    .collect(Collectors.joining("  "));
-            text.append(indent).append(line.stripTrailing()).append(System.lineSeparator());
-        }
-        return text.toString();
+        return TextTable.lines(rows, Integer.MAX_VALUE)
+                .map(line -> indent + line + System.lineSeparator())
+                .collect(Collectors.joining());
     }
 }

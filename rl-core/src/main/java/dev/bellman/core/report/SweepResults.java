@@ -1,7 +1,6 @@
 package dev.bellman.core.report;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Strings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,7 +10,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The trials of a sweep, grouped by setting and ranked. */
@@ -84,21 +82,8 @@ public final class SweepResults {
                 .map(SweepResults::oneLine)
                 .toList());
         rows.forEach(row -> lines.add(cells(row)));
-        int[] widths = IntStream.range(0, lines.getFirst().size())
-                .map(column -> lines.stream()
-                        .mapToInt(line -> line.get(column).length())
-                        .max()
-                        .orElseThrow())
-                .toArray();
         StringBuilder text = new StringBuilder();
-        for (List<String> line : lines) {
-            text.append(IntStream.range(0, widths.length)
-                            .mapToObj(column -> column < keys.size()
-                                    ? Strings.padEnd(line.get(column), widths[column], ' ')
-                                    : Strings.padStart(line.get(column), widths[column], ' '))
-                            .collect(Collectors.joining("  ")))
-                    .append('\n');
-        }
+        TextTable.lines(lines, keys.size()).forEach(line -> text.append(line).append('\n'));
         for (Row row : rows) {
             for (Trial trial : row.trials()) {
                 trial.failure()
