@@ -3,11 +3,14 @@ package dev.bellman.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.store.RunFolder;
+import dev.bellman.core.sweep.Sweep;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,6 +90,17 @@ class SweepTest {
         Files.writeString(Files.createDirectory(out()).resolve("report.html"), "mine");
         assertThat(sweep(BASE + "seeds: [1]").refusal()).contains("holds no sweep");
         assertThat(out().toFile().list()).containsExactly("report.html");
+    }
+
+    @Test
+    void aSweepHasOneRunner() throws IOException {
+        Path file = Files.writeString(folder.resolve("first.yaml"), BASE + "seeds: [1]");
+        try (Sweep first = new Sweep(file, out(), Catalog.builtIn(), List.of(), true)) {
+            Rl second = sweep(BASE + "seeds: [1]");
+            assertThat(second.status()).isEqualTo(Main.FAILED);
+            assertThat(second.err())
+                    .isEqualToIgnoringNewLines("rl: Another process is running the sweep in " + first.folder());
+        }
     }
 
     private Rl sweep(String yaml, Object... more) throws IOException {

@@ -54,6 +54,7 @@ public final class Checkpoints {
      */
     public void restore(Stateful run, LongConsumer check, Consumer<String> notices) {
         try {
+            tidy();
             Map<Path, String> damaged = new LinkedHashMap<>();
             for (Path path : newestFirst()) {
                 try (StateFile file = StateFile.open(path)) {
@@ -90,7 +91,7 @@ public final class Checkpoints {
     }
 
     /** Deletes what a killed process left half written. */
-    void tidy() throws IOException {
+    private void tidy() throws IOException {
         for (Path file : files()) {
             if (file.toString().endsWith(AtomicFile.PARTIAL)) {
                 Files.delete(file);

@@ -4,30 +4,22 @@ import dev.bellman.api.BellmanException;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.failure.Failures;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** The sole right to write a run. The operating system takes it back when the process dies. */
+/** The sole right to write a run. */
 public final class RunLock implements AutoCloseable {
     private static final String FILE = ".lock";
 
-    /** Closing any channel to a file drops the process's lock on it, so this process must not even try twice. */
-    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
-
     private final RunFolder folder;
-    private final Path key;
-    private final FileChannel channel;
+    private final LockFile file;
 
-    private RunLock(RunFolder folder, Path key, FileChannel channel) {
+    private RunLock(RunFolder folder) throws IOException {
         this.folder = folder;
-        this.key = key;
-        this.channel = channel;
+        this.file = LockFile.take(folder.path(), FILE).orElseThrow(() -> new RunBusyException(folder.path()));
     }
 
     /** Takes a folder for a new run. It must be missing or empty. */
@@ -35,7 +27,7 @@ public final class RunLock implements AutoCloseable {
         try {
             Files.createDirectories(path);
             requireUnused(path);
-            RunLock lock = take(new RunFolder(path));
+            RunLock lock = new RunLock(new RunFolder(path));
             if (Files.exists(lock.folder.config())) {
                 lock.close();
                 requireUnused(path);
@@ -65,7 +57,7 @@ public final class RunLock implements AutoCloseable {
     /** Takes an existing run. */
     public static RunLock open(RunFolder folder) {
         try {
-            return take(folder);
+            return new RunLock(folder);
         } catch (IOException e) {
             throw new BellmanException("Cannot write to " + folder.path() + ": " + Failures.reason(e), e);
         }
@@ -77,37 +69,7 @@ public final class RunLock implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            channel.close();
-        } catch (IOException e) {
-            throw new BellmanException("Cannot unlock " + folder.path() + ": " + Failures.reason(e), e);
-        } finally {
-            HELD.remove(key);
-        }
-    }
-
-    private static RunLock take(RunFolder folder) throws IOException {
-        Path key = folder.path().toRealPath();
-        if (HELD.add(key)) {
-            FileChannel channel = null;
-            boolean taken = false;
-            try {
-                channel = FileChannel.open(key.resolve(FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-                if (channel.tryLock() != null) {
-                    folder.checkpoints().tidy();
-                    taken = true;
-                    return new RunLock(folder, key, channel);
-                }
-            } finally {
-                if (!taken) {
-                    HELD.remove(key);
-                    if (channel != null) {
-                        channel.close();
-                    }
-                }
-            }
-        }
-        throw new RunBusyException(folder.path());
+        file.close();
     }
 
     /** What a process leaves when it dies before it has written its settings does not count. */

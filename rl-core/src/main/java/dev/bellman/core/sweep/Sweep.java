@@ -2,6 +2,7 @@ package dev.bellman.core.sweep;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bellman.api.BellmanException;
+import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.failure.Failures;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Kind;
@@ -11,6 +12,7 @@ import dev.bellman.core.run.JvmFlags;
 import dev.bellman.core.settings.Layer;
 import dev.bellman.core.settings.YamlText;
 import dev.bellman.core.store.AtomicFile;
+import dev.bellman.core.store.LockFile;
 import dev.bellman.core.store.RunFolder;
 import dev.bellman.core.worker.TrialFolder;
 import java.io.IOException;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A valid sweep that holds its folder. What is left to do follows from the folder alone, so it can always be run again. */
@@ -29,12 +32,15 @@ public final class Sweep implements AutoCloseable {
     /** A trial that has neither finished nor failed. */
     record Pending(Variant variant, TrialFolder folder) {}
 
+    /** The file whose lock is the sole right to run a sweep in a folder. It also marks the folder as a sweep's. */
+    private static final String MARK = ".sweep";
+
     private final Path file;
     private final Path folder;
     private final Catalog catalog;
     private final List<Variant> variants;
     private final List<Long> seeds;
-    private final SweepLock lock;
+    private final LockFile lock;
 
     /**
      * Reads and checks the whole file, and only then takes the folder.
@@ -57,7 +63,7 @@ public final class Sweep implements AutoCloseable {
                     .forEach(backend -> backend.make((provider, settings) -> provider.create(settings, 1))
                             .close());
         }
-        this.lock = SweepLock.take(folder);
+        this.lock = take(folder);
     }
 
     public Path folder() {
@@ -144,6 +150,19 @@ public final class Sweep implements AutoCloseable {
                 .filter(Path::isAbsolute)
                 .distinct()
                 .toList();
+    }
+
+    private static LockFile take(Path folder) {
+        try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
+            if (files.findAny().isPresent() && !Files.exists(folder.resolve(MARK))) {
+                throw new InvalidInputException(
+                        folder + " is not empty, and holds no sweep. Choose another folder with --out.");
+            }
+            return LockFile.take(folder, MARK)
+                    .orElseThrow(() -> new BellmanException("Another process is running the sweep in " + folder));
+        } catch (IOException e) {
+            throw new InvalidInputException("Cannot use the folder " + folder + ": " + Failures.reason(e), e);
+        }
     }
 
     /** Seed by seed, so that a sweep that is stopped has something for every setting. */
