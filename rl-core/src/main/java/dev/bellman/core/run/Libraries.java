@@ -24,7 +24,7 @@ public final class Libraries {
     @SuppressWarnings("CheckReturnValue") // The calls are made for the classes that they initialise.
     private static void start() {
         Guice.createInjector();
-        StateFile.rehearse();
+        StateFile.warmUp();
         ImageIO.getImageWritersByFormatName("gif");
         new BufferedImage(1, 1, BufferedImage.TYPE_INT_RGB).createGraphics().dispose();
     }

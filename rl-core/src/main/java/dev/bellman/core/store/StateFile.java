@@ -64,7 +64,7 @@ public final class StateFile implements AutoCloseable {
     }
 
     /** Writes a file to nowhere, which starts Arrow and Jackson. */
-    public static void rehearse() {
+    public static void warmUp() {
         try {
             write(
                     Channels.newChannel(OutputStream.nullOutputStream()),

@@ -47,10 +47,7 @@ record Variant(Map<String, String> labels, Configuration configuration, String n
                 Variant same = byHash.put(
                         hash,
                         new Variant(
-                                labels,
-                                configuration,
-                                slug(labels) + hash,
-                                Rehearsal.bytesNeeded(configuration, local)));
+                                labels, configuration, slug(labels) + hash, DryRun.bytesNeeded(configuration, local)));
                 if (same != null) {
                     problems.add(describe(same.labels()) + " and " + describe(labels) + " give the same settings");
                 }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Makes a setting's learner on a backend that only counts bytes. That finds what is refused only once the parts are put
  * together, such as a kernel larger than its image, and tells how much memory a trial will take.
  */
-final class Rehearsal implements Resources, NetworkBackend {
+final class DryRun implements Resources, NetworkBackend {
     /** For optimizer moments, gradients, the best policy's copy and a checkpoint's. */
     private static final int COPIES_OF_A_VARIABLE = 8;
 
@@ -37,24 +37,24 @@ final class Rehearsal implements Resources, NetworkBackend {
     private @Nullable ReplayMemory memory;
     private long bytes;
 
-    private Rehearsal(Configuration configuration) {
+    private DryRun(Configuration configuration) {
         this.configuration = configuration;
         this.task = configuration.recipe().task();
     }
 
     /** Throws {@link InvalidInputException} if a run would. If not {@code local}, this machine's size does not count. */
     static long bytesNeeded(Configuration configuration, boolean local) {
-        try (Rehearsal rehearsal = new Rehearsal(configuration)) {
+        try (DryRun dryRun = new DryRun(configuration)) {
             try {
-                configuration.recipe().newAlgorithm(rehearsal.task).learner(rehearsal);
+                configuration.recipe().newAlgorithm(dryRun.task).learner(dryRun);
             } catch (InvalidInputException e) {
-                if (local || rehearsal.bytes < LocalRunner.usableBytes()) {
+                if (local || dryRun.bytes < LocalRunner.usableBytes()) {
                     throw e;
                 }
             } catch (RuntimeException | LinkageError _) {
                 // That is no fault of the settings: the trials will fail and give the reason.
             }
-            return rehearsal.bytes;
+            return dryRun.bytes;
         }
     }
 
