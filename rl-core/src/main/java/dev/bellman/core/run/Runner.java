@@ -50,14 +50,14 @@ public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupp
             Configuration configuration = StoredRun.configuration(catalog, lock.folder(), overrides);
             try (Attempt attempt =
                     new Attempt(this, configuration, folder.checkpoints().isEmpty())) {
-                return attempt.in(folder, true);
+                return new StoredAttempt(attempt, folder).resume();
             }
         }
     }
 
     private static Finished start(Attempt attempt, RunLock lock) {
         try (lock) {
-            return attempt.in(lock.folder(), false);
+            return new StoredAttempt(attempt, lock.folder()).start();
         }
     }
 }

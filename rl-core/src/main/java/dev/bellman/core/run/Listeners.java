@@ -1,17 +1,21 @@
-package dev.bellman.core.event;
+package dev.bellman.core.run;
 
+import dev.bellman.core.event.Episode;
+import dev.bellman.core.event.Evaluation;
+import dev.bellman.core.event.Listener;
+import dev.bellman.core.event.Progress;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Several listeners as one. */
-public final class Listeners implements Listener {
+final class Listeners implements Listener {
     private final List<Listener> all;
 
-    public Listeners(List<Listener> first) {
+    Listeners(List<Listener> first) {
         all = new ArrayList<>(first);
     }
 
-    public void add(Listener listener) {
+    void add(Listener listener) {
         all.add(listener);
     }
 
