@@ -11,6 +11,7 @@ import dev.bellman.core.Policy;
 import dev.bellman.core.Result;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.RunInterruptedException;
+import dev.bellman.core.log.Metrics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,6 +83,36 @@ class ResumeTest {
     }
 
     @Test
+    void aResumedRunEvaluatesAsItsNewSettingsSayAndKeepsItsClock() {
+        lasting().steps(100).set("eval.every_steps", 0).out(folder).train();
+        lasting().steps(300).set("eval.every_steps", 100).resume(folder);
+        lasting().steps(500).set("eval.every_steps", 0).resume(folder);
+        List<Long> evaluated = new ArrayList<>();
+        List<Double> times = new ArrayList<>();
+        Metrics.read(folder, (step, seconds, tag, _) -> {
+            times.add(seconds);
+            if (tag.equals("eval/mean_reward")) {
+                evaluated.add(step);
+            }
+        });
+        assertThat(evaluated).containsExactly(200L, 300L);
+        assertThat(times).isSorted();
+    }
+
+    @Test
+    void aRunThatPassedCarriesOnToAHigherMark() {
+        lasting()
+                .set("pass_mark", 5)
+                .set("budget_steps", 300)
+                .set("eval.every_steps", 100)
+                .out(folder)
+                .train();
+        assertThat(lasting().resume(folder).progress().steps()).isEqualTo(100);
+        assertThat(lasting().set("pass_mark", 6).resume(folder).progress().steps())
+                .isEqualTo(300);
+    }
+
+    @Test
     void aPlannerResumesToTheSamePlan() {
         String planned =
                 Pipeline.of("value-iteration", "frozenlake").out(folder).train().weightsSha256();
@@ -148,5 +179,9 @@ class ResumeTest {
                 .hasMessageContainingAll("Learning diverged", "The last good policy");
         assertThat(Policy.load(folder, float[].class, Integer.class).act(new float[4]))
                 .isBetween(0, 1);
+    }
+
+    private static Pipeline<float[], Integer> lasting() {
+        return Pipeline.of("spy", () -> Scripted.lasting(5)).provider(new Spy());
     }
 }

@@ -99,6 +99,18 @@ final class Selector implements Stateful, AutoCloseable {
         }
     }
 
+    /** Drops what a state restored at {@code steps} owes to settings that have since changed. Otherwise it changes nothing. */
+    void followSettings(long steps) {
+        if (settings.everySteps() == 0) {
+            nextStep = Long.MAX_VALUE;
+            best = null;
+            bestReturn = Double.NEGATIVE_INFINITY;
+            bestStep = 0;
+        }
+        nextStep = Math.min(nextStep, after(steps));
+        passed &= bestReturn >= passMark.orElse(Double.NEGATIVE_INFINITY);
+    }
+
     @Override
     public void close() {
         if (evaluator != null) {

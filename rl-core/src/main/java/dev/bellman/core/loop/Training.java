@@ -66,6 +66,11 @@ public final class Training implements Stateful, AutoCloseable {
         return drive.steps();
     }
 
+    /** The time spent training up to the latest event, over all the times that the run was resumed. */
+    public double seconds() {
+        return seconds;
+    }
+
     public long lastStep() {
         return drive.lastStep();
     }
@@ -83,7 +88,9 @@ public final class Training implements Stateful, AutoCloseable {
             boolean stop = false;
             while (!stop && !selector.hasPassed()) {
                 if (selector.isDue(drive.steps())) {
-                    listener.evaluated(drive.steps(), selector.evaluate(keep()));
+                    Evaluation evaluation = selector.evaluate(keep());
+                    countTime();
+                    listener.evaluated(drive.steps(), evaluation);
                     stop = listener.shouldStop();
                 } else if (drive.isDone()) {
                     stop = true;
@@ -132,6 +139,9 @@ public final class Training implements Stateful, AutoCloseable {
         state.sync("selection", selector);
         state.sync("learning", parts);
         state.sync("drive", drive);
+        if (state.restoring()) {
+            selector.followSettings(drive.steps());
+        }
     }
 
     @Override

@@ -13,7 +13,6 @@ import dev.bellman.core.loop.Training;
 import dev.bellman.core.policy.SavedPolicy;
 import dev.bellman.core.store.RunFolder;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** Fills a run's folder while it trains: logs, checkpoints and policies. Its state is the training's and the logs'. */
 final class RunWriter implements Listener, Stateful, AutoCloseable {
@@ -26,7 +25,7 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
     private final Configuration configuration;
     private final Training training;
     private final RunLog log;
-    private double seconds;
+
     private double nextMetricsSeconds;
     private long savedAt = System.nanoTime();
     private double savingSeconds;
@@ -46,7 +45,7 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
     /** Logs often at first and less often later, so that runs of seconds and of days both get a few hundred points or more. */
     @Override
     public void progress(Progress progress) {
-        seconds = progress.seconds();
+        double seconds = progress.seconds();
         if (seconds >= nextMetricsSeconds || progress.steps() >= training.lastStep()) {
             log.metrics(progress.steps(), seconds, progress.metrics());
             nextMetricsSeconds = seconds + Math.min(seconds / METRICS_PER_ELAPSED_TIME, MOST_SECONDS_BETWEEN_METRICS);
@@ -57,9 +56,8 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
     public void evaluated(long steps, Evaluation evaluation) {
         log.metrics(
                 steps,
-                seconds,
-                new TreeMap<>(Map.of(
-                        "eval/mean_reward", evaluation.meanReturn(), "eval/mean_ep_length", evaluation.meanLength())));
+                training.seconds(),
+                Map.of("eval/mean_reward", evaluation.meanReturn(), "eval/mean_ep_length", evaluation.meanLength()));
     }
 
     void checkpointIfDue() {
