@@ -16,18 +16,19 @@ final class Environments implements AutoCloseable {
 
     Environments(Scenario scenario, int count, int threads) {
         crew = new Crew(count, threads);
+        Set<Object> distinct = Collections.newSetFromMap(new IdentityHashMap<>());
         try {
             while (copies.size() < count) {
-                copies.add(scenario.newEnvironment());
+                Environment<?, ?> copy = scenario.newEnvironment();
+                if (!distinct.add(copy)) {
+                    throw new InvalidInputException("The " + scenario.choice().plugin()
+                            + " gave the same object for two copies; make a new one each time");
+                }
+                copies.add(copy);
             }
         } catch (RuntimeException e) {
             close();
             throw e;
-        }
-        Set<Object> distinct = Collections.newSetFromMap(new IdentityHashMap<>());
-        if (!copies.stream().allMatch(distinct::add)) {
-            throw new InvalidInputException("The " + scenario.choice().plugin()
-                    + " gave the same object for two copies; make a new one each time");
         }
     }
 
