@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bellman.api.BellmanException;
+import dev.bellman.api.agent.Algorithm;
+import dev.bellman.api.agent.Task;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.env.Step;
 import dev.bellman.api.graph.Network;
+import dev.bellman.api.plugin.NoSettings;
+import dev.bellman.api.space.Box;
+import dev.bellman.api.space.Discrete;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.Actor;
@@ -16,9 +21,12 @@ import dev.bellman.core.Result;
 import dev.bellman.core.Session;
 import dev.bellman.core.memory.UniformMemoryProvider;
 import dev.bellman.core.plugin.Catalog;
+import dev.bellman.core.policy.Model;
 import dev.bellman.core.policy.SavedPolicy;
 import dev.bellman.core.settings.Settings;
 import dev.bellman.testkit.ReferenceBackend;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,6 +116,20 @@ class PipelineTest {
     }
 
     @Test
+    void aPolicyActsAsTheAlgorithmThatAModulePutInPlace() {
+        Task task = Task.of(Box.unbounded(1), new Discrete(2));
+        Algorithm prefersFirst = new Spy().create(Settings.defaults(NoSettings.class), task);
+        Pipeline<float[], Integer> pipeline = Pipeline.of("dqn", PipelineTest::alternating)
+                .module(binder -> binder.bind(Algorithm.class).toInstance(prefersFirst));
+        assertThat(pipeline.steps(10).out(folder).train().policy().act(new float[1]))
+                .isZero();
+        assertThat(pipeline.load(folder).act(new float[1])).isZero();
+        try (Session<float[], Integer> session = pipeline.session(Box.unbounded(1), new Discrete(2))) {
+            assertThat(session.policy().act(new float[1])).isZero();
+        }
+    }
+
+    @Test
     void aBrokenModuleGetsAMessageWithoutGuicesReport() {
         assertThatThrownBy(Pipeline.of("dqn", "cartpole")
                         .module(binder -> binder.bind(NetworkBackend.class).toProvider(() -> {
@@ -116,6 +138,21 @@ class PipelineTest {
                 .isExactlyInstanceOf(BellmanException.class)
                 .hasMessageContaining("no licence")
                 .hasMessageNotContaining("\n");
+    }
+
+    @Test
+    void aSectionWhoseKeysAreAllCommentedOutSaysNothing() throws IOException {
+        Path file =
+                Files.writeString(folder.resolve("run.yaml"), "algorithm:\n  # gamma: 0.5\nmemory:\nbackend:\neval:\n");
+        assertThat(Pipeline.of("q-learning", "frozenlake")
+                        .config(file)
+                        .steps(500)
+                        .train()
+                        .weightsSha256())
+                .isEqualTo(Pipeline.of("q-learning", "frozenlake")
+                        .steps(500)
+                        .train()
+                        .weightsSha256());
     }
 
     @Test
@@ -167,8 +204,9 @@ class PipelineTest {
 
     private String weights(String file) {
         SavedPolicy saved = SavedPolicy.read(folder.resolve(file), Catalog.builtIn(), List.of());
-        try (NetworkBackend backend = saved.recipe().newBackend(1)) {
-            return saved.load(backend).weightsSha256();
+        Model model = saved.load(1);
+        try (NetworkBackend _ = model.backend()) {
+            return model.weightsSha256();
         }
     }
 }

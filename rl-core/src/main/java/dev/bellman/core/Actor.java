@@ -10,7 +10,6 @@ import dev.bellman.core.policy.ActionReader;
 import dev.bellman.core.policy.Chooser;
 import dev.bellman.core.policy.MaskWriter;
 import dev.bellman.core.policy.Model;
-import dev.bellman.core.policy.SavedPolicy;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -36,10 +35,10 @@ public final class Actor<O, A> implements AutoCloseable {
     private final boolean masked;
     private final Rng random;
 
-    Actor(SavedPolicy saved, long seed) {
-        backend = saved.recipe().newBackend(1);
-        Model model = saved.load(backend);
-        Task task = saved.recipe().task();
+    /** Closing the actor closes the model's backend. */
+    Actor(Model model, long seed) {
+        backend = model.backend();
+        Task task = model.recipe().task();
         stream = model.preprocessing().newStream();
         observations = task.observations().batch(1);
         masks = Objects.requireNonNull(task.withMasks().masks(1));

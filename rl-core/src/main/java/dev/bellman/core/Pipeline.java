@@ -203,17 +203,17 @@ public final class Pipeline<O, A> {
 
     /** Trains on the caller's thread. Throws {@link BellmanException}, or {@link InvalidInputException} for bad settings. */
     public Result<O, A> train() {
-        return Result.of(runner().train(Resolver.resolve(catalog, layers), destination));
+        return Result.of(runner().train(Resolver.resolve(catalog, layers), destination), modules);
     }
 
     /** Carries a stored run on, with this pipeline's settings over the run's own. */
     public Result<O, A> resume(Path run) {
-        return Result.of(runner().resume(catalog, run, layers));
+        return Result.of(runner().resume(catalog, run, layers), modules);
     }
 
     /** Loads a policy file or a run's policy, with this pipeline's own parts and plugins, and its settings over the policy's. */
     public Policy<O, A> load(Path path) {
-        return Policy.read(path, catalog, layers);
+        return Policy.read(path, catalog, layers, modules);
     }
 
     /** Starts learning in a loop that the caller owns. */

@@ -1,5 +1,6 @@
 package dev.bellman.core;
 
+import com.google.inject.Module;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.Rng;
 import dev.bellman.api.env.Masked;
@@ -13,6 +14,7 @@ import dev.bellman.core.policy.SavedPolicy;
 import dev.bellman.core.run.JvmFlags;
 import dev.bellman.core.settings.Layer;
 import dev.bellman.core.store.RunFolder;
+import dev.bellman.core.wiring.Wiring;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,19 +31,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Policy<O, A> {
     private final SavedPolicy saved;
+    private final List<Module> modules;
     private final AtomicLong actors = new AtomicLong();
 
     /** Idle actors. A thread looks in its own slot first, so callers seldom meet and virtual threads cost nothing. */
     private final AtomicReferenceArray<@Nullable Actor<O, A>> idle =
             new AtomicReferenceArray<>(4 * Runtime.getRuntime().availableProcessors());
 
-    Policy(SavedPolicy saved) {
+    /** The modules may replace the algorithm, and with it the graph that the weights belong to. */
+    Policy(SavedPolicy saved, List<Module> modules) {
         this.saved = saved;
+        this.modules = List.copyOf(modules);
     }
 
     /** Loads a policy file, or the policy that a run folder delivers, and checks that it has these types. */
     public static <O, A> Policy<O, A> load(Path path, Class<O> observationType, Class<A> actionType) {
-        Policy<O, A> policy = read(path, Catalog.builtIn(), List.of());
+        Policy<O, A> policy = read(path, Catalog.builtIn(), List.of(), List.of());
         Spaces spaces = policy.saved.recipe().spaces();
         if (observationType != javaType(spaces.observations()) || actionType != javaType(spaces.actions())) {
             throw new InvalidInputException(
@@ -52,10 +57,10 @@ public final class Policy<O, A> {
         return policy;
     }
 
-    static <O, A> Policy<O, A> read(Path path, Catalog catalog, List<Layer> overrides) {
+    static <O, A> Policy<O, A> read(Path path, Catalog catalog, List<Layer> overrides, List<Module> modules) {
         JvmFlags.require();
-        return new Policy<>(SavedPolicy.read(
-                Files.isDirectory(path) ? RunFolder.existing(path).existingPolicy(false) : path, catalog, overrides));
+        Path file = Files.isDirectory(path) ? RunFolder.existing(path).existingPolicy(false) : path;
+        return new Policy<>(SavedPolicy.read(file, catalog, overrides), modules);
     }
 
     /** The action for an observation. A continuous action is a new array; otherwise nothing is allocated. */
@@ -78,7 +83,7 @@ public final class Policy<O, A> {
 
     /** An actor for one stream of episodes, which a policy with a history of observations needs. The caller closes it. */
     public Actor<O, A> newActor(long seed) {
-        return new Actor<>(saved, seed);
+        return new Actor<>(saved.load(Wiring.algorithm(saved.recipe(), modules), 1), seed);
     }
 
     /** Writes the policy as one file, which {@link #load} reads. */

@@ -1,11 +1,13 @@
 package dev.bellman.core;
 
+import com.google.inject.Module;
 import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.event.Progress;
 import dev.bellman.core.loop.Training;
 import dev.bellman.core.run.Runner;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -28,10 +30,10 @@ public record Result<O, A>(
         String weightsSha256,
         Optional<Path> folder,
         Map<String, Object> summary) {
-    static <O, A> Result<O, A> of(Runner.Finished finished) {
+    static <O, A> Result<O, A> of(Runner.Finished finished, List<Module> modules) {
         Training.Outcome outcome = finished.outcome();
         return new Result<>(
-                new Policy<>(finished.policy()),
+                new Policy<>(finished.policy(), modules),
                 outcome.evaluation(),
                 outcome.progress(),
                 outcome.weightsSha256(),

@@ -1,7 +1,6 @@
 package dev.bellman.core;
 
 import com.google.inject.Module;
-import dev.bellman.api.BellmanException;
 import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.env.Masked;
@@ -27,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session<O, A> implements AutoCloseable {
     private final Recipe recipe;
+    private final List<Module> modules;
     private final Wiring wiring;
     private final Agent agent;
     private final Transitions batch;
@@ -37,12 +37,8 @@ public final class Session<O, A> implements AutoCloseable {
     Session(Recipe recipe, Masked legal, List<Module> modules) {
         JvmFlags.require();
         this.recipe = recipe;
-        this.wiring = new Wiring(
-                recipe,
-                () -> {
-                    throw new BellmanException("A session has no transition model");
-                },
-                modules);
+        this.modules = List.copyOf(modules);
+        this.wiring = new Wiring(recipe, Wiring.NO_MODEL, modules);
         Parts parts = wiring.parts();
         parts.model().backend().notices().forEach(new LoggedNotices()::notice);
         try {
@@ -91,7 +87,7 @@ public final class Session<O, A> implements AutoCloseable {
 
     /** A copy of the policy as it is now. */
     public Policy<O, A> policy() {
-        return new Policy<>(new SavedPolicy(recipe, wiring.parts().policy()));
+        return new Policy<>(new SavedPolicy(recipe, wiring.parts().policy()), modules);
     }
 
     @Override

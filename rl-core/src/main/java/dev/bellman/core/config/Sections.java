@@ -47,12 +47,14 @@ final class Sections {
         return stacked;
     }
 
-    /** Turns {@code algorithm: dqn} into {@code algorithm.id: dqn}. */
+    /** Turns {@code algorithm: dqn} into {@code algorithm.id: dqn}. An empty section says nothing, but that a run has no network of its own. */
     private static Layer spellOut(Layer layer) {
         Layer spelled = layer;
         for (Kind<?> kind : SINGLE) {
             Value value = layer.values().get(kind.key());
-            if (value != null) {
+            if (value instanceof Value.Absent && !kind.equals(Kind.NETWORK)) {
+                spelled = spelled.filter(key -> !key.equals(kind.key()));
+            } else if (value != null) {
                 if (layer.get(idKey(kind)).isPresent()) {
                     throw new InvalidInputException(value.origin() + ": the " + kind + " is given twice, as "
                             + kind.key() + " and as " + idKey(kind));

@@ -46,11 +46,11 @@ public record Export(
                 .flatMap(plugin -> plugin.provider() instanceof Exporter able ? Stream.of(able) : Stream.empty())
                 .findFirst()
                 .orElseThrow(() -> new BellmanException("No backend that can export is installed"));
-        Recipe recipe = policy.recipe();
-        try (NetworkBackend backend = recipe.newBackend(1)) {
-            Model model = policy.load(backend);
+        Model model = policy.load(1);
+        try (NetworkBackend backend = model.backend()) {
             Intake intake = Intake.of(
-                    recipe.spaces().observations(), model.preprocessing().stages());
+                    policy.recipe().spaces().observations(),
+                    model.preprocessing().stages());
             PolicyGraph graph = new PolicyGraph(model, intake);
             Map<String, String> metadata = metadata(model, intake);
             byte[] bytes = exporter.export(graph::ports, backend::read, metadata);

@@ -3,6 +3,7 @@ package dev.bellman.core.policy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.core.config.Recipe;
@@ -63,10 +64,21 @@ public record SavedPolicy(Recipe recipe, Snapshot state) {
         StateFile.write(path, description, state::save);
     }
 
-    /** Loads the policy into a backend, which the caller closes. */
-    public Model load(NetworkBackend backend) {
-        Model model = new Model(recipe, recipe.newAlgorithm(recipe.task()), backend);
-        state.restore(model);
-        return model;
+    /** Loads the policy into a new backend, which the caller closes. */
+    public Model load(int threads) {
+        return load(recipe.newAlgorithm(recipe.task()), threads);
+    }
+
+    /** Likewise, for an algorithm that stands in for the recipe's. */
+    public Model load(Algorithm algorithm, int threads) {
+        NetworkBackend backend = recipe.newBackend(threads);
+        try {
+            Model model = new Model(recipe, algorithm, backend);
+            state.restore(model);
+            return model;
+        } catch (RuntimeException e) {
+            backend.close();
+            throw e;
+        }
     }
 }

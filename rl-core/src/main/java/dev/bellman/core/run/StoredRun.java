@@ -2,7 +2,6 @@ package dev.bellman.core.run;
 
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.InvalidInputException;
-import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.Recipe;
 import dev.bellman.core.config.Resolver;
@@ -44,13 +43,7 @@ public final class StoredRun implements AutoCloseable {
             throw new InvalidInputException("The policy was trained for "
                     + saved.recipe().spaces() + ", but this environment has " + recipe.spaces());
         }
-        NetworkBackend backend = recipe.newBackend(recipe.run().threadCount());
-        try {
-            model = new SavedPolicy(recipe, saved.state()).load(backend);
-        } catch (RuntimeException e) {
-            backend.close();
-            throw e;
-        }
+        model = new SavedPolicy(recipe, saved.state()).load(recipe.run().threadCount());
     }
 
     /** The settings that a run stored, with some changed. */

@@ -8,6 +8,7 @@ import com.google.inject.ProvisionException;
 import com.google.inject.spi.Message;
 import com.google.inject.util.Modules;
 import dev.bellman.api.BellmanException;
+import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.env.TransitionModel;
 import dev.bellman.core.config.Recipe;
 import dev.bellman.core.failure.Failures;
@@ -21,6 +22,11 @@ import java.util.stream.Collectors;
 
 /** The parts of one run, from an injector of its own. Closing it frees them. */
 public final class Wiring implements AutoCloseable {
+    /** Stands for the dynamics where there is no environment to ask. */
+    public static final Supplier<TransitionModel> NO_MODEL = () -> {
+        throw new BellmanException("There is no transition model without an environment");
+    };
+
     private final Closer closer = Closer.create();
     private final Parts parts;
 
@@ -31,16 +37,18 @@ public final class Wiring implements AutoCloseable {
      * @param overrides modules whose bindings replace the run's own
      */
     public Wiring(Recipe recipe, Supplier<TransitionModel> model, List<Module> overrides) {
-        Module own = new RunModule(recipe, model, closer);
-        try {
-            parts = Guice.createInjector(
-                            overrides.isEmpty() ? own : Modules.override(own).with(overrides))
-                    .getInstance(Parts.class);
-        } catch (CreationException e) {
-            throw abandon(e.getErrorMessages(), e);
-        } catch (ProvisionException e) {
-            throw abandon(e.getErrorMessages(), e);
+        parts = make(Parts.class, new RunModule(recipe, model, closer), overrides, closer);
+    }
+
+    /** The algorithm alone, which is all that a policy needs. Without overrides, Guice is not even started. */
+    public static Algorithm algorithm(Recipe recipe, List<Module> overrides) {
+        if (overrides.isEmpty()) {
+            return recipe.newAlgorithm(recipe.task());
         }
+        Closer closer = Closer.create();
+        Algorithm algorithm = make(Algorithm.class, new RunModule(recipe, NO_MODEL, closer), overrides, closer);
+        close(closer);
+        return algorithm;
     }
 
     public Parts parts() {
@@ -49,6 +57,22 @@ public final class Wiring implements AutoCloseable {
 
     @Override
     public void close() {
+        close(closer);
+    }
+
+    private static <T> T make(Class<T> type, Module own, List<Module> overrides, Closer closer) {
+        try {
+            return Guice.createInjector(
+                            overrides.isEmpty() ? own : Modules.override(own).with(overrides))
+                    .getInstance(type);
+        } catch (CreationException e) {
+            throw abandon(closer, e.getErrorMessages(), e);
+        } catch (ProvisionException e) {
+            throw abandon(closer, e.getErrorMessages(), e);
+        }
+    }
+
+    private static void close(Closer closer) {
         try {
             closer.close();
         } catch (IOException e) {
@@ -56,8 +80,8 @@ public final class Wiring implements AutoCloseable {
         }
     }
 
-    private BellmanException abandon(Collection<Message> messages, RuntimeException failure) {
-        close();
+    private static BellmanException abandon(Closer closer, Collection<Message> messages, RuntimeException failure) {
+        close(closer);
         if (failure.getCause() instanceof BellmanException cause) {
             return cause;
         }
