@@ -2,9 +2,7 @@ package dev.bellman.core.log;
 
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.failure.Failures;
-import dev.bellman.core.log.ArrowMessages.Column;
 import dev.bellman.core.log.ArrowMessages.Extent;
-import dev.bellman.core.log.ArrowMessages.Kind;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
@@ -20,6 +18,8 @@ import java.util.Iterator;
 import java.util.List;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.RecordBatch;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /**
  * A table that grows by record batches and is valid Arrow at every instant: an IPC stream while it is open, an IPC file
@@ -37,12 +37,12 @@ final class ArrowLog implements Closeable {
     // A message starts with -1 and its length. A length of 0 ends the stream.
     private static final int PREFIX_BYTES = 8;
 
-    private final List<Column> columns;
+    private final List<Field> columns;
     private final FileChannel channel;
     private long end = HEADER_BYTES;
 
     /** Opens or creates the table, and drops every batch that ends after {@code keepBytes}. */
-    ArrowLog(Path path, List<Column> columns, long keepBytes) throws IOException {
+    ArrowLog(Path path, List<Field> columns, long keepBytes) throws IOException {
         this.columns = columns;
         ByteBuffer header = header(false);
         channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
@@ -100,11 +100,11 @@ final class ArrowLog implements Closeable {
     void append(int rows, List<ByteBuffer> values) throws IOException {
         List<ByteBuffer> buffers = new ArrayList<>();
         Iterator<ByteBuffer> next = values.iterator();
-        for (Column column : columns) {
+        for (Field column : columns) {
             // Without nulls, the validity bitmap is empty.
             buffers.add(allocate(0));
             buffers.add(next.next());
-            if (column.kind() == Kind.TEXT) {
+            if (column.getType() instanceof ArrowType.Utf8) {
                 buffers.add(next.next());
             }
         }
@@ -112,8 +112,8 @@ final class ArrowLog implements Closeable {
         for (ByteBuffer buffer : buffers) {
             bodyBytes += ArrowMessages.padded(buffer.remaining());
         }
-        byte[] message = ArrowMessages.batch(rows, columns.size(), buffers, bodyBytes);
-        int messageBytes = ArrowMessages.padded(message.length);
+        ByteBuffer message = ArrowMessages.batch(rows, columns.size(), buffers, bodyBytes);
+        int messageBytes = ArrowMessages.padded(message.remaining());
         ByteBuffer rest =
                 allocate(messageBytes + bodyBytes + PREFIX_BYTES).put(message).position(messageBytes);
         for (ByteBuffer buffer : buffers) {
@@ -133,9 +133,10 @@ final class ArrowLog implements Closeable {
 
     /** Turns the stream into a file. */
     void finish() throws IOException {
-        byte[] footer = ArrowMessages.footer(columns, extents(channel, end));
-        ByteBuffer tail = allocate(footer.length + Integer.BYTES + MAGIC.length);
-        write(tail.put(footer).putInt(footer.length).put(MAGIC), end + PREFIX_BYTES);
+        ByteBuffer footer = ArrowMessages.footer(columns, extents(channel, end));
+        int footerBytes = footer.remaining();
+        ByteBuffer tail = allocate(footerBytes + Integer.BYTES + MAGIC.length);
+        write(tail.put(footer).putInt(footerBytes).put(MAGIC), end + PREFIX_BYTES);
         write(header(true), 0);
     }
 

@@ -1,12 +1,12 @@
 package dev.bellman.core.log;
 
-import dev.bellman.core.log.ArrowMessages.Column;
-import dev.bellman.core.log.ArrowMessages.Kind;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import org.apache.arrow.vector.types.Types.MinorType;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /** The table {@code episodes.arrow}, and a batch of its rows. */
 public final class Episodes {
@@ -17,12 +17,6 @@ public final class Episodes {
     }
 
     static final String FILE = "episodes.arrow";
-    static final List<Column> COLUMNS = List.of(
-            new Column("step", Kind.INT64),
-            new Column("copy", Kind.INT32),
-            new Column("return", Kind.FLOAT64),
-            new Column("length", Kind.INT32),
-            new Column("truncated", Kind.BOOL));
 
     private static final int CAPACITY = 1 << 14;
 
@@ -34,6 +28,16 @@ public final class Episodes {
     private int rows;
 
     Episodes() {}
+
+    /** Not a constant, so that reading a log does not start Arrow. */
+    static List<Field> columns() {
+        return List.of(
+                Field.notNullable("step", MinorType.BIGINT.getType()),
+                Field.notNullable("copy", MinorType.INT.getType()),
+                Field.notNullable("return", MinorType.FLOAT8.getType()),
+                Field.notNullable("length", MinorType.INT.getType()),
+                Field.notNullable("truncated", MinorType.BIT.getType()));
+    }
 
     /** Visits every episode that a run has logged, whether it is finished, running or was killed. */
     public static void read(Path runFolder, Visitor visitor) {

@@ -16,9 +16,9 @@ record LogFiles(ArrowLog episodes, ArrowLog metrics, EventFile events) implement
     static LogFiles open(Path folder, Marks keep) throws IOException {
         List<Closeable> opened = new ArrayList<>();
         try {
-            ArrowLog episodes = new ArrowLog(folder.resolve(Episodes.FILE), Episodes.COLUMNS, keep.episodes());
+            ArrowLog episodes = new ArrowLog(folder.resolve(Episodes.FILE), Episodes.columns(), keep.episodes());
             opened.add(episodes);
-            ArrowLog metrics = new ArrowLog(folder.resolve(Metrics.FILE), Metrics.COLUMNS, keep.metrics());
+            ArrowLog metrics = new ArrowLog(folder.resolve(Metrics.FILE), Metrics.columns(), keep.metrics());
             opened.add(metrics);
             return new LogFiles(episodes, metrics, new EventFile(folder, keep.events()));
         } catch (IOException e) {

@@ -1,13 +1,13 @@
 package dev.bellman.core.log;
 
-import dev.bellman.core.log.ArrowMessages.Column;
-import dev.bellman.core.log.ArrowMessages.Kind;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.arrow.vector.types.Types.MinorType;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /** The table {@code metrics.arrow}: a row for each value of each tag. */
 public final class Metrics {
@@ -18,13 +18,17 @@ public final class Metrics {
     }
 
     static final String FILE = "metrics.arrow";
-    static final List<Column> COLUMNS = List.of(
-            new Column("step", Kind.INT64),
-            new Column("seconds", Kind.FLOAT64),
-            new Column("tag", Kind.TEXT),
-            new Column("value", Kind.FLOAT64));
 
     private Metrics() {}
+
+    /** Not a constant, so that reading a log does not start Arrow. */
+    static List<Field> columns() {
+        return List.of(
+                Field.notNullable("step", MinorType.BIGINT.getType()),
+                Field.notNullable("seconds", MinorType.FLOAT8.getType()),
+                Field.notNullable("tag", MinorType.VARCHAR.getType()),
+                Field.notNullable("value", MinorType.FLOAT8.getType()));
+    }
 
     /** Visits every value that a run has logged, whether it is finished, running or was killed. */
     public static void read(Path runFolder, Visitor visitor) {

@@ -162,7 +162,7 @@ class RunLogTest {
                 assertThat(e).hasMessageContaining("metrics.arrow is damaged");
                 refused++;
             }
-            new ArrowLog(file, Metrics.COLUMNS, whole.length).close();
+            new ArrowLog(file, Metrics.columns(), whole.length).close();
         }
         assertThat(refused).isPositive();
     }
