@@ -44,6 +44,7 @@ public final class StateFile implements AutoCloseable {
     private final BufferAllocator allocator = new RootAllocator();
     private final ArrowFileReader reader;
     private JsonNode index = Json.object();
+    private int nextBatch;
 
     private StateFile(Path path, FileChannel channel) {
         this.path = path;
@@ -95,6 +96,7 @@ public final class StateFile implements AutoCloseable {
                 writeBlock(writer, root, block);
             }));
             numbers.forEach(index.putObject("numbers")::put);
+            // The writer has kept this map, and reads it only at the end.
             footer.put(INDEX_KEY, index.toString());
             writer.end();
         }
@@ -198,7 +200,7 @@ public final class StateFile implements AutoCloseable {
         try {
             long done = 0;
             while (done < block.byteSize()) {
-                reader.loadRecordBatch(reader.getRecordBlocks().get(batch++));
+                load(batch++);
                 VarBinaryVector column =
                         (VarBinaryVector) reader.getVectorSchemaRoot().getVector(0);
                 int length = column.getValueLength(0);
@@ -208,6 +210,16 @@ public final class StateFile implements AutoCloseable {
         } catch (IOException e) {
             throw unreadable(path, e);
         }
+    }
+
+    /** To go to a batch, Arrow searches all of them. State is read in the order that it was written, so that is rare. */
+    private void load(int batch) throws IOException {
+        if (batch == nextBatch) {
+            reader.loadNextBatch();
+        } else {
+            reader.loadRecordBatch(reader.getRecordBlocks().get(batch));
+        }
+        nextBatch = batch + 1;
     }
 
     private static MemorySegment data(VarBinaryVector column, int length) {

@@ -59,6 +59,19 @@ class StoreTest {
     }
 
     @Test
+    void blocksMayBeReadInAnyOrder() {
+        Thing saved = new Thing((1 << 20) + 1, 1);
+        Thing restored = new Thing(saved.block.length, 2);
+        byte[] tail = new byte[3];
+        try (StateFile file = StateFile.open(write(saved))) {
+            file.restore(state -> state.sync("tail", tail));
+            file.restore(restored);
+        }
+        assertThat(tail).containsExactly(1, 2, 3);
+        assertThat(restored.block).isEqualTo(saved.block);
+    }
+
+    @Test
     void anyChangedByteAndAnyCutIsDetected() throws IOException {
         Path file = write(new Thing(20, 1));
         byte[] whole = Files.readAllBytes(file);
