@@ -1,19 +1,31 @@
 package dev.bellman.core.record;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.collect.Comparators;
+import com.google.common.primitives.UnsignedLong;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Shape;
+import dev.bellman.core.store.Json;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.FloatingPointVector;
 import org.apache.arrow.vector.UInt1Vector;
+import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.complex.BaseListVector;
 import org.apache.arrow.vector.complex.LargeListVector;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one column of the present batch as values of a space, whichever numeric type and kind of list its writer chose.
@@ -42,6 +54,27 @@ final class Cells {
                 || items instanceof BitVector
                 || isBinary(column))) {
             throw refusal("holds " + items.getField().getType() + ", not numbers");
+        }
+    }
+
+    /** Refuses flat cells whose metadata says that their numbers lie in another order than those of {@code shape}. */
+    void requireLayout(Shape shape) {
+        Map<String, String> metadata = column.getField().getMetadata();
+        JsonNode tensor = json(metadata.get(ArrowType.ExtensionType.EXTENSION_METADATA_KEY_METADATA));
+        List<Integer> order =
+                tensor.path("permutation").valueStream().map(JsonNode::asInt).toList();
+        if (!Comparators.isInOrder(order, Comparator.naturalOrder())) {
+            throw refusal(
+                    "holds tensors with permuted axes; store them in row-major order, as NumPy's ascontiguousarray does");
+        }
+        JsonNode stated = tensor.has("shape") ? tensor.get("shape") : json(metadata.get(Columns.SHAPE_KEY));
+        int[] found = stated.valueStream()
+                .mapToInt(JsonNode::asInt)
+                .filter(dim -> dim > 1)
+                .toArray();
+        int[] needed = Arrays.stream(shape.dims()).filter(dim -> dim > 1).toArray();
+        if (found.length > 1 && needed.length > 1 && !Arrays.equals(found, needed)) {
+            throw refusal("holds arrays of the shape " + stated + " where " + shape + " is needed");
         }
     }
 
@@ -124,6 +157,9 @@ final class Cells {
         double value =
                 switch (items) {
                     case FloatingPointVector floats -> floats.getValueAsDouble(index);
+                    // Unlike the narrower unsigned types, this one gives its values as signed.
+                    case UInt8Vector unsigned ->
+                        UnsignedLong.fromLongBits(unsigned.get(index)).doubleValue();
                     case BaseIntVector integers -> (double) integers.getValueAsLong(index);
                     case BitVector flags -> flags.get(index);
                     default -> throw refusal("holds binary data, not numbers");
@@ -153,6 +189,15 @@ final class Cells {
         if (found != expected) {
             throw refusal("has " + found + " values where "
                     + (shape.rank() == 0 ? "one number is needed" : "the shape " + shape + " needs " + expected));
+        }
+    }
+
+    private static JsonNode json(@Nullable String text) {
+        try {
+            return text == null ? MissingNode.getInstance() : Json.parse(text);
+        } catch (IOException _) {
+            // Other writers may mean anything by the same key.
+            return MissingNode.getInstance();
         }
     }
 

@@ -13,5 +13,8 @@ final class Columns {
     static final String NEXT_OBSERVATION = "next_observation";
     static final String NEXT_ACTION_MASK = "next_action_mask";
 
+    /** The key in a column's metadata of the shape of its flat arrays. */
+    static final String SHAPE_KEY = "shape";
+
     private Columns() {}
 }

@@ -143,7 +143,11 @@ public final class Recorder implements Watcher, AutoCloseable {
         ArrowType list = new ArrowType.FixedSizeList(space.shape().size());
         return new Field(
                 name,
-                new FieldType(false, list, null, Map.of("shape", space.shape().toString())),
+                new FieldType(
+                        false,
+                        list,
+                        null,
+                        Map.of(Columns.SHAPE_KEY, space.shape().toString())),
                 List.of(field("item", space instanceof Box ? MinorType.FLOAT4 : MinorType.UINT1)));
     }
 

@@ -124,15 +124,18 @@ final class Recording {
                     + String.join(", ", names) + ".");
         }
         columns.clear();
-        for (FieldVector vector : root.getFieldVectors()) {
-            try {
+        try {
+            for (FieldVector vector : root.getFieldVectors()) {
                 if ((required.contains(vector.getName()) || OPTIONAL.contains(vector.getName()))
                         && columns.put(vector.getName(), new Cells(vector)) != null) {
                     throw new IllegalArgumentException("there are two columns called " + vector.getName());
                 }
-            } catch (IllegalArgumentException e) {
-                throw new InvalidInputException(path + ": " + e.getMessage(), e);
             }
+            cells(Columns.OBSERVATION).requireLayout(spaces.observations().shape());
+            cells(Columns.NEXT_OBSERVATION).requireLayout(spaces.observations().shape());
+            cells(Columns.ACTION).requireLayout(spaces.actions().shape());
+        } catch (IllegalArgumentException e) {
+            throw new InvalidInputException(path + ": " + e.getMessage(), e);
         }
     }
 

@@ -230,6 +230,38 @@ class RecordingTest {
     }
 
     @Test
+    void refusesFlatArraysThatSayTheyAreTransposed() throws Exception {
+        Spaces spaces = new Spaces(Bytes.of(2, 3), new Discrete(3), false);
+        Preprocessing none = Preprocessing.none(spaces.observations());
+        Path recorded = record(new Spaces(Bytes.of(3, 2), new Discrete(3), false), (recorder, environment) -> {
+            recorder.started(0, environment, new byte[6]);
+            recorder.stepped(environment, 0, new Step<>(new byte[6], 0, true), false);
+        });
+        assertThatThrownBy(() -> fill(recorded, spaces, none))
+                .hasMessageContaining("the shape [3,2] where [2, 3] is needed");
+        Python.run(TABLE + """
+            def tensors(name, array):
+                column = pa.FixedShapeTensorArray.from_numpy_ndarray(array)
+                save(name, observation=column, next_observation=column)
+            tensors("fine", np.arange(18).reshape(3, 2, 3, 1))
+            tensors("turned", np.arange(18).reshape(3, 3, 2))
+            tensors("permuted", np.arange(18).reshape(3, 3, 2).transpose(0, 2, 1))
+            """, folder);
+        assertThat(fill(folder.resolve("fine"), spaces, none).getFirst()).startsWith("[0.0, 1.0, 2.0, 3.0, 4.0, 5.0]");
+        assertThatThrownBy(() -> fill(folder.resolve("turned"), spaces, none)).hasMessageContaining("the shape [3,2]");
+        assertThatThrownBy(() -> fill(folder.resolve("permuted"), spaces, none)).hasMessageContaining("permuted axes");
+    }
+
+    @Test
+    void theLargestUnsignedNumbersStayPositive() throws Exception {
+        Python.run(TABLE + "save('unsigned', reward=pa.array([2**63] * 3, pa.uint64()))", folder);
+        List<Double> rewards = new ArrayList<>();
+        Recording.read(
+                folder.resolve("unsigned"), PAIRS, row -> rewards.add(row.step().reward()));
+        assertThat(rewards).containsOnly(0x1p63);
+    }
+
+    @Test
     void namesTheRowAndColumnOfABadValue() throws Exception {
         Python.run(TABLE + """
                 save("done", terminated=None, done=[False] * 3)
