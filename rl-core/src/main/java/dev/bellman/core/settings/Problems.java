@@ -12,7 +12,7 @@ public final class Problems {
     private final Set<String> messages = new LinkedHashSet<>();
 
     public void add(String message) {
-        messages.add(message);
+        messages.add(message.replace(String.valueOf(YamlText.NO_BREAK_SPACE), "<no-break space>"));
     }
 
     public void add(String key, Origin origin, String message) {

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 record ValueType(String description, Function<Value, Object> reader) {
     private static final Pattern SCHEDULE =
             Pattern.compile("(\\S+)\\s+to\\s+(\\S+)\\s+over\\s+(\\S+)(?:\\s+steps?)?", Pattern.CASE_INSENSITIVE);
-    private static final int LONGEST_NUMBER = 100;
 
     static ValueType of(Type type, Setting setting) {
         if (type instanceof ParameterizedType generic && generic.getRawType() == Optional.class) {
@@ -108,10 +107,10 @@ record ValueType(String description, Function<Value, Object> reader) {
     }
 
     private static BigDecimal number(String text, double min, double max) {
-        require(text.length() <= LONGEST_NUMBER);
-        BigDecimal number = new BigDecimal(text.strip().replace("_", ""));
-        double near = number.doubleValue();
-        require(Double.isFinite(near) && near >= min && near <= max);
+        BigDecimal number = Numerals.read(text);
+        if (number.doubleValue() < min || number.doubleValue() > max) {
+            throw new IllegalArgumentException();
+        }
         return number;
     }
 
@@ -167,11 +166,5 @@ record ValueType(String description, Function<Value, Object> reader) {
 
     private static String word(String name) {
         return name.toLowerCase(Locale.ROOT).replace('_', '-');
-    }
-
-    private static void require(boolean condition) {
-        if (!condition) {
-            throw new IllegalArgumentException();
-        }
     }
 }

@@ -2,14 +2,17 @@ package dev.bellman.core.settings;
 
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.failure.Failures;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.Reader;
+import java.io.InputStream;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -29,6 +32,12 @@ public final class YamlText {
     static final int MAX_DEPTH = 20;
     static final int MAX_VALUES = 200_000;
 
+    /** Text that is pasted from a web page often has these in place of spaces. */
+    static final char NO_BREAK_SPACE = '\u00a0';
+
+    /** The start of a number with a thousands separator, where what follows the comma could hardly be a number itself. */
+    private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2},0\\d\\d");
+
     private final Origin source;
     private final boolean numbered;
     private int values;
@@ -40,19 +49,23 @@ public final class YamlText {
 
     public static Value read(Path file) {
         Origin source = new Origin(file.toString(), file.toAbsolutePath().resolveSibling(""));
-        try (Reader reader = new UnicodeReader(Files.newInputStream(file))) {
-            if (Files.size(file) > MAX_BYTES) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
                 throw new InvalidInputException(
                         file + " is larger than " + (MAX_BYTES >> 20) + " MiB, the limit for settings");
             }
-            return new YamlText(source, true).compose(reader);
+            return new YamlText(source, true)
+                    .compose(new UnicodeReader(new ByteArrayInputStream(bytes)).readAllAsString());
+        } catch (CharacterCodingException e) {
+            throw new InvalidInputException("Cannot read " + file + ": it is not UTF-8 text", e);
         } catch (IOException e) {
             throw new InvalidInputException("Cannot read " + file + ": " + Failures.reason(e), e);
         }
     }
 
     public static Value parse(String text, Origin origin) {
-        return new YamlText(origin, false).compose(new StringReader(text));
+        return new YamlText(origin, false).compose(text);
     }
 
     /** Writes strings, numbers, booleans, nulls, lists and maps. */
@@ -65,26 +78,28 @@ public final class YamlText {
         return new Yaml(options).dump(plain);
     }
 
-    private Value compose(Reader reader) {
+    private Value compose(String text) {
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(MAX_BYTES);
         options.setNestingDepthLimit(MAX_DEPTH);
         try {
-            Node root = new Yaml(options).compose(reader);
+            Node root = new Yaml(options).compose(new StringReader(text));
             return root == null ? new Value.Absent(source) : convert(root, 0);
         } catch (MarkedYAMLException e) {
             String context = e.getContext() == null ? "" : e.getContext().replace("\n", "") + ", ";
             throw new InvalidInputException(
-                    at(e.getProblemMark().getLine()) + ": not valid YAML: " + context + e.getProblem(), e);
+                    at(e.getProblemMark().getLine()) + ": not valid YAML: " + context + e.getProblem() + hint(text), e);
         } catch (YAMLException e) {
-            String reason =
-                    switch (e.getCause()) {
-                        case CharacterCodingException _ -> "it is not UTF-8 text";
-                        case IOException cause -> Failures.reason(cause);
-                        case null, default -> String.valueOf(e.getMessage());
-                    };
-            throw new InvalidInputException("Cannot read " + source + ": " + reason, e);
+            throw new InvalidInputException("Cannot read " + source + ": " + e.getMessage(), e);
         }
+    }
+
+    private static String hint(String text) {
+        int at = text.indexOf(NO_BREAK_SPACE);
+        return at < 0
+                ? ""
+                : ". Line " + text.substring(0, at + 1).lines().count()
+                        + " has a no-break space, which YAML does not take for a space.";
     }
 
     private Value convert(Node node, int depth) {
@@ -97,16 +112,28 @@ public final class YamlText {
         return switch (node) {
             case ScalarNode scalar ->
                 scalar.getTag().equals(Tag.NULL) ? new Value.Absent(origin) : new Value.Text(scalar.getValue(), origin);
-            case SequenceNode list ->
-                new Value.Items(
-                        list.getValue().stream()
-                                .map(item -> convert(item, depth + 1))
-                                .toList(),
-                        origin);
+            case SequenceNode list -> new Value.Items(items(list.getValue(), depth), origin);
             default -> new Value.Fields(fields((MappingNode) node, depth), origin);
         };
     }
 
+    private List<Value> items(List<Node> nodes, int depth) {
+        for (int i = 1; i < nodes.size(); i++) {
+            if (nodes.get(i - 1) instanceof ScalarNode first
+                    && nodes.get(i) instanceof ScalarNode second
+                    && second.getStartMark().getIndex() == first.getEndMark().getIndex() + 1) {
+                String pair = first.getValue() + "," + second.getValue();
+                if (GROUPED.matcher(pair).matches()) {
+                    throw new InvalidInputException(at(first.getStartMark().getLine()) + ": in a list, " + pair
+                            + " is two numbers. For one, write " + pair.replace(',', '_')
+                            + "; for two, put a space after the comma.");
+                }
+            }
+        }
+        return nodes.stream().map(item -> convert(item, depth + 1)).toList();
+    }
+
+    /** SnakeYAML can follow merge keys itself, but never returns from a mapping that merges itself. */
     private Map<String, Value> fields(MappingNode mapping, int depth) {
         Map<String, Value> fields = new LinkedHashMap<>();
         for (NodeTuple field : mapping.getValue()) {
@@ -116,6 +143,15 @@ public final class YamlText {
             }
             if (fields.put(key.getValue(), convert(field.getValueNode(), depth + 1)) != null) {
                 throw new InvalidInputException(origin + ": the key '" + key.getValue() + "' is given twice");
+            }
+        }
+        Value merged = fields.remove("<<");
+        if (merged != null) {
+            for (Value other : merged instanceof Value.Items list ? list.items() : List.of(merged)) {
+                if (!(other instanceof Value.Fields inherited)) {
+                    throw new InvalidInputException(other.origin() + ": << takes a mapping, or a list of mappings");
+                }
+                inherited.fields().forEach(fields::putIfAbsent);
             }
         }
         return fields;

@@ -2,14 +2,15 @@ package dev.bellman.core.sweep;
 
 import dev.bellman.api.Rng;
 import dev.bellman.core.settings.Layer;
+import dev.bellman.core.settings.Numerals;
 import dev.bellman.core.settings.Problems;
-import dev.bellman.core.settings.Suggestions;
 import dev.bellman.core.settings.Value;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** How a random search draws the value of one key. */
@@ -22,19 +23,16 @@ record Distribution(String key, Function<Rng, Value> draw) {
 
     /** The distributions that {@code space} describes; those that are wrong go to {@code problems}. */
     static List<Distribution> all(Layer space, String prefix, Problems problems) {
-        List<Distribution> distributions = new ArrayList<>();
+        Map<String, Distribution> byKey = new LinkedHashMap<>();
         space.values().forEach((key, value) -> {
             try {
                 Distribution distribution = of(key, value);
-                require(
-                        distributions.stream().noneMatch(other -> other.key.equals(distribution.key)),
-                        "a key has one distribution");
-                distributions.add(distribution);
+                require(byKey.putIfAbsent(distribution.key, distribution) == null, "a key has one distribution");
             } catch (IllegalArgumentException e) {
                 problems.add(prefix + "." + key, value.origin(), String.valueOf(e.getMessage()));
             }
         });
-        return distributions;
+        return List.copyOf(byKey.values());
     }
 
     private static Distribution of(String written, Value value) {
@@ -82,12 +80,7 @@ record Distribution(String key, Function<Rng, Value> draw) {
     }
 
     private static double number(Value value) {
-        String text = String.valueOf(value.plain());
-        try {
-            return new BigDecimal(text.replace("_", "")).doubleValue();
-        } catch (NumberFormatException e) {
-            throw new IllegalArgumentException(Suggestions.quote(text) + " is not a number", e);
-        }
+        return Numerals.read(String.valueOf(value.plain())).doubleValue();
     }
 
     private static void require(boolean condition, String message) {

@@ -7,6 +7,7 @@ import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.Schedule;
 import dev.bellman.api.plugin.Setting;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -139,6 +140,41 @@ class SettingsTest {
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContainingAll("line 2", "TAB");
         assertThatThrownBy(() -> read("- a\n- b")).hasMessageContaining("'key: value'");
+    }
+
+    @Test
+    void aNoBreakSpaceIsNamed() {
+        assertThatThrownBy(() -> read("dueling: no\ngamma:\u00a00.9\nmap: 8x8"))
+                .hasMessageContaining("Line 2 has a no-break space");
+        assertThatThrownBy(() -> read("gamma: 0.9\u00a0")).hasMessageEndingWith("found '0.9<no-break space>'");
+        assertThatThrownBy(() -> read("inner:\n\u00a0\u00a0depth: 1"))
+                .hasMessageStartingWith("<no-break space><no-break space>depth");
+    }
+
+    @Test
+    void aThousandsSeparatorDoesNotSplitANumberInAList() throws IOException {
+        assertThatThrownBy(() -> read("hidden: [1,024, 64]"))
+                .hasMessageContainingAll("line 1", "1,024 is two numbers", "1_024");
+        assertThat(read("hidden: [1, 024, 64,128]").hidden()).containsExactly(1, 24, 64, 128);
+    }
+
+    @Test
+    void aMappingOverridesWhatItMerges() throws IOException {
+        assertThat(read("inner: {depth: 3, <<: [{depth: 4, width: 6}, {width: 7}]}")
+                        .inner())
+                .isEqualTo(new Inner(3, 6));
+        assertThatThrownBy(() -> read("inner: &a {<<: *a}")).hasMessageContaining("may nest 20 deep");
+        assertThatThrownBy(() -> read("<<: 1")).hasMessageContaining("<< takes a mapping");
+    }
+
+    @Test
+    void aFileInAnotherEncodingIsReadOrNamed() throws IOException {
+        Path file = folder.resolve("run.yaml");
+        assertThat(bind(Layer.read(Files.writeString(file, "map: été", StandardCharsets.UTF_16)))
+                        .map())
+                .isEqualTo("été");
+        Files.writeString(file, "map: été", StandardCharsets.ISO_8859_1);
+        assertThatThrownBy(() -> Layer.read(file)).hasMessageEndingWith("it is not UTF-8 text");
     }
 
     @Test
