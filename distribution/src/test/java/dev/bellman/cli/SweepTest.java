@@ -86,6 +86,27 @@ class SweepTest {
     }
 
     @Test
+    void aSeedOnTheCommandLineIsNotIgnored() throws IOException {
+        assertThat(sweep(BASE + "seeds: [1]", "--set", "seed=2").refusal()).contains("seed (--set): list the seeds");
+    }
+
+    @Test
+    void anUnfinishedTrialCarriesOnWithTheNewThreads() throws IOException {
+        Path run = Path.of(sweep(BASE + "seeds: [1]", "--threads", 1)
+                .json()
+                .at("/settings/0/trials/0/run")
+                .asText());
+        Files.delete(run.resolve("summary.json"));
+        assertThat(sweep(BASE + "seeds: [1]", "--threads", 3).err()).contains("Resuming");
+        assertThat(new RunFolder(run)
+                        .readSummary()
+                        .orElseThrow()
+                        .at("/hardware/threads")
+                        .asInt())
+                .isEqualTo(3);
+    }
+
+    @Test
     void aFolderThatHoldsSomethingElseIsLeftAlone() throws IOException {
         Files.writeString(Files.createDirectory(out()).resolve("report.html"), "mine");
         assertThat(sweep(BASE + "seeds: [1]").refusal()).contains("holds no sweep");

@@ -32,6 +32,8 @@ record Variant(Map<String, String> labels, Configuration configuration, String n
 
     /** Every setting of the file, or an {@link InvalidInputException} with the problems of all. */
     static List<Variant> all(SweepFile file, Catalog catalog, List<Layer> overrides, boolean local) {
+        overrides.forEach(layer -> refuseSeed(layer.values()));
+        file.points().forEach(Variant::refuseSeed);
         Problems problems = new Problems();
         Map<String, Variant> byHash = new LinkedHashMap<>();
         Map<String, Map<String, String>> firstAtFault = new LinkedHashMap<>();
@@ -39,7 +41,8 @@ record Variant(Map<String, String> labels, Configuration configuration, String n
             Map<String, String> labels = new LinkedHashMap<>();
             point.forEach((key, value) -> labels.put(key, String.valueOf(value.plain())));
             try {
-                List<Layer> layers = new ArrayList<>(List.of(file.base(), layer(point)));
+                List<Layer> layers = new ArrayList<>(
+                        List.of(file.base(), Layer.of(new Value.Fields(point, Origin.of("the sweep")))));
                 layers.addAll(overrides);
                 layers.add(Layer.of("seed", 0, Origin.of("the sweep")));
                 Configuration configuration = Resolver.resolve(catalog, layers);
@@ -61,11 +64,10 @@ record Variant(Map<String, String> labels, Configuration configuration, String n
         return List.copyOf(byHash.values());
     }
 
-    private static Layer layer(Map<String, Value> point) {
-        if (point.containsKey("seed")) {
-            throw new InvalidInputException("seed (" + point.get("seed").origin() + "): list the seeds under 'seeds'");
+    private static void refuseSeed(Map<String, Value> values) {
+        if (values.containsKey("seed")) {
+            throw new InvalidInputException("seed (" + values.get("seed").origin() + "): list the seeds under 'seeds'");
         }
-        return Layer.of(new Value.Fields(point, Origin.of("the sweep")));
     }
 
     /** Of all that can change a result, so that a sweep carries on with other threads or checkpoints. */

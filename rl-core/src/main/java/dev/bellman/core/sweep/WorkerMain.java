@@ -128,13 +128,12 @@ final class WorkerMain implements Listener {
                 settings.get("threads").filter(Value.Text.class::isInstance).isPresent()
                         ? Layer.EMPTY
                         : Layer.of("threads", threads, origin);
+        List<Layer> layers = List.of(settings, share, Layer.of("seed", trial.seed(), origin));
         Runner runner = new Runner(List.of(), List.of(this), () -> stopping);
         if (Files.exists(folder.config())) {
-            runner.resume(catalog, trial.run(), List.of(share));
+            runner.resume(catalog, trial.run(), layers);
         } else {
-            runner.train(
-                    Resolver.restore(catalog, List.of(settings, share, Layer.of("seed", trial.seed(), origin))),
-                    new Destination.Folder(trial.run()));
+            runner.train(Resolver.restore(catalog, layers), new Destination.Folder(trial.run()));
         }
     }
 }
