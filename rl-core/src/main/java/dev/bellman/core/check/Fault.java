@@ -38,7 +38,7 @@ public enum Fault {
         this.remedy = remedy;
     }
 
-    public String title() {
+    String title() {
         return title;
     }
 

@@ -24,7 +24,7 @@ public record Perception(
     }
 
     /** The task as an algorithm sees it. A model counts only while observations are still its states. */
-    public Task task(int copies, boolean modelled) {
+    Task task(int copies, boolean modelled) {
         Preprocessing chain = newPreprocessing();
         return new Task(
                 chain.outputSpace(),

@@ -19,7 +19,7 @@ public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean mask
         }
     }
 
-    public static Spaces of(Environment<?, ?> environment) {
+    static Spaces of(Environment<?, ?> environment) {
         return new Spaces(environment.observationSpace(), environment.actionSpace(), environment instanceof Masked);
     }
 

@@ -112,12 +112,12 @@ public final class Lane implements Stateful {
     }
 
     /** The steps taken in this episode. */
-    public int length() {
+    int length() {
         return length;
     }
 
     /** The episode so far, as of the run's {@code steps}. */
-    public Episode episode(long steps) {
+    Episode episode(long steps) {
         return new Episode(steps, row, score, length, cut);
     }
 

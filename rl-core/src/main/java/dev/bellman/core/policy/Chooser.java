@@ -67,7 +67,7 @@ public final class Chooser {
     }
 
     /** How likely {@link #choose} is to pick each discrete action in one row. The next call overwrites the result. */
-    public double[] probabilities(int row) {
+    double[] probabilities(int row) {
         if (samples()) {
             Choices.softmax(scores, masks, row, probabilities);
         } else {

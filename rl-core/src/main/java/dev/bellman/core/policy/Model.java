@@ -23,6 +23,8 @@ public final class Model implements Stateful {
     private final Algorithm algorithm;
     private final Preprocessing preprocessing;
     private final NetworkBackend backend;
+
+    /** The variables that the policy reads, in the order of their names. */
     private final List<Variable> weights;
 
     public Model(Recipe recipe, Algorithm algorithm, NetworkBackend backend) {
@@ -48,11 +50,6 @@ public final class Model implements Stateful {
 
     public NetworkBackend backend() {
         return backend;
-    }
-
-    /** The variables that the policy reads, in the order of their names. */
-    public List<Variable> weights() {
-        return weights;
     }
 
     /** A copy of the state. Throws {@link DivergenceException} if a weight is not finite, so a copy is always fit to keep. */

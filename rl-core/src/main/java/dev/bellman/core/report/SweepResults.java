@@ -61,7 +61,7 @@ public final class SweepResults {
     }
 
     /** The swept keys. */
-    public List<String> keys() {
+    List<String> keys() {
         return keys;
     }
 

@@ -71,13 +71,6 @@ public final class StoredRun implements AutoCloseable {
         }
     }
 
-    /** The policy state by state, if the environment has a model and the policy depends on the state alone. */
-    public Optional<PolicyTable> table() {
-        return configuration.scenario().modelled()
-                ? PolicyTable.of(model, configuration.scenario().model())
-                : Optional.empty();
-    }
-
     /** An evaluation's figures by key, with the policy's exact value and its distance from the optimum where those exist. */
     public Map<String, Object> figures(Evaluation evaluation, Consumer<String> notices) {
         Map<String, Object> figures = Summary.scores(configuration, evaluation);
@@ -98,5 +91,12 @@ public final class StoredRun implements AutoCloseable {
     @Override
     public void close() {
         model.backend().close();
+    }
+
+    /** The policy state by state, if the environment has a model and the policy depends on the state alone. */
+    private Optional<PolicyTable> table() {
+        return configuration.scenario().modelled()
+                ? PolicyTable.of(model, configuration.scenario().model())
+                : Optional.empty();
     }
 }

@@ -64,7 +64,7 @@ public final class YamlText {
         }
     }
 
-    public static Value parse(String text, Origin origin) {
+    static Value parse(String text, Origin origin) {
         return new YamlText(origin, false).compose(text);
     }
 

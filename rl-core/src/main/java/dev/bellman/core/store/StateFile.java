@@ -135,7 +135,7 @@ public final class StateFile implements AutoCloseable {
     }
 
     /** Puts {@code target} in the stored state. */
-    public void restore(Stateful target) {
+    void restore(Stateful target) {
         target.sync(Branch.restoring(
                 numbers(), name -> index.path("blocks").path(name).path("bytes").asLong(-1), this::readBlock));
     }

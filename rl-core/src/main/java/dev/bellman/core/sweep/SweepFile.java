@@ -33,14 +33,14 @@ record SweepFile(Layer base, List<Long> seeds, List<Map<String, Value>> points) 
     private static final String SPACE = "random.space";
 
     /** The keys that have fixed names. */
-    public record Counts(
+    record Counts(
             @Setting(doc = "The seeds on which each setting is trained.")
             List<Long> seeds,
 
             @Setting(doc = "The random search.") Search random) {}
 
     /** The keys under {@code random}. */
-    public record Search(
+    record Search(
             @Setting(min = 1, max = MOST_SETTINGS, doc = "How many settings to draw.")
             Optional<Integer> samples,
 
