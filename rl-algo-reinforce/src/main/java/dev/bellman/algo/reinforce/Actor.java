@@ -118,6 +118,10 @@ final class Actor implements Stateful {
         explainedVariance = PolicyLearning.explainedVariance(returns, advantages, table.size());
     }
 
+    float offset() {
+        return offset;
+    }
+
     /** Of the latest round. */
     double explainedVariance() {
         return explainedVariance;

@@ -81,7 +81,10 @@ final class EpisodeAgent extends OnPolicyAgent {
         if (targets.order().length < total) {
             targets = Targets.allocate(total + total / 2);
         }
+        float oldOffset = actor.offset();
         actor.estimate(finished, estimator, targets);
+        // Left at the old offset, these steps would ask for the same correction again, and the offset would swing ever wider.
+        underWay.forEach(episode -> episode.raiseValues(actor.offset() - oldOffset));
         if (settings.normalizeAdvantages()) {
             PolicyLearning.normalize(targets.advantages(), total);
         }

@@ -49,6 +49,13 @@ final class Steps implements Stateful {
         return size++;
     }
 
+    /** Adds {@code amount} to the value of every step. */
+    void raiseValues(float amount) {
+        for (int row = 0; row < size; row++) {
+            values[row] += amount;
+        }
+    }
+
     /** Moves every row of {@code source} to the end of this table. */
     void drain(Steps source) {
         int count = source.size;

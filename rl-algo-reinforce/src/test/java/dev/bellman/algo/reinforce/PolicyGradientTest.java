@@ -111,6 +111,27 @@ class PolicyGradientTest {
     }
 
     @Test
+    void anEpisodeUnderWayDoesNotMoveTheOffsetForAnErrorThatItHasMended() {
+        Task task = Task.of(TASK.observations(), TASK.actions()).withCopies(3);
+        PolicySettings settings = Method.REINFORCE.settings(
+                BY_HAND.replace("offset_rate: 0", "offset_rate: 1").replace("gamma: 0.9", "gamma: 1"), 0, 2);
+        TestResources own = new TestResources(task, new ReferenceBackend(), 1);
+        Agent learner = (Agent) new ActorCritic(settings, task).learner(own);
+        own.write(Map.of(VALUES, new float[4]));
+        Transitions row = Transitions.allocate(task);
+
+        // Every episode earns 100 at its end. The last copy's first one spans the first update.
+        for (int ending : new int[] {2, 3, 3}) {
+            learner.act(row.observations(), null, row.actions());
+            Arrays.fill(row.terminated(), 0, ending, true);
+            Arrays.fill(row.rewards(), 0, ending, 100);
+            learner.observe(row);
+
+            assertThat(learner.metrics().get("train/value_loss")).isZero();
+        }
+    }
+
+    @Test
     void reinforceWeighsEachActionByTheRewardsThatFollowIt() {
         start(Method.REINFORCE.settings(BY_HAND + "baseline: false\nnormalize_advantages: false", 2, 1));
 
