@@ -17,6 +17,8 @@ final class Maps {
     static final int MAX_FILE_BYTES = 8_000_000;
 
     private static final Pattern GAPS = Pattern.compile("[\\h,;\\x{FEFF}]+");
+    private static final Pattern QUOTES = Pattern.compile("[\"']");
+    private static final Pattern EMPTY_CELL = Pattern.compile("\\p{L} *+([,;\\t]) *+\\1[\\h,;]*+\\p{L}");
     private static final Pattern IN_LINE = Pattern.compile("[SFHGsfhg\\h,;]*+|(?s:.*\\R.*)");
 
     private final String origin;
@@ -66,9 +68,14 @@ final class Maps {
     }
 
     /** Gaps between single letters only space a row out; gaps between words part rows. */
-    private void addLine(String text) {
+    private void addLine(String quoted) {
         line++;
+        String text = QUOTES.matcher(quoted).replaceAll("");
         if (GAPS.splitAsStream(text).allMatch(word -> word.length() <= 1)) {
+            // Closing the gap would move the cells after it to other columns.
+            if (EMPTY_CELL.matcher(text).find()) {
+                throw refusal("a cell is empty; write F for frozen ground");
+            }
             addRow(GAPS.matcher(text).replaceAll(""));
         } else {
             GAPS.splitAsStream(text).forEachOrdered(this::addRow);

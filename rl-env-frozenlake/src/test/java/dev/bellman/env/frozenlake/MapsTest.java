@@ -43,6 +43,9 @@ class MapsTest {
                 "sfh\nffg",
                 "S F H\nF F G",
                 "S,F,H\nF,F,G\n,,",
+                ",,S,F,H,,\n,,F,\tF,G,,",
+                "\"S\",\"F\",\"H\",\"\"\n\"F\",\"F\",\"G\",\"\"",
+                "'SFH',\n'FFG',",
                 "SFH, FFG"
             })
     void aMapAsPeopleSaveOrTypeItIsTheCleanOne(String text) throws IOException {
@@ -57,6 +60,9 @@ class MapsTest {
             value = {
                 "SFH//FG | , line 3: this row has 2 cells, but the first has 3",
                 "SFH/F0G | , line 2: '0' is not S (start), F (frozen), H (hole) or G (goal)",
+                "S,,F,H/F,F,,G | , line 1: a cell is empty; write F for frozen ground",
+                "S;F;H/F; ;G | , line 2: a cell is empty; write F for frozen ground",
+                "S\t\tH/H\t\tG | , line 1: a cell is empty; write F for frozen ground",
                 "FFH/FFG | : the map has no start, S",
                 "SFH/FFF | : the map has no goal, G",
                 "/ | : the map has no start, S"
