@@ -33,7 +33,7 @@ final class AleConsole implements Console {
     /** {@code rom} must hold exactly the game's ROM: on any other, the native library ends the process. */
     AleConsole(Game game, Path rom, boolean fullActionSet) {
         loadLibrary();
-        requireVisible(rom);
+        requireLoadable(game, rom);
         this.game = game;
         emulator = new ALEInterface();
         emulator.setFloat("repeat_action_probability", 0);
@@ -67,12 +67,15 @@ final class AleConsole implements Console {
     }
 
     /** Native code may decode a path differently. Unlike loading, this call throws when it cannot see the file. */
-    private static void requireVisible(Path rom) {
+    private static void requireLoadable(Game game, Path rom) {
         try (StringOptional name = ALEInterface.isSupportedROM(rom.toString())) {
-            // Throws if ALE has no name for it.
+            // Throws if ALE has no name for it. It takes the first of its games with this checksum or this file's name.
             name.get().close();
         } catch (RuntimeException e) {
-            throw new InvalidInputException("ALE cannot load " + rom + ": " + e.getMessage(), e);
+            throw new InvalidInputException(
+                    "ALE cannot load " + rom + " (" + e.getMessage()
+                            + "). If the file has another game's name, rename it " + game.fileName(),
+                    e);
         }
     }
 
@@ -107,7 +110,7 @@ final class AleConsole implements Console {
 
     @Override
     public int act(int action) {
-        return emulator.act(actions[action]);
+        return emulator.act(action == IDLE ? ale.PLAYER_A_NOOP : actions[action]);
     }
 
     @Override

@@ -4,8 +4,11 @@ import dev.bellman.api.env.Benchmarked;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
-/** A machine that runs one game, frame by frame. Action 0 does nothing. */
+/** A machine that runs one game, frame by frame. */
 interface Console extends AutoCloseable {
+    /** No input, which {@link #act} takes beside the game's actions: not every game has it among them. */
+    int IDLE = -1;
+
     int height();
 
     int width();

@@ -86,8 +86,13 @@ final class Paddle implements Console {
 
     @Override
     public int act(int action) {
-        paddleX = Math.clamp(
-                paddleX + (action == 0 ? 0 : action == 1 ? PADDLE_SPEED : -PADDLE_SPEED), 0, WIDTH - PADDLE_WIDTH);
+        int move =
+                switch (action) {
+                    case 1 -> PADDLE_SPEED;
+                    case 2 -> -PADDLE_SPEED;
+                    default -> 0;
+                };
+        paddleX = Math.clamp(paddleX + move, 0, WIDTH - PADDLE_WIDTH);
         if (ballX + drift < 0 || ballX + drift > WIDTH - BALL_SIZE) {
             drift = -drift;
         }

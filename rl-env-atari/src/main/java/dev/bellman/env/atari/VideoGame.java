@@ -18,7 +18,6 @@ import java.util.OptionalInt;
  */
 final class VideoGame implements Environment<byte[], Integer>, Rendered, Benchmarked {
     private static final int FRAMES_PER_SECOND = 60;
-    private static final int NOOP = 0;
 
     private final Console console;
     private final AtariSettings settings;
@@ -61,11 +60,11 @@ final class VideoGame implements Environment<byte[], Integer>, Rendered, Benchma
     @Override
     public byte[] reset(long seed) {
         random = new Rng(seed);
-        heldAction = NOOP;
+        heldAction = Console.IDLE;
         console.restart(random.nextLong());
         int noops = settings.maxNoopFrames() == 0 ? 0 : 1 + random.nextInt(settings.maxNoopFrames());
         for (frames = 0; frames < noops && !console.isOver(); frames++) {
-            console.act(NOOP);
+            console.act(Console.IDLE);
         }
         if (console.isOver()) {
             // The game ended by itself, so it cannot be started late.

@@ -153,6 +153,15 @@ class TetrisTest extends EnvironmentContract {
     }
 
     @Test
+    void aRomUnderAnotherGamesNameIsRefusedWithTheRemedy(@TempDir Path folder) throws IOException {
+        Path rom = Files.copy(new AtariProvider().roms().get("tetris"), folder.resolve("Breakout.bin"));
+
+        assertThatThrownBy(() -> new AleConsole(Game.named("tetris"), rom, false))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageEndingWith("rename it tetris.bin");
+    }
+
+    @Test
     void aWrongOrVanishedRomNeverReachesTheEmulator(@TempDir Path folder) throws IOException {
         for (Path rom :
                 List.of(Files.write(folder.resolve("tetris.bin"), new byte[2048]), folder.resolve("gone.bin"))) {

@@ -47,7 +47,7 @@ class VideoGameTest {
         Set<Integer> counts = new TreeSet<>();
         for (int seed = 0; seed < 500; seed++) {
             game.reset(seed);
-            assertThat(console.received).containsOnly(0);
+            assertThat(console.received).containsOnly(Console.IDLE);
             counts.add(console.received.size());
         }
         assertThat(counts)
@@ -62,8 +62,18 @@ class VideoGameTest {
     }
 
     @Test
+    void whatSticksAtTheStartIsNoInputRatherThanTheFirstAction() {
+        started("sticky_probability: 1").step(2);
+
+        assertThat(console.received).containsOnly(Console.IDLE);
+    }
+
+    @Test
     void aStickyActionOutlastsItsStepAQuarterOfTheTime() {
         VideoGame game = started("frame_skip: 1, sticky_probability: 0.25");
+        while (!console.received.contains(0)) {
+            game.step(0);
+        }
         int held = 0;
         int stuck = 0;
         for (int frame = 0; frame < 4000; frame++) {
