@@ -60,7 +60,9 @@ class DefaultsTest {
         Pipeline<?, ?> pipeline =
                 Pipeline.of(algorithm, environment).set("pass_mark", mark).set("budget_steps", 500_000);
 
-        assertThat(Seeds.train(name + " | " + algorithm, pipeline, SEEDS).medianReturn())
-                .isGreaterThan(mark);
+        Seeds seeds = Seeds.train(name + " | " + algorithm, pipeline, SEEDS);
+
+        assertThat(seeds.medianReturn()).isGreaterThan(mark);
+        assertThat(seeds.reaching(mark)).isEqualTo(SEEDS);
     }
 }

@@ -97,8 +97,12 @@ final class Actor implements Stateful {
                 table.ends[row] && !transitions.terminated()[copy] ? offset + nextValues(transitions)[copy] : 0;
     }
 
-    /** Begins a round of learning: fills the targets of {@code table}, and brings the scales and the offset up to date. */
-    void estimate(Steps table, AdvantageEstimator estimator, Targets targets) {
+    /**
+     * Begins a round of learning: fills the targets of {@code table}, and brings the scales and the offset up to date.
+     *
+     * @param handover the share of the network's mean output that the offset takes over, beside the mean advantage
+     */
+    void estimate(Steps table, AdvantageEstimator estimator, double handover, Targets targets) {
         statistics.refresh();
         float unit = rewardScale.unit();
         float[] advantages = targets.advantages();
@@ -110,7 +114,9 @@ final class Actor implements Stateful {
         estimator.estimate(table.rewards, table.values, table.ends, table.endValues, table.size(), advantages);
         // Of a single step's error, the offset would leave the network nothing to learn from.
         if (settings.baseline() && table.size() > 1) {
-            offset += (float) (settings.offsetRate() * PolicyLearning.mean(advantages, table.size()));
+            double error = PolicyLearning.mean(advantages, table.size());
+            double networkLevel = PolicyLearning.mean(table.values, table.size()) - offset;
+            offset += (float) (settings.offsetRate() * (error + handover * networkLevel));
         }
         for (int i = 0; i < table.size(); i++) {
             returns[i] = advantages[i] + table.values[i] - offset;

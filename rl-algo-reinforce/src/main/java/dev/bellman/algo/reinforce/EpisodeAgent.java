@@ -19,6 +19,12 @@ import java.util.stream.Stream;
 final class EpisodeAgent extends OnPolicyAgent {
     private static final int CHUNK_STEPS = 128;
 
+    /**
+     * While the offset takes all of the mean error, nothing holds the network's own level, and on few episodes the two
+     * can drift apart without end. A share of 1 would also stop that, but put each batch's luck into the targets.
+     */
+    private static final double HANDOVER = 0.2;
+
     private final ReinforceSettings settings;
     private final List<Steps> underWay;
     private final Steps finished;
@@ -82,8 +88,9 @@ final class EpisodeAgent extends OnPolicyAgent {
             targets = Targets.allocate(total + total / 2);
         }
         float oldOffset = actor.offset();
-        actor.estimate(finished, estimator, targets);
-        // Left at the old offset, these steps would ask for the same correction again, and the offset would swing ever wider.
+        actor.estimate(finished, estimator, HANDOVER, targets);
+        // Left at the old offset, these steps would ask for the same correction again, and the offset would swing ever
+        // wider.
         underWay.forEach(episode -> episode.raiseValues(actor.offset() - oldOffset));
         if (settings.normalizeAdvantages()) {
             PolicyLearning.normalize(targets.advantages(), total);

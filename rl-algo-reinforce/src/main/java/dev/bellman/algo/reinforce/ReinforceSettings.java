@@ -39,6 +39,6 @@ public record ReinforceSettings(
 
         @Setting(doc = "The networks.") NetworkSettings network,
 
-        @Setting(value = "{ max_gradient_norm: 0.5}", doc = "The optimizer.")
+        @Setting(value = "{max_gradient_norm: 0.5}", doc = "The optimizer.")
         OptimizerSettings optimizer)
         implements PolicySettings {}

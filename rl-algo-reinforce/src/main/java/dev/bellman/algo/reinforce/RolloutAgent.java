@@ -86,7 +86,7 @@ final class RolloutAgent extends OnPolicyAgent {
     }
 
     private void update() {
-        actor.estimate(rollout, estimator, targets);
+        actor.estimate(rollout, estimator, 0, targets);
         if (plan.clipRange() != null) {
             clipRange.floats()[0] = (float) plan.clipRange().at(actor.steps());
         }

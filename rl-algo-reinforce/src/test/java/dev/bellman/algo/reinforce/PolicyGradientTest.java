@@ -94,10 +94,22 @@ class PolicyGradientTest {
         take(1, 101, true, false);
         assertThat(resources.variables().get(VALUES)).containsExactly(-0.5f, 0.5f, 0, 0);
 
-        // The last state is worth the offset, 100, so these targets are the values as they stand.
+        // The state after the second is worth the offset, 100, so these targets are the values as they stand.
         take(0, 99.5f, true, false);
-        take(2, 10, false, true);
+        take(1, 10.5f, false, true);
         assertThat(agent.metrics().get("train/value_loss")).isCloseTo(0, within(1e-6));
+    }
+
+    @Test
+    void reinforcesOffsetTakesOverAFifthOfTheNetworksOwnLevel() {
+        start(Method.REINFORCE.settings(BY_HAND.replace("offset_rate: 0", "offset_rate: 1"), 2, 2));
+        resources.write(Map.of(VALUES, new float[] {10, 10, 0, 0}));
+
+        take(0, 10, true, false);
+        take(1, 10, true, false);
+
+        // Both values were right. The offset becomes 2, and each weight takes its half of the step from 10 to 8.
+        assertThat(resources.variables().get(VALUES)).containsExactly(9, 9, 0, 0);
     }
 
     @Test
