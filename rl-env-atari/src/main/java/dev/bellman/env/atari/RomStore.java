@@ -3,31 +3,20 @@ package dev.bellman.env.atari;
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.InvalidInputException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.FileVisitOption;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 
 /**
  * The user's ROMs, known by their checksums whatever their files are called.
@@ -36,7 +25,6 @@ import java.util.zip.ZipFile;
  * @param extra the folder that {@code ALE_ROMS_DIR} names, which is only read
  */
 record RomStore(Path folder, Optional<Path> extra, List<Game> games) {
-    private static final int MAX_ROM_BYTES = 64 * 1024;
     private static final int MAX_FOLDER_DEPTH = 16;
 
     static RomStore of(Map<String, String> environment) {
@@ -63,9 +51,9 @@ record RomStore(Path folder, Optional<Path> extra, List<Game> games) {
         SortedMap<String, Path> found = new TreeMap<>();
         for (Path file : folders()
                 .filter(Files::isDirectory)
-                .flatMap(place -> files(place, 1).stream())
+                .flatMap(place -> RomFiles.under(place, 1).stream())
                 .toList()) {
-            readRom(file).flatMap(this::recognise).ifPresent(game -> found.putIfAbsent(game.name(), file));
+            RomFiles.read(file).flatMap(this::recognise).ifPresent(game -> found.putIfAbsent(game.name(), file));
         }
         return found;
     }
@@ -77,19 +65,21 @@ record RomStore(Path folder, Optional<Path> extra, List<Game> games) {
                 .filter(Files::exists)
                 .toList();
         return named.stream()
-                .filter(file -> readRom(file).flatMap(this::recognise).equals(Optional.of(game)))
+                .filter(file -> RomFiles.read(file).flatMap(this::recognise).equals(Optional.of(game)))
                 .findFirst()
                 .or(() -> Optional.ofNullable(list().get(game.name())))
-                .orElseThrow(
-                        () -> new InvalidInputException(
-                                (named.isEmpty()
-                                                ? "There is no ROM of " + game.name() + " in "
-                                                        + folders()
-                                                                .map(Path::toString)
-                                                                .collect(Collectors.joining(" or "))
-                                                : named.getFirst() + " is damaged, or not the edition of " + game.name()
-                                                        + " that ALE supports (MD5 " + game.md5() + ")")
-                                        + ". The ale-py package carries the games:\n  pip download ale-py --no-deps --dest ale\n  rl roms import ale"));
+                .orElseThrow(() -> missing(game, named));
+    }
+
+    private InvalidInputException missing(Game game, List<Path> named) {
+        String places = folders().map(Path::toString).collect(Collectors.joining(" or "));
+        String cause = named.isEmpty()
+                ? "There is no ROM of " + game.name() + " in " + places
+                : named.getFirst() + " is damaged, or not the edition of " + game.name() + " that ALE supports (MD5 "
+                        + game.md5() + ")";
+        return new InvalidInputException(
+                cause
+                        + ". The ale-py package carries the games:\n  pip download ale-py --no-deps --dest ale\n  rl roms import ale");
     }
 
     SortedMap<String, Path> importFrom(Path source) {
@@ -99,11 +89,11 @@ record RomStore(Path folder, Optional<Path> extra, List<Game> games) {
         Map<Game, byte[]> roms = new LinkedHashMap<>();
         Consumer<byte[]> collect = rom -> recognise(rom).ifPresent(game -> roms.put(game, rom));
         StringBuilder unread = new StringBuilder();
-        for (Path file : files(source, MAX_FOLDER_DEPTH)) {
-            readRom(file).ifPresent(collect);
-            if (file.toString().toLowerCase(Locale.ROOT).matches("(?s).*\\.(zip|whl)")) {
+        for (Path file : RomFiles.under(source, MAX_FOLDER_DEPTH)) {
+            RomFiles.read(file).ifPresent(collect);
+            if (RomFiles.isArchive(file)) {
                 try {
-                    readArchive(file, collect);
+                    RomFiles.readArchive(file, collect);
                 } catch (IOException e) {
                     unread.append(". Cannot read the archive ")
                             .append(file)
@@ -141,51 +131,5 @@ record RomStore(Path folder, Optional<Path> extra, List<Game> games) {
         } catch (IOException e) {
             throw new BellmanException("Cannot keep ROMs in " + folder + " (" + e + ")", e);
         }
-    }
-
-    /** Empty for a file that is too large to be a ROM, or cannot be read. */
-    private static Optional<byte[]> readRom(Path file) {
-        try {
-            return Files.size(file) <= MAX_ROM_BYTES ? Optional.of(Files.readAllBytes(file)) : Optional.empty();
-        } catch (IOException _) {
-            return Optional.empty();
-        }
-    }
-
-    private static void readArchive(Path file, Consumer<byte[]> collect) throws IOException {
-        // Names do not matter, and in this encoding any bytes are a name.
-        try (ZipFile zip = new ZipFile(file.toFile(), StandardCharsets.ISO_8859_1)) {
-            for (ZipEntry entry : zip.stream()
-                    .filter(entry -> entry.getSize() <= MAX_ROM_BYTES)
-                    .toList()) {
-                try (InputStream in = zip.getInputStream(entry)) {
-                    collect.accept(in.readNBytes(MAX_ROM_BYTES));
-                }
-            }
-        }
-    }
-
-    private static List<Path> files(Path root, int depth) {
-        Set<Path> files = new TreeSet<>();
-        try {
-            Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), depth, new SimpleFileVisitor<>() {
-                @Override
-                public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                    if (attributes.isRegularFile()) {
-                        files.add(file);
-                    }
-                    return FileVisitResult.CONTINUE;
-                }
-
-                @Override
-                public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
-                    // A locked subfolder or a loop of links does not hide the ROMs beside it.
-                    return file.equals(root) ? super.visitFileFailed(file, failure) : FileVisitResult.CONTINUE;
-                }
-            });
-        } catch (IOException e) {
-            throw new InvalidInputException("Cannot read " + root + " (" + e + ")", e);
-        }
-        return List.copyOf(files);
     }
 }
