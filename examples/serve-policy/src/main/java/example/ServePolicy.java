@@ -83,10 +83,18 @@ public final class ServePolicy {
             switch (input.type) {
                 case FLOAT -> bytes.putFloat(Float.parseFloat(numbers.remove()));
                 case INT32 -> bytes.putInt(Integer.parseInt(numbers.remove()));
-                default -> bytes.put((byte) Integer.parseInt(numbers.remove()));
+                default -> bytes.put(unsignedByte(numbers.remove()));
             }
         }
         return OnnxTensor.createTensor(OrtEnvironment.getEnvironment(), bytes.flip(), shape, input.type);
+    }
+
+    private static byte unsignedByte(String number) {
+        int value = Integer.parseInt(number);
+        if (value < 0 || value > 255) {
+            throw new IllegalArgumentException(number + " is not a byte from 0 to 255");
+        }
+        return (byte) value;
     }
 
     private static String text(OnnxTensor action) {
