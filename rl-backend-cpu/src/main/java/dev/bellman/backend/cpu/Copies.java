@@ -11,6 +11,9 @@ final class Copies {
     /** A contiguous run of this length is worth a block copy. */
     private static final int MIN_BLOCK = 16;
 
+    /** Below this many bytes, the vector kernel is not worth compiling. */
+    private static final int MIN_VECTOR_BYTES = 256;
+
     /** Copies {@code count} evenly spaced elements. */
     @FunctionalInterface
     private interface Line {
@@ -42,12 +45,14 @@ final class Copies {
     /** Turns bytes or integers into floats, in row-major order of {@code shape}. */
     static void convert(
             Program program, Slot source, DataType type, Layout layout, float scale, float[] target, Shape shape) {
-        if (type == DataType.BYTE && Planes.add(program, source, layout, scale, target)) {
-            return;
-        }
         Line line = type == DataType.BYTE
-                ? (from, sourceStride, to, targetStride, count) ->
-                        bytes(source.get().bytes(), from, sourceStride, scale, target, to, targetStride, count)
+                ? (from, sourceStride, to, targetStride, count) -> {
+                    if (sourceStride == 1 && targetStride == 1 && count >= MIN_VECTOR_BYTES) {
+                        program.kernels().convert(source.get().bytes(), from, scale, target, to, count);
+                    } else {
+                        bytes(source.get().bytes(), from, sourceStride, scale, target, to, targetStride, count);
+                    }
+                }
                 : (from, sourceStride, to, targetStride, count) -> {
                     int[] ints = source.get().ints();
                     for (int i = 0; i < count; i++) {

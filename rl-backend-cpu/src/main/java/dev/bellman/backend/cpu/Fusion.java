@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -20,6 +21,7 @@ final class Fusion {
     private final Map<Node, Node> owners = new HashMap<>();
     private final Map<Node, Node> absorbed = new HashMap<>();
     private final Map<Node, Integer> uses = new HashMap<>();
+    private final Map<Node, Integer> convolutions = new HashMap<>();
     private final Set<Node> nodes = new LinkedHashSet<>();
 
     Fusion(Graph graph) {
@@ -29,6 +31,9 @@ final class Fusion {
             } else {
                 nodes.add(node);
                 node.operands().forEach(this::use);
+                if (takesFrames(node.op())) {
+                    convolutions.merge(node.operand(0), 1, Integer::sum);
+                }
             }
         }
         graph.outputs().forEach(this::use);
@@ -48,6 +53,19 @@ final class Fusion {
         return (consumer instanceof Op.ActivationGradient
                         && (producer instanceof Op.MatMul || producer instanceof Op.ConvImageGradient))
                 || (consumer instanceof Op.ToFloat && producer instanceof Op.Transpose);
+    }
+
+    private static boolean takesFrames(Op op) {
+        return switch (op) {
+            case Op.Conv conv -> Convolutions.takesFrames(conv.geometry());
+            case Op.ConvWeightGradient gradient -> Convolutions.takesFrames(gradient.geometry());
+            default -> false;
+        };
+    }
+
+    /** Whether a node, which is yet to be used, is used only by convolutions that could take it as frames. */
+    boolean onlyConvolved(Node node) {
+        return Objects.equals(convolutions.get(node), uses.get(node));
     }
 
     /** The nodes that have buffers, operands first. */

@@ -87,7 +87,9 @@ final class GraphCompiler {
         if (node.operands().isEmpty()) {
             leaf(node, target);
         } else {
-            compute(node, target, workers);
+            new Lowering(target, values, fusion)
+                    .frames(node)
+                    .ifPresentOrElse(frames -> values.put(node, frames), () -> compute(node, target, workers));
         }
         return fusion.retire(node);
     }

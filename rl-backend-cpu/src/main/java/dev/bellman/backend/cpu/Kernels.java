@@ -7,6 +7,7 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
     int WIDE_ROWS = 4;
     int WIDE_VECTORS = 4;
     int NARROW_VECTORS = 2;
+    int MOST_ROWS = 8;
     int SPARSE_DEPTH = 32;
 
     /** The number of partial sums in {@link #addSquares}: fixed, so that vector width does not change the order. */
@@ -69,6 +70,12 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
 
     /** Adds the square of each element to {@code sums[FIRST + (index - from) % SUMS]}. The length is a multiple of {@link #SUMS}. */
     void addSquares(float[] x, int from, int to, float[] sums);
+
+    /** Maps cells to points. The mix's places count from {@code from} and {@code to}. */
+    void spread(Mix mix, float[] cells, int from, float[] points, int to);
+
+    /** The transpose of {@link #spread}, added to what the cells hold if {@code adds}. */
+    void gather(Mix mix, float[] points, int from, float[] cells, int to, boolean adds);
 
     /** Adds {@code count} elements of one array to those of another. */
     void add(float[] source, int from, float[] target, int to, int count);

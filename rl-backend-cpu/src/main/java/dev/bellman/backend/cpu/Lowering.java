@@ -103,11 +103,17 @@ final class Lowering {
                         Elementwise.activate(activation, y));
             case Op.Conv(Convolution geometry, Activation activation) ->
                 new Convolutions(program, geometry)
-                        .forward(in(node, 0), in(node, 1), in(node, 2), y, Elementwise.activate(activation, y));
+                        .forward(
+                                values.images(node.operand(0)),
+                                in(node, 1),
+                                in(node, 2),
+                                y,
+                                Elementwise.activate(activation, y));
             case Op.ConvImageGradient(Convolution geometry) ->
                 new Convolutions(program, geometry).imageGradient(in(node, 0), in(node, 1), y, epilogue);
             case Op.ConvWeightGradient(Convolution geometry) ->
-                new Convolutions(program, geometry).weightGradient(in(node, 0), in(node, 1), y, epilogue);
+                new Convolutions(program, geometry)
+                        .weightGradient(values.images(node.operand(0)), in(node, 1), y, epilogue);
             case Op.Input _, Op.Read _, Op.Constant _, Op.Reshape _, Op.StopGradient _, Op.ArgMax _ ->
                 throw new AssertionError(node.op());
         }
@@ -124,17 +130,36 @@ final class Lowering {
         }
     }
 
+    /** The frames of a conversion that its users, all convolutions, can do an image at a time. */
+    Optional<Planes> frames(Node node) {
+        return node.op() instanceof Op.ToFloat(float scale) && fusion.onlyConvolved(node)
+                ? planes(node, scale)
+                        .filter(planes -> planes.stackSize() == node.shape().size() / node.dim(0))
+                : Optional.empty();
+    }
+
     private void convert(Node node, float scale, float[] y) {
-        Node source = node.operand(0);
-        Shape shape = source.shape();
-        Layout layout = Layout.of(shape);
-        Node inner = fusion.absorbedBy(node).orElse(node);
-        if (inner.op() instanceof Op.Transpose(List<Integer> axes)) {
-            source = inner.operand(0);
-            shape = inner.shape();
-            layout = Layout.of(source.shape()).transpose(axes);
-        }
-        Copies.convert(program, values.slot(source), source.type(), layout, scale, y, shape);
+        Node source = fusion.absorbedBy(node).orElse(node).operand(0);
+        Shape shape = fusion.absorbedBy(node).orElse(node).shape();
+        planes(node, scale)
+                .ifPresentOrElse(
+                        planes -> planes.add(program, y),
+                        () -> Copies.convert(
+                                program, values.slot(source), source.type(), layout(node), scale, y, shape));
+    }
+
+    private Optional<Planes> planes(Node conversion, float scale) {
+        Node source = fusion.absorbedBy(conversion).orElse(conversion).operand(0);
+        return source.type() == DataType.BYTE
+                ? Planes.of(program.kernels(), values.slot(source), layout(conversion), scale)
+                : Optional.empty();
+    }
+
+    /** Where a conversion finds its elements, through the transpose that it may have absorbed. */
+    private Layout layout(Node conversion) {
+        Node inner = fusion.absorbedBy(conversion).orElse(conversion);
+        Layout plain = Layout.of(inner.operand(0).shape());
+        return inner.op() instanceof Op.Transpose(List<Integer> axes) ? plain.transpose(axes) : plain;
     }
 
     private boolean isSparse(Node node) {

@@ -1,6 +1,7 @@
 package dev.bellman.backend.cpu;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * A matrix whose rows begin anywhere in a buffer and consist of evenly spaced runs. That describes a plain matrix, a
@@ -25,7 +26,7 @@ final class Matrix {
     }
 
     static Matrix of(float[] data, int rows, int columns) {
-        return strided(data, rows, columns, columns);
+        return strided(data, 0, rows, columns, columns);
     }
 
     static Matrix allocate(int rows, int columns) {
@@ -34,13 +35,23 @@ final class Matrix {
 
     /** One row, {@code rows} times. */
     static Matrix repeating(float[] row, int rows, int columns) {
-        return strided(row, rows, columns, 0);
+        return strided(row, 0, rows, columns, 0);
     }
 
-    private static Matrix strided(float[] data, int rows, int columns, int stride) {
+    /** A matrix whose rows lie as a product's kernels want them, in a buffer of {@link #packedSize}. */
+    static Matrix packed(float[] data, int rows, int columns) {
+        return strided(data, 0, rows, columns, Math.max(columns, Tile.STRIDE));
+    }
+
+    /** Kernels read whole tiles, so this has room for some more rows. */
+    static int packedSize(int rows, int columns) {
+        return (rows + Kernels.MOST_ROWS) * Math.max(columns, Tile.STRIDE);
+    }
+
+    static Matrix strided(float[] data, int first, int rows, int columns, int stride) {
         int[] starts = new int[rows];
         for (int i = 0; i < rows; i++) {
-            starts[i] = Buffers.FIRST + i * stride;
+            starts[i] = Buffers.FIRST + first + i * stride;
         }
         return new Matrix(data, starts, 1, columns, 0);
     }
@@ -48,6 +59,23 @@ final class Matrix {
     Matrix slice(int firstRow, int count) {
         return new Matrix(
                 data, Arrays.copyOfRange(rows, firstRow, firstRow + count), columns / runLength, runLength, runStride);
+    }
+
+    /** This matrix of one row, cut into rows of {@code width}. */
+    Matrix folded(int width) {
+        return strided(data, rows[0] - Buffers.FIRST, columns / width, width, width);
+    }
+
+    /** From one row to the next, where that is the same for all. */
+    int stride() {
+        return rows.length == 1 ? columns : rows[1] - rows[0];
+    }
+
+    /** Whether the kernels can read this as a left operand where it lies. */
+    boolean isPacked() {
+        return runLength == columns
+                && rows[0] + columns + packedSize(rows.length - 1, 0) <= data.length
+                && IntStream.range(0, rows.length).allMatch(row -> rows[row] == rows[0] + row * Tile.STRIDE);
     }
 
     /** How far a column is from the beginning of its row. */

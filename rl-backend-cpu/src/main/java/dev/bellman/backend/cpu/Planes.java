@@ -1,5 +1,7 @@
 package dev.bellman.backend.cpu;
 
+import java.util.Optional;
+
 /** Turns images of bytes into floats with their channels last, in vectors, for the usual layouts of a stack of frames. */
 final class Planes {
     private static final int MAX_PLANES = 8;
@@ -7,44 +9,71 @@ final class Planes {
     /** The pixels that are converted together. */
     private static final int PIXELS = Shuffles.MAX_FLOATS / MAX_PLANES;
 
-    private Planes() {}
+    private final Kernels kernels;
+    private final Slot source;
+    private final float scale;
+    private final int planes;
+    private final int pixels;
+    private final int gap;
 
-    /** Adds the step, if {@code layout} is contiguous or interleaves 2, 4 or 8 planes that are large enough. */
-    static boolean add(Program program, Slot source, Layout layout, float scale, float[] target) {
+    /** Where each stack of planes begins. */
+    private final int[] stacks;
+
+    private Planes(Kernels kernels, Slot source, float scale, Layout layout) {
+        this.kernels = kernels;
+        this.source = source;
+        this.scale = scale;
+        int last = layout.rank() - 1;
+        planes = layout.dim(last);
+        pixels = layout.dim(last - 1);
+        gap = layout.stride(last);
+        stacks = layout.slice(last - 1, 0, 1).slice(last, 0, 1).offsets(0);
+    }
+
+    /** Present if {@code layout} interleaves 2, 4 or 8 planes that are large enough. */
+    static Optional<Planes> of(Kernels kernels, Slot source, Layout layout, float scale) {
         Layout simple = layout.simplest();
         int last = simple.rank() - 1;
-        boolean contiguous = simple.stride(last) == 1;
-        int planes = contiguous ? 1 : simple.dim(last);
-        int axis = contiguous ? last : last - 1;
-        int pixels = simple.dim(axis);
-        if (simple.stride(axis) != 1 || pixels < PIXELS || planes > MAX_PLANES || Integer.bitCount(planes) != 1) {
-            return false;
-        }
-        Kernels kernels = program.kernels();
-        int[] images = simple.slice(axis, 0, 1).slice(last, 0, 1).offsets(0);
-        int gap = simple.stride(last);
-        // The last chunk of an image overlaps the one before. Two threads may then write the same values.
-        int chunks = Math.ceilDiv(pixels, PIXELS);
-        int count = images.length * chunks;
-        int parts = program.parts(2 * Elementwise.CYCLES * count * PIXELS * planes, count);
+        int planes = simple.dim(last);
+        boolean suits = simple.stride(last - 1) == 1
+                && simple.dim(last - 1) >= PIXELS
+                && planes <= MAX_PLANES
+                && Integer.bitCount(planes) == 1;
+        return suits ? Optional.of(new Planes(kernels, source, scale, simple)) : Optional.empty();
+    }
+
+    /** The floats that one stack gives. */
+    int stackSize() {
+        return planes * pixels;
+    }
+
+    /** Adds the step that converts all stacks. */
+    void add(Program program, float[] target) {
+        int parts = program.parts(2 * Elementwise.CYCLES * stacks.length * stackSize(), stacks.length);
         program.add(parts, (part, scratch) -> {
-            byte[] bytes = source.get().bytes();
-            int end = Program.boundary(part + 1, parts, count, 1);
-            for (int chunk = Program.boundary(part, parts, count, 1); chunk < end; chunk++) {
-                int pixel = Math.min(chunk % chunks * PIXELS, pixels - PIXELS);
-                int from = images[chunk / chunks] + pixel;
-                int to = Buffers.FIRST + (chunk / chunks * pixels + pixel) * planes;
-                if (planes == 1) {
-                    kernels.convert(bytes, from, scale, target, to, PIXELS);
-                    continue;
-                }
-                for (int plane = 0; plane < planes; plane++) {
-                    kernels.convert(
-                            bytes, from + plane * gap, scale, scratch.floats, Buffers.FIRST + plane * PIXELS, PIXELS);
-                }
-                Shuffles.finish(kernels, scratch.floats, planes, planes * PIXELS, target, to, kernels.lanes());
+            int end = Program.boundary(part + 1, parts, stacks.length, 1);
+            for (int stack = Program.boundary(part, parts, stacks.length, 1); stack < end; stack++) {
+                convert(stack, target, Buffers.FIRST + stack * stackSize(), scratch);
             }
         });
-        return true;
+    }
+
+    /** The last pixels that are converted together overlap those before. */
+    void convert(int stack, float[] target, int to, Scratch scratch) {
+        byte[] bytes = source.get().bytes();
+        for (int i = 0; i < pixels; i += PIXELS) {
+            int pixel = Math.min(i, pixels - PIXELS);
+            for (int plane = 0; plane < planes; plane++) {
+                kernels.convert(
+                        bytes,
+                        stacks[stack] + pixel + plane * gap,
+                        scale,
+                        scratch.floats,
+                        Buffers.FIRST + plane * PIXELS,
+                        PIXELS);
+            }
+            Shuffles.finish(
+                    kernels, scratch.floats, planes, planes * PIXELS, target, to + pixel * planes, kernels.lanes());
+        }
     }
 }

@@ -19,7 +19,7 @@ final class Product implements Step.Work {
     /** With this many rows to use it, a panel of the right operand is worth packing. */
     private static final int PACKING_ROWS = 96;
 
-    /** A smaller product wastes lanes of the wide kernel rather than wait for the JIT to compile a second one. */
+    /** A smaller product wastes lanes of the wide kernel rather than wait for the JIT to compile a second one, unless it is one of a convolution's many, whose left operands are packed. */
     private static final int MIN_NARROW_WORK = 32_768;
 
     private static final int TILE_CYCLES = 48;
@@ -41,6 +41,7 @@ final class Product implements Step.Work {
     private final int blockRows;
     private final int blockDepth;
     private final boolean packs;
+    private final boolean leftIsPacked;
 
     private Product(Program program, Matrix left, Matrix right, Matrix start, Matrix result, Span epilogue) {
         this.kernels = program.kernels();
@@ -49,9 +50,11 @@ final class Product implements Step.Work {
         this.start = start;
         this.result = result;
         this.epilogue = epilogue;
+        this.leftIsPacked = left.isPacked();
         int rows = left.rows.length;
         int depth = left.columns;
-        this.panels = panels(kernels, rows, depth, right.columns, right.runLength);
+        this.panels =
+                panels(kernels, leftIsPacked || (long) rows * depth >= MIN_NARROW_WORK, right.columns, right.runLength);
         this.rowGrain = kernels.narrowRows();
         int parts = program.parts(cycles(kernels, rows, depth, panels), Integer.MAX_VALUE);
         // Each thread reads the whole of the operand that is not split.
@@ -78,7 +81,7 @@ final class Product implements Step.Work {
 
     /** About how long a product of plain matrices takes. */
     static double cycles(Kernels kernels, int rows, int depth, int columns) {
-        return cycles(kernels, rows, depth, panels(kernels, rows, depth, columns, columns));
+        return cycles(kernels, rows, depth, panels(kernels, (long) rows * depth >= MIN_NARROW_WORK, columns, columns));
     }
 
     private static double cycles(Kernels kernels, int rows, int depth, Panel[] panels) {
@@ -89,12 +92,12 @@ final class Product implements Step.Work {
         return tiles * (8.0 * depth + TILE_CYCLES) + rows * (ROW_CYCLES + Elementwise.CYCLES * depth);
     }
 
-    private static Panel[] panels(Kernels kernels, int rows, int depth, int columns, int run) {
+    private static Panel[] panels(Kernels kernels, boolean repaysNarrow, int columns, int run) {
         int narrow = Kernels.NARROW_VECTORS * kernels.lanes();
         List<Panel> panels = new ArrayList<>();
         for (int column = 0; column < columns; ) {
             int left = run - column % run;
-            boolean wide = kernels.hasWide() && (left > narrow || (long) rows * depth < MIN_NARROW_WORK);
+            boolean wide = kernels.hasWide() && (left > narrow || !repaysNarrow);
             int width = Math.min(left, wide ? Kernels.WIDE_VECTORS * kernels.lanes() : narrow);
             panels.add(new Panel(column, width, wide));
             column += width;
@@ -127,6 +130,11 @@ final class Product implements Step.Work {
         int rest = left.runLength > blockDepth ? left.runLength - k % left.runLength : left.columns - k;
         tile.depth = Math.min(blockDepth, rest);
         tile.source.set(left, row, k);
+        tile.left = leftIsPacked ? left.data : tile.packed;
+        tile.leftOffset = leftIsPacked ? tile.source.at(0) - Buffers.FIRST : 0;
+        if (leftIsPacked) {
+            return;
+        }
         kernels.pack(
                 tile.source,
                 tile.rows,

@@ -93,7 +93,7 @@ final class Products {
                 start,
                 transposed,
                 Span.NONE);
-        Transposition.add(program, transposed.data, n, m, result, epilogue);
+        Transposition.add(program, transposed, Matrix.of(result, m, n), epilogue);
     }
 
     private static Matrix start(float @Nullable [] bias, int rows, int columns) {

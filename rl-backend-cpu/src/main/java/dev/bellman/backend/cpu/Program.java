@@ -57,18 +57,26 @@ final class Program {
 
     /** Moves the steps that the lanes have gathered into one step here, with a part for each lane. */
     void joinLanes() {
-        Step[][] parts = lanes.stream()
+        Step.Work[] parts = lanes.stream()
                 .filter(lane -> !lane.steps.isEmpty())
-                .map(lane -> lane.steps.toArray(Step[]::new))
-                .toArray(Step[][]::new);
-        lanes.forEach(lane -> lane.steps.clear());
+                .map(Program::takeSteps)
+                .toArray(Step.Work[]::new);
         if (parts.length > 0) {
-            add(parts.length, (part, scratch) -> {
-                for (Step step : parts[part]) {
-                    step.work().run(0, scratch);
-                }
-            });
+            add(parts.length, (part, scratch) -> parts[part].run(0, scratch));
         }
+    }
+
+    /** Removes the steps, and returns them as the work of one part. */
+    Step.Work takeSteps() {
+        Step[] taken = steps.toArray(Step[]::new);
+        steps.clear();
+        return (_, scratch) -> {
+            for (Step step : taken) {
+                for (int part = 0; part < step.parts(); part++) {
+                    step.work().run(part, scratch);
+                }
+            }
+        };
     }
 
     /** A buffer that stays reserved until {@link #releaseTemporaries}. */

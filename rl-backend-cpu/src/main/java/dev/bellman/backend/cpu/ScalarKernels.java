@@ -102,6 +102,45 @@ final class ScalarKernels implements Kernels {
     }
 
     @Override
+    public void spread(Mix mix, float[] cells, int from, float[] points, int to) {
+        float[][] w = mix.weights;
+        for (int i = 0; i < mix.cells.length * mix.length; i++) {
+            int c = from + mix.cells[i / mix.length] + i % mix.length;
+            int p = to + mix.points[i / mix.length] + i % mix.length;
+            float x0 = cells[c];
+            float x1 = cells[c + mix.cellGaps[1]];
+            float x2 = cells[c + mix.cellGaps[2]];
+            float x3 = cells[c + mix.cellGaps[3]];
+            float even = Math.fma(x2, w[1][2], x0 * w[1][0]);
+            points[p] = Math.fma(x2, w[0][2], x0 * w[0][0]);
+            points[p + mix.pointGaps[1]] = Math.fma(x1, w[1][1], even);
+            points[p + mix.pointGaps[2]] = Math.fma(x1, w[2][1], even);
+            points[p + mix.pointGaps[3]] = Math.fma(x3, w[3][3], Math.fma(x2, w[3][2], x1 * w[3][1]));
+        }
+    }
+
+    @Override
+    public void gather(Mix mix, float[] points, int from, float[] cells, int to, boolean adds) {
+        float[][] w = mix.weights;
+        for (int i = 0; i < mix.cells.length * mix.length; i++) {
+            int c = to + mix.cells[i / mix.length] + i % mix.length;
+            int p = from + mix.points[i / mix.length] + i % mix.length;
+            float y0 = points[p];
+            float y3 = points[p + mix.pointGaps[3]];
+            float sum = points[p + mix.pointGaps[1]] + points[p + mix.pointGaps[2]];
+            float difference = points[p + mix.pointGaps[1]] - points[p + mix.pointGaps[2]];
+            float x0 = adds ? cells[c] : 0;
+            float x1 = adds ? cells[c + mix.cellGaps[1]] : 0;
+            float x2 = adds ? cells[c + mix.cellGaps[2]] : 0;
+            float x3 = adds ? cells[c + mix.cellGaps[3]] : 0;
+            cells[c + mix.cellGaps[3]] = Math.fma(y3, w[3][3], x3);
+            cells[c + mix.cellGaps[2]] = Math.fma(y3, w[3][2], Math.fma(sum, w[1][2], Math.fma(y0, w[0][2], x2)));
+            cells[c + mix.cellGaps[1]] = Math.fma(y3, w[3][1], Math.fma(difference, w[1][1], x1));
+            cells[c] = Math.fma(sum, w[1][0], Math.fma(y0, w[0][0], x0));
+        }
+    }
+
+    @Override
     public void add(float[] source, int from, float[] target, int to, int count) {
         Copies.sum(source, from, target, to, count);
     }
@@ -120,7 +159,7 @@ final class ScalarKernels implements Kernels {
         int to = tile.result.at(row);
         System.arraycopy(tile.start.data, tile.start.at(row), c, to, width);
         for (int k = 0; k < tile.depth; k++) {
-            float x = tile.left[Buffers.FIRST + row * Tile.STRIDE + k];
+            float x = tile.left[Buffers.FIRST + tile.leftOffset + row * Tile.STRIDE + k];
             addMultiple(x, b, tile.right.at(k), c, to, width);
         }
     }

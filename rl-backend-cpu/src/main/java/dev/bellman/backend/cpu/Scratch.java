@@ -2,6 +2,9 @@ package dev.bellman.backend.cpu;
 
 /** One thread's working space. */
 final class Scratch {
+    /** The thread's number; 0 is the caller's. */
+    final int thread;
+
     final Tile tile = new Tile();
 
     /** Takes the tiles that hang over a result's last column. */
@@ -12,4 +15,8 @@ final class Scratch {
 
     /** Room for a transposition's passes, or for partial sums. */
     final float[] floats = Buffers.allocate(2 * Shuffles.MAX_FLOATS);
+
+    Scratch(int thread) {
+        this.thread = thread;
+    }
 }

@@ -27,8 +27,13 @@ final class Tile {
     /** Being constant, it lets one index reach all rows of {@link #left}. The extra line spreads them over the cache. */
     static final int STRIDE = MAX_DEPTH + 16;
 
-    /** A block of the left operand, packed. */
-    final float[] left = Buffers.allocate(MAX_ROWS * STRIDE);
+    /** Room to pack a block of the left operand. */
+    final float[] packed = Buffers.allocate(MAX_ROWS * STRIDE);
+
+    /** The block of the left operand: its buffer, and how far from {@link Buffers#FIRST} it begins. */
+    float[] left = packed;
+
+    int leftOffset;
 
     /** The left operand where it lies. */
     final Corner source = new Corner();

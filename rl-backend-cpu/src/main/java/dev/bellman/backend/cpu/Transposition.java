@@ -2,7 +2,7 @@ package dev.bellman.backend.cpu;
 
 import org.jspecify.annotations.Nullable;
 
-/** Transposes a plain matrix, in vectors where it is large enough. */
+/** Transposes a matrix of evenly spaced rows, in vectors where it is large enough. */
 final class Transposition implements Step.Work {
     private static final int STRIP = Shuffles.MAX_FLOATS / 16;
     private static final double VECTOR_CYCLES = 0.6;
@@ -15,8 +15,8 @@ final class Transposition implements Step.Work {
     private static final int MIN_VECTOR_SIZE = 1024;
 
     private final Kernels kernels;
-    private final float[] source;
-    private final float[] target;
+    private final Matrix source;
+    private final Matrix target;
     private final int rows;
     private final int columns;
 
@@ -26,13 +26,12 @@ final class Transposition implements Step.Work {
     private final boolean byRows;
     private final int parts;
 
-    private Transposition(
-            Program program, float[] source, int rows, int columns, float[] target, @Nullable Span epilogue) {
+    private Transposition(Program program, Matrix source, Matrix target, @Nullable Span epilogue) {
         this.kernels = program.kernels();
         this.source = source;
         this.target = target;
-        this.rows = rows;
-        this.columns = columns;
+        this.rows = source.rows.length;
+        this.columns = source.columns;
         this.epilogue = epilogue;
         this.byRows = epilogue == null && rows > 2 * columns;
         this.parts =
@@ -40,19 +39,20 @@ final class Transposition implements Step.Work {
     }
 
     /** Adds the step; {@code epilogue} then runs on each finished range of {@code target}. */
-    static void add(Program program, float[] source, int rows, int columns, float[] target, @Nullable Span epilogue) {
-        Transposition work = new Transposition(program, source, rows, columns, target, epilogue);
+    static void add(Program program, Matrix source, Matrix target, @Nullable Span epilogue) {
+        Transposition work = new Transposition(program, source, target, epilogue);
         program.add(work.parts, work);
     }
 
     /** The transpose, in a temporary buffer unless it is the same elements in the same order. */
     static Matrix of(Program program, float[] source, int rows, int columns) {
-        float[] target = source;
-        if (rows > 1 && columns > 1) {
-            target = program.temporary(rows * columns);
-            add(program, source, rows, columns, target, null);
+        boolean moves = rows > 1 && columns > 1;
+        Matrix target =
+                Matrix.of(moves ? program.temporary(rows * columns) : source, /* rows= */ columns, /* columns= */ rows);
+        if (moves) {
+            add(program, Matrix.of(source, rows, columns), target, null);
         }
-        return Matrix.of(target, /* rows= */ columns, /* columns= */ rows);
+        return target;
     }
 
     static double cycles(Kernels kernels, int rows, int columns) {
@@ -115,29 +115,41 @@ final class Transposition implements Step.Work {
         int half = lanes / 2;
         for (int j = 0; j < width; j += lanes) {
             kernels.interleave(
-                    source,
-                    Buffers.FIRST + row * columns + column + j,
-                    half * columns,
-                    columns,
+                    source.data,
+                    source.rows[row] + column + j,
+                    half * source.stride(),
+                    source.stride(),
                     scratch,
                     Buffers.FIRST + 2 * j,
                     lanes,
                     2 * width,
                     half);
         }
-        Shuffles.finish(kernels, scratch, half, lanes * width, target, Buffers.FIRST + column * rows + row, rows);
+        Shuffles.finish(kernels, scratch, half, lanes * width, target.data, target.rows[column] + row, target.stride());
     }
 
     private void scalar(int top, int bottom, int from, int to) {
-        int first = Buffers.FIRST;
         if (bottom - top >= to - from) {
             for (int j = from; j < to; j++) {
                 Copies.floats(
-                        source, first + top * columns + j, columns, target, first + j * rows + top, 1, bottom - top);
+                        source.data,
+                        source.rows[top] + j,
+                        source.stride(),
+                        target.data,
+                        target.rows[j] + top,
+                        1,
+                        bottom - top);
             }
         } else {
             for (int i = top; i < bottom; i++) {
-                Copies.floats(source, first + i * columns + from, 1, target, first + from * rows + i, rows, to - from);
+                Copies.floats(
+                        source.data,
+                        source.rows[i] + from,
+                        1,
+                        target.data,
+                        target.rows[from] + i,
+                        target.stride(),
+                        to - from);
             }
         }
     }

@@ -9,6 +9,7 @@ import java.util.Objects;
 final class Values {
     private final Map<Node, float[]> buffers = new HashMap<>();
     private final Map<Node, Slot> slots = new HashMap<>();
+    private final Map<Node, Images> frames = new HashMap<>();
     private final Fusion fusion;
 
     Values(Fusion fusion) {
@@ -21,6 +22,16 @@ final class Values {
 
     void put(Node node, Slot slot) {
         slots.put(node, slot);
+    }
+
+    /** Says that a node has no buffer, since the convolutions that use it convert the frames themselves. */
+    void put(Node node, Planes planes) {
+        frames.put(node, new Images(planes));
+    }
+
+    Images images(Node node) {
+        Images images = frames.get(fusion.owner(node));
+        return images == null ? new Images(floats(node)) : images;
     }
 
     float[] floats(Node node) {

@@ -43,7 +43,7 @@ final class VectorKernels implements Kernels {
 
     @Override
     public int narrowRows() {
-        return MANY_REGISTERS ? 8 : 6;
+        return MANY_REGISTERS ? MOST_ROWS : 6;
     }
 
     @Override
@@ -139,6 +139,16 @@ final class VectorKernels implements Kernels {
                     .intoArray(target, to + i);
         }
         Copies.bytes(source, from + i, 1, scale, target, to + i, 1, count - i);
+    }
+
+    @Override
+    public void spread(Mix mix, float[] cells, int from, float[] points, int to) {
+        VectorMix.spread(mix, cells, from, points, to);
+    }
+
+    @Override
+    public void gather(Mix mix, float[] points, int from, float[] cells, int to, boolean adds) {
+        VectorMix.gather(mix, points, from, cells, to, adds);
     }
 
     @Override

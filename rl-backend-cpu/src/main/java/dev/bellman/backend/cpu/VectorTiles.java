@@ -46,7 +46,7 @@ final class VectorTiles {
         float[] b = tile.right.data;
         int[] bRows = tile.right.rows;
         int bShift = tile.right.shift;
-        int aShift = Buffers.FIRST + row * Tile.STRIDE - tile.right.first;
+        int aShift = Buffers.FIRST + (tile.leftOffset & Buffers.INDEX_MASK) + row * Tile.STRIDE - tile.right.first;
         for (int k = tile.right.first, end = k + tile.depth; k < end; k++) {
             int at = (bRows[k] + bShift) & Buffers.INDEX_MASK;
             FloatVector b0 = FloatVector.fromArray(SPECIES, b, at);
@@ -133,7 +133,7 @@ final class VectorTiles {
         float[] b = tile.right.data;
         int[] bRows = tile.right.rows;
         int bShift = tile.right.shift;
-        int aShift = Buffers.FIRST + row * Tile.STRIDE - tile.right.first;
+        int aShift = Buffers.FIRST + (tile.leftOffset & Buffers.INDEX_MASK) + row * Tile.STRIDE - tile.right.first;
         for (int k = tile.right.first, end = k + tile.depth; k < end; k++) {
             int at = (bRows[k] + bShift) & Buffers.INDEX_MASK;
             FloatVector b0 = FloatVector.fromArray(SPECIES, b, at);
@@ -214,7 +214,7 @@ final class VectorTiles {
         float[] b = tile.right.data;
         int[] bRows = tile.right.rows;
         int bShift = tile.right.shift;
-        int aShift = Buffers.FIRST + row * Tile.STRIDE - tile.right.first;
+        int aShift = Buffers.FIRST + (tile.leftOffset & Buffers.INDEX_MASK) + row * Tile.STRIDE - tile.right.first;
         for (int k = tile.right.first, end = k + tile.depth; k < end; k++) {
             int at = (bRows[k] + bShift) & Buffers.INDEX_MASK;
             FloatVector b0 = FloatVector.fromArray(SPECIES, b, at);

@@ -22,7 +22,7 @@ final class Workers {
     private static final long ONE_AT_FRONT = 1L << Integer.SIZE;
 
     private final int threads;
-    private final Scratch scratch = new Scratch();
+    private final Scratch scratch = new Scratch(0);
     private final List<Worker> workers = new ArrayList<>();
 
     /** The first unclaimed part in the high half, and the one after the last in the low half. */
@@ -129,11 +129,12 @@ final class Workers {
     }
 
     private final class Worker extends Thread {
-        private final Scratch own = new Scratch();
+        private final Scratch own;
         private volatile boolean asleep;
 
         Worker(int number) {
             super("bellman-cpu-" + number);
+            own = new Scratch(number);
             setDaemon(true);
         }
 

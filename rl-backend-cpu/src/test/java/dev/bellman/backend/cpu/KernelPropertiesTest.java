@@ -13,6 +13,7 @@ import dev.bellman.api.tensor.Tensor;
 import java.util.function.Function;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -100,8 +101,71 @@ class KernelPropertiesTest {
                 images, weights, random.nextInt(1, 5), random.nextInt(1, 5), random.nextInt(3), random.nextInt(3)));
     }
 
+    @Property(seed = "8", tries = 25)
+    void convolutionsInTiles(
+            @ForAll long seed,
+            @ForAll @IntRange(min = 1, max = 2) int stride,
+            @ForAll @IntRange(min = 2, max = 3) int cells) {
+        Rng random = new Rng(seed);
+        int size = cells * stride;
+        int channels = 16 * random.nextInt(1, 4) / stride;
+        Convolution geometry = new Convolution(
+                Shape.of(
+                        random.nextInt(1, 8),
+                        size + random.nextInt(7 * stride),
+                        size + random.nextInt(7 * stride),
+                        channels),
+                Shape.of(size, size, channels, 16 * random.nextInt(1, 4)),
+                stride,
+                stride,
+                random.nextInt(2),
+                random.nextInt(2));
+        Assume.that(Winograd.suits(geometry));
+        check(geometry);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"9, 8, 32, true", "2, 6, 5, false"})
+    void aConvolutionOfFramesAndItsGradient(int batch, int size, int filters, boolean inTiles) {
+        Trial trial = new Trial(batch);
+        Node frames = trial.bytes(batch, 4, 41, 43).transpose(0, 2, 3, 1).toFloat(1.0 / 255);
+        Convolution geometry = new Convolution(frames.shape(), Shape.of(size, size, 4, filters), 4, 4, 0, 0);
+        Node output = Node.of(
+                new Op.Conv(geometry, Activation.TANH),
+                frames,
+                trial.floats(geometry.weights()),
+                trial.floats(filters));
+        Node gradient = Node.of(new Op.ConvWeightGradient(geometry), frames, trial.floats(geometry.output()));
+
+        assertThat(Convolutions.takesFrames(geometry)).isEqualTo(inTiles);
+        trial.check(output, size * size * 4);
+        trial.check(gradient, geometry.output().size() / filters);
+        trial.check(output.flatten().concat(frames.flatten()), size * size * 4);
+    }
+
+    @Test
+    void aConvolvedImageDoesNotDependOnItsBatch() {
+        Trial trial = new Trial(1);
+        Tensor images = trial.uniform(Shape.of(11, 10, 10, 64));
+        Tensor last = Tensor.zeros(DataType.FLOAT, images.shape().with(0, 1));
+        last.setRow(0, images, 10);
+        Node weights = trial.floats(3, 3, 64, 64);
+        Node bias = trial.floats(64);
+        Function<Tensor, float[]> layer = x -> trial.run(
+                Node.of(
+                        new Op.Conv(new Convolution(x.shape(), weights.shape(), 1, 1, 0, 0), Activation.RELU),
+                        trial.given(x),
+                        weights,
+                        bias),
+                Kernels.best(),
+                2);
+        assertThat(layer.apply(images)).endsWith(layer.apply(last));
+    }
+
     @Test
     void aConvolutionWithMorePixelsThanABlock() {
+        check(new Convolution(Shape.of(3, 37, 35, 16), Shape.of(3, 3, 16, 16), 1, 1, 0, 0));
+        check(new Convolution(Shape.of(2, 4, 4, 304), Shape.of(3, 3, 304, 288), 1, 1, 0, 0));
         check(new Convolution(Shape.of(3, 23, 21, 3), Shape.of(3, 3, 3, 20), 1, 1, 1, 0));
     }
 

@@ -49,7 +49,8 @@ final class Training {
         Parameters parameters = new Parameters("network");
         Layers layers = Layers.uniform();
         Node x = inputs.of("frames", frames).transpose(0, 2, 3, 1).toFloat(1.0 / 255);
-        x = layers.convolution(parameters.child("first"), x, 12, 4, 2, 1, Activation.RELU);
+        x = layers.convolution(parameters.child("first"), x, 16, 4, 2, 1, Activation.RELU);
+        x = layers.convolution(parameters.child("tiled"), x, 16, 3, 1, 1, Activation.RELU);
         x = layers.convolution(parameters.child("second"), x, 20, 3, 1, 0, Activation.SIGMOID);
         x = layers.dense(parameters.child("narrow"), x, 65, Activation.RELU);
         x = layers.dense(parameters.child("sparse"), x, SparseProduct.COLUMNS, Activation.LEAKY_RELU);

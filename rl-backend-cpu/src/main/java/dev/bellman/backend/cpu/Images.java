@@ -1,0 +1,30 @@
+package dev.bellman.backend.cpu;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A convolution's images: floats in a buffer, or frames that it turns into floats one image at a time, in cache. */
+final class Images {
+    private final float @Nullable [] floats;
+    private final @Nullable Planes frames;
+
+    Images(float[] floats) {
+        this.floats = floats;
+        this.frames = null;
+    }
+
+    /** Only for a convolution that {@link Convolutions#takesFrames}. */
+    Images(Planes frames) {
+        this.floats = null;
+        this.frames = frames;
+    }
+
+    float[] floats() {
+        return Objects.requireNonNull(floats);
+    }
+
+    @Nullable
+    Planes frames() {
+        return frames;
+    }
+}
