@@ -82,8 +82,8 @@ def logging() -> None:
     bare, stored = run.numbers("bare"), run.numbers("stored")
     extra = [100 * (with_folder / without - 1) for without, with_folder in zip(bare, stored, strict=True)]
     low, median, high = statistics.quantiles(extra)
-    show("1M steps without a folder", f"{statistics.median(bare):.3f} s")
+    show("10M steps without a folder", f"{statistics.median(bare):.3f} s")
     show("extra time for logs, median (quartiles)", f"{median:.1f}% ({low:.1f} to {high:.1f})")
     midway = max(int(file.name.split("-")[0]) for file in (folder / "anxious" / "checkpoints").iterdir()) - 1
-    each = (run.numbers("anxious")[0] - 10 * statistics.median(stored)) / midway
+    each = (run.numbers("anxious")[0] - statistics.median(stored)) / midway
     show("one checkpoint", f"{1000 * each:.0f} ms")

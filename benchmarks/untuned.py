@@ -22,6 +22,8 @@ SHAPES = [
 ]
 AVX2_PEER = {"ATEN_CPU_CAPABILITY": "avx2", "MKL_ENABLE_INSTRUCTIONS": "AVX2", "ONEDNN_MAX_CPU_ISA": "AVX2"}
 SLOW_MICROSECONDS = 200
+CAPACITY = 1_000_000
+ONNX = ["--backend", "onnx", "--set", "backend.device=cpu"]
 
 
 def config(steps: int, copies: int, hidden: list[int], environment: str, **algorithm: Any) -> dict[str, Any]:
@@ -51,18 +53,17 @@ def ppo(
     )
 
 
-def dqn(steps: int, hidden: list[int], batch: int, memory: str) -> dict[str, Any]:
+def dqn(steps: int, hidden: list[int], batch: int, memory: str = "uniform", warmup: int = 1000) -> dict[str, Any]:
     plain = {"double_q": False, "dueling": False, "updates_per_round": 1, "target_every_steps": 500, "target_mix": 1}
     settings = config(
-        steps, 1, hidden, "CartPole-v1", id="dqn", batch_size=batch, warmup_steps=1000, train_every_steps=4, **plain
+        steps, 1, hidden, "CartPole-v1", id="dqn", batch_size=batch, warmup_steps=warmup, train_every_steps=4, **plain
     )
-    return settings | {"memory": {"id": memory, "capacity_steps": 1_000_000}}
+    return settings | {"memory": {"id": memory, "capacity_steps": CAPACITY}}
 
 
 RUNS = {
-    "DQN, 400-300, batch 100": dqn(10_000, [400, 300], 100, "uniform"),
-    "DQN, 7-7, batch 1": dqn(20_000, [7, 7], 1, "uniform"),
-    "DQN, prioritized replay of 1M (the peer's: uniform)": dqn(20_000, [100, 100], 32, "prioritized"),
+    "DQN, 400-300, batch 100": dqn(10_000, [400, 300], 100),
+    "DQN, 7-7, batch 1": dqn(20_000, [7, 7], 1),
     "A2C, 1 copy, 100-100": config(15_000, 1, [100, 100], "CartPole-v1", id="a2c", rollout_steps=5),
     "PPO, 256 copies, batch 4,096": ppo(262_144, 256, [64, 64], 32, 4096),
     "PPO, Pendulum, 1024-1024, batch 512": ppo(16_384, 16, [1024, 1024], 128, 512, "Pendulum-v1"),
@@ -92,6 +93,20 @@ def shapes_onnx() -> None:
     updates("onnx", [], {})
 
 
+def full_replay() -> float:
+    """Only the steps after the memory is full count. The peer has no prioritized replay, so its own is uniform."""
+    file = settings_file(dqn(CAPACITY + 40_000, [100, 100], 32, "prioritized", warmup=CAPACITY))
+    theirs = peer("sb3_config.py", file).numbers("after_warmup_s")[0]
+
+    def seconds(*options: str) -> float:
+        whole, warmup = (train("--config", file, *options, *steps) for steps in ([], ["--steps", str(CAPACITY)]))
+        return float(whole["train_seconds"] - warmup["train_seconds"])
+
+    ratio = compare("DQN, a full prioritized replay of 1M", seconds(), theirs, "s", "SB3")
+    compare("  on the onnx backend", seconds(*ONNX), theirs, "s", "SB3")
+    return ratio
+
+
 def runs() -> None:
     """Whole runs with other settings, against Stable-Baselines3's learning time"""
     ratios = []
@@ -99,8 +114,8 @@ def runs() -> None:
         file = settings_file(settings)
         theirs = peer("sb3_config.py", file).numbers("learn_s")[0]
         ratios.append(compare(label, train("--config", file)["train_seconds"], theirs, "s", "SB3"))
-        on_onnx = train("--config", file, "--backend", "onnx", "--set", "backend.device=cpu")
-        compare("  on the onnx backend", on_onnx["train_seconds"], theirs, "s", "SB3")
+        compare("  on the onnx backend", train("--config", file, *ONNX)["train_seconds"], theirs, "s", "SB3")
+    ratios.append(full_replay())
     settings = ppo(16_384, 8, [64, 64], 128, 256)
     file = settings_file(settings)
     del settings["env"]

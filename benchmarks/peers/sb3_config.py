@@ -60,8 +60,13 @@ def main() -> None:
         torch.set_num_threads(1)
     model = build(config, int(sys.argv[2]) / 1e6 if len(sys.argv) > 2 else 0)
     begun = time.perf_counter()
-    model.learn(config["steps"])
-    print(f"sb3 {config['algorithm']['id']} learn_s={time.perf_counter() - begun:.2f}")
+    warmup = config["algorithm"].get("warmup_steps", 0)
+    if warmup:
+        model.learn(warmup)
+    warm = time.perf_counter()
+    model.learn(config["steps"] - warmup, reset_num_timesteps=not warmup)
+    ended = time.perf_counter()
+    print(f"sb3 {config['algorithm']['id']} learn_s={ended - begun:.2f} after_warmup_s={ended - warm:.2f}")
 
 
 main()

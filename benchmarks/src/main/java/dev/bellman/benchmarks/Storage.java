@@ -94,8 +94,8 @@ public final class Storage {
     /** The same run in turn without a folder and with one, many times, then with a checkpoint at every pause. */
     private static void logging(Path folder) {
         Supplier<Pipeline<?, ?>> run =
-                () -> random(Pipeline.of("dqn", "cartpole")).steps(1_000_000);
-        for (int round = -3; round < 30; round++) {
+                () -> random(Pipeline.of("dqn", "cartpole")).steps(10_000_000);
+        for (int round = -1; round < 20; round++) {
             double bare = run.get().train().progress().seconds();
             double stored = run.get()
                     .out(folder.resolve("run" + round))
@@ -106,7 +106,7 @@ public final class Storage {
                 IO.println("bare=" + bare + " stored=" + stored);
             }
         }
-        Pipeline<?, ?> anxious = run.get().steps(10_000_000).set("checkpoint.every_seconds", 0);
+        Pipeline<?, ?> anxious = run.get().set("checkpoint.every_seconds", 0);
         IO.println("anxious="
                 + anxious.out(folder.resolve("anxious")).train().progress().seconds());
     }
