@@ -10,7 +10,7 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
     int MOST_ROWS = 8;
     int SPARSE_DEPTH = 32;
 
-    /** The number of partial sums in {@link #addSquares}: fixed, so that vector width does not change the order. */
+    /** The number of partial sums in {@link #addProducts}: fixed, so that vector width does not change the order. */
     int SUMS = 64;
 
     static Kernels best() {
@@ -68,8 +68,8 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
     /** Turns  unsigned bytes into floats, times {@code scale}. */
     void convert(byte[] source, int from, float scale, float[] target, int to, int count);
 
-    /** Adds the square of each element to {@code sums[FIRST + (index - from) % SUMS]}. The length is a multiple of {@link #SUMS}. */
-    void addSquares(float[] x, int from, int to, float[] sums);
+    /** Adds the product of each pair, the i-th to {@code sums[FIRST + i % SUMS]}. The count is a multiple of {@link #SUMS}. */
+    void addProducts(float[] x, int xFrom, float[] y, int yFrom, int count, float[] sums);
 
     /** Maps cells to points. The mix's places count from {@code from} and {@code to}. */
     void spread(Mix mix, float[] cells, int from, float[] points, int to);

@@ -65,12 +65,18 @@ final class Product implements Step.Work {
         this.rowParts = Math.min(usable / columnParts, Math.ceilDiv(rows, rowGrain));
         this.packs = right.columns > Buffers.OVERHANG && rows / rowParts >= PACKING_ROWS;
         this.blockRows = panels.length == 1 ? FEW_ROWS : Tile.MAX_ROWS;
-        int most = packs || rows <= rowGrain
-                ? Tile.MAX_DEPTH
-                : Math.clamp(BLOCK_FLOATS / right.columns, MIN_BLOCK_DEPTH, Tile.MAX_DEPTH);
+        int most = mostDepth(rows <= rowGrain, outOfCache);
         this.blockDepth = left.runLength > most
                 ? Math.ceilDiv(left.runLength, Math.ceilDiv(left.runLength, most))
                 : most / left.runLength * left.runLength;
+    }
+
+    private int mostDepth(boolean oneTile, boolean outOfCache) {
+        if (oneTile) {
+            // A narrow panel takes one cache line from each row, so only shallow blocks let memory stream.
+            return outOfCache && !kernels.hasWide() ? MIN_BLOCK_DEPTH : Tile.MAX_DEPTH;
+        }
+        return packs ? Tile.MAX_DEPTH : Math.clamp(BLOCK_FLOATS / right.columns, MIN_BLOCK_DEPTH, Tile.MAX_DEPTH);
     }
 
     /** Adds the step; {@code epilogue} then runs on each finished range of {@code result}, a plain matrix. */

@@ -41,6 +41,11 @@ final class Products {
     /** With fewer rows, skipping zeros does not repay transposing the right operand. */
     private static final int MIN_ROWS_TO_TRANSPOSE = 64;
 
+    /** So few rows would leave a tile's vectors nearly empty. Dot products round differently, so only shapes decide. */
+    private static final int MOST_DOT_ROWS = 2;
+
+    private static final int MIN_DOT_DEPTH = 512;
+
     private Products() {}
 
     /**
@@ -65,6 +70,19 @@ final class Products {
                     left.matrix(program),
                     right.matrix(program),
                     start(bias, m, n),
+                    Matrix.of(result, m, n),
+                    epilogue);
+            return;
+        }
+        if (m <= MOST_DOT_ROWS
+                && left.columns >= MIN_DOT_DEPTH
+                && !left.transposed
+                && right.transposed
+                && bias == null) {
+            Reductions.dots(
+                    program,
+                    left.matrix(program),
+                    right.transpose().matrix(program),
                     Matrix.of(result, m, n),
                     epilogue);
             return;

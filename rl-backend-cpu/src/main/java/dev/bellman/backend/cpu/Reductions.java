@@ -85,8 +85,14 @@ final class Reductions {
             int end = Program.boundary(part + 1, parts, blocks, 1);
             for (int block = Program.boundary(part, parts, blocks, 1); block < end; block++) {
                 int from = block * SQUARES_BLOCK;
-                totals[FIRST + block] =
-                        squares(kernels, x, FIRST + from, Math.min(SQUARES_BLOCK, size - from), scratch.floats);
+                totals[FIRST + block] = dot(
+                        kernels,
+                        x,
+                        FIRST + from,
+                        x,
+                        FIRST + from,
+                        Math.min(SQUARES_BLOCK, size - from),
+                        scratch.floats);
             }
         });
         if (blocks > 1) {
@@ -94,13 +100,33 @@ final class Reductions {
         }
     }
 
-    private static float squares(Kernels kernels, float[] x, int from, int count, float[] sums) {
-        int tail = from + count - count % Kernels.SUMS;
+    /** {@code result = left * right'} as dot products, which read each row of {@code right} once, where it lies. */
+    static void dots(Program program, Matrix left, Matrix right, Matrix result, Span epilogue) {
+        Kernels kernels = program.kernels();
+        int columns = result.columns;
+        int parts = program.parts(2 * Elementwise.CYCLES * left.rows.length * left.columns * columns, columns);
+        program.add(parts, (part, scratch) -> {
+            int from = Program.boundary(part, parts, columns, 1);
+            int to = Program.boundary(part + 1, parts, columns, 1);
+            for (int j = from; j < to; j++) {
+                for (int i = 0; i < left.rows.length; i++) {
+                    result.data[result.rows[i] + j] = dot(
+                            kernels, left.data, left.rows[i], right.data, right.rows[j], left.columns, scratch.floats);
+                }
+            }
+            for (int row : result.rows) {
+                epilogue.run(row + from, row + to);
+            }
+        });
+    }
+
+    private static float dot(Kernels kernels, float[] x, int xFrom, float[] y, int yFrom, int count, float[] sums) {
+        int whole = count - count % Kernels.SUMS;
         Arrays.fill(sums, FIRST, FIRST + Kernels.SUMS, 0);
-        kernels.addSquares(x, from, tail, sums);
+        kernels.addProducts(x, xFrom, y, yFrom, whole, sums);
         float total = sum(sums, FIRST, 1, Kernels.SUMS);
-        for (int i = tail; i < from + count; i++) {
-            total = Math.fma(x[i], x[i], total);
+        for (int i = whole; i < count; i++) {
+            total = Math.fma(x[xFrom + i], y[yFrom + i], total);
         }
         return total;
     }

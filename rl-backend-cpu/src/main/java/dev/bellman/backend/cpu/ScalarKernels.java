@@ -146,10 +146,10 @@ final class ScalarKernels implements Kernels {
     }
 
     @Override
-    public void addSquares(float[] x, int from, int to, float[] sums) {
-        for (int i = from; i < to; i++) {
-            int at = Buffers.FIRST + (i - from) % SUMS;
-            sums[at] = Math.fma(x[i], x[i], sums[at]);
+    public void addProducts(float[] x, int xFrom, float[] y, int yFrom, int count, float[] sums) {
+        for (int i = 0; i < count; i++) {
+            int at = Buffers.FIRST + i % SUMS;
+            sums[at] = Math.fma(x[xFrom + i], y[yFrom + i], sums[at]);
         }
     }
 

@@ -170,11 +170,12 @@ final class VectorKernels implements Kernels {
     }
 
     @Override
-    public void addSquares(float[] x, int from, int to, float[] sums) {
-        for (int i = from; i < to; i += LANES) {
-            int at = Buffers.FIRST + ((i - from) & (SUMS - 1));
-            FloatVector value = FloatVector.fromArray(SPECIES, x, i);
-            value.fma(value, FloatVector.fromArray(SPECIES, sums, at)).intoArray(sums, at);
+    public void addProducts(float[] x, int xFrom, float[] y, int yFrom, int count, float[] sums) {
+        for (int i = 0; i < count; i += LANES) {
+            int at = Buffers.FIRST + (i & (SUMS - 1));
+            FloatVector.fromArray(SPECIES, x, xFrom + i)
+                    .fma(FloatVector.fromArray(SPECIES, y, yFrom + i), FloatVector.fromArray(SPECIES, sums, at))
+                    .intoArray(sums, at);
         }
     }
 

@@ -52,6 +52,7 @@ class KernelPropertiesTest {
         "301, 290, 70, false, false",
         "5, 400, 500, false, false",
         "9, 300, 530, false, true",
+        "2, 601, 333, false, true",
         "270, 131, 20, true, false"
     })
     void productsOfSeveralBlocks(int m, int k, int n, boolean left, boolean right) {
