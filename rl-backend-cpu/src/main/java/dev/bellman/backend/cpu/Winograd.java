@@ -210,11 +210,13 @@ final class Winograd implements Convolutions.Method {
         return Math.min(chunkSize, batch - chunk * chunkSize);
     }
 
-    /** Adds a step in which each thread works at its own bench, whichever parts it takes. */
+    /** Adds a step in which each thread has a bench of its own, or each part if those are fewer. */
     private void add(int parts, BiFunction<Bench, Program, Step.Work> work) {
-        Step.Work[] own = new Step.Work[parts == 1 ? 1 : program.threads()];
+        Step.Work[] own = new Step.Work[Math.min(parts, program.threads())];
         Arrays.setAll(own, _ -> work.apply(new Bench(), new Program(program.kernels(), 1)));
-        program.add(parts, (part, scratch) -> own[scratch.thread % own.length].run(part, scratch));
+        program.add(
+                parts,
+                (part, scratch) -> own[parts == own.length ? part : scratch.thread % own.length].run(part, scratch));
     }
 
     /** Each filter is like an image of one tile. */
