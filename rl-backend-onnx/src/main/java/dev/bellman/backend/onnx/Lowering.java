@@ -125,17 +125,21 @@ final class Lowering {
                                 attribute("transA", left ? 1 : 0),
                                 attribute("transB", right ? 1 : 0)));
             case Op.LogSoftmax _ -> full(node, graph.add("LogSoftmax", operands(node)));
-            case Op.Conv(Convolution geometry, Activation activation) -> {
-                Node linear = Node.input("linear", DataType.FLOAT, node.shape());
-                lowered.put(linear, full(node, convolutions.forward(geometry, operands(node))));
-                yield compact(activation.apply(linear));
-            }
+            case Op.Dense(Activation activation) -> activated(node, graph.add("Gemm", operands(node)), activation);
+            case Op.Conv(Convolution geometry, Activation activation) ->
+                activated(node, convolutions.forward(geometry, operands(node)), activation);
             case Op.ConvImageGradient(Convolution geometry) ->
                 full(node, convolutions.imageGradient(geometry, operand(node, 0), operand(node, 1)));
             case Op.ConvWeightGradient(Convolution geometry) ->
                 full(node, convolutions.weightGradient(geometry, operand(node, 0), operand(node, 1)));
             case Op.Coarse coarse -> compact(coarse.expand(node.operands()));
         };
+    }
+
+    private Compact activated(Node layer, String sums, Activation activation) {
+        Node linear = Node.input("linear", DataType.FLOAT, layer.shape());
+        lowered.put(linear, full(layer, sums));
+        return compact(activation.apply(linear));
     }
 
     /** Booleans that are true where the node is not 0. */
