@@ -8,19 +8,26 @@ import scaling
 import storage
 import sweeping
 import untuned
-from measure import HERE, compare, java, jmh, median_milliseconds, median_run, peer, show, train
+from measure import HERE, ROUNDS, Timed, compare, java, jmh, median_milliseconds, median_run, peer, show, train
 
 NATURE = "32/4x84x84/32:8:4:0/64:4:2:0/64:3:1:0/512/6"
 
 
 def zoo(algorithm: str, updates: int, peers: dict[str, str]) -> None:
-    ours = median_run("--config", HERE / "configs" / f"{algorithm}-cartpole-zoo.yaml")
-    if ours["updates"] != updates:
-        raise SystemExit(f"Bellman made {ours['updates']} updates, and the peers make {updates}")
-    for name, script in peers.items():
-        theirs = peer(script, algorithm, 1)
-        compare("learning", ours["train_seconds"], theirs.numbers("learn_s")[0], "s", name)
-        compare("whole process", ours.seconds, theirs.numbers("process_s")[0], "s", name)
+    ours: list[Timed] = []
+    theirs: dict[str, list[Timed]] = {name: [] for name in peers}
+    for seed in range(1, ROUNDS + 1):
+        ours.append(train("--config", HERE / "configs" / f"{algorithm}-cartpole-zoo.yaml", "--seed", seed))
+        if ours[-1]["updates"] != updates:
+            raise SystemExit(f"Bellman made {ours[-1]['updates']} updates, and the peers make {updates}")
+        for name, script in peers.items():
+            theirs[name].append(peer(script, algorithm, seed))
+    for name, runs in theirs.items():
+        for label, key, times in [
+            ("learning", "learn_s", [run["train_seconds"] for run in ours]),
+            ("whole process", "process_s", [run.seconds for run in ours]),
+        ]:
+            compare(label, statistics.median(times), statistics.median(run.numbers(key)[0] for run in runs), "s", name)
 
 
 def dqn() -> None:
@@ -41,7 +48,7 @@ def a2c() -> None:
 def nature() -> None:
     """One update of the Nature DQN, and its share of a run on pixels"""
     ours, theirs = [], []
-    for _ in range(3):
+    for _ in range(ROUNDS):
         ours += median_milliseconds("UpdateBenchmark", [NATURE], seconds=2)
         theirs.append(min(peer("torch_update.py", "cpu").numbers("ms_per_update")))
     compare("batch 32", statistics.median(ours), statistics.median(theirs), "ms", "PyTorch")

@@ -18,6 +18,8 @@ HERE = Path(__file__).resolve().parent
 HOME = HERE.parent / "distribution" / "target" / "bellman"
 FOLDER = tempfile.TemporaryDirectory(prefix="bellman-benchmarks-")
 NAMES = count()
+# Both sides are timed in turn this many times, since the speed of a shared machine drifts.
+ROUNDS = 3
 
 
 @dataclass(frozen=True)

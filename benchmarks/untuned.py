@@ -3,7 +3,7 @@
 import statistics
 from typing import Any
 
-from measure import compare, java, median_milliseconds, peer, settings_file, show, train
+from measure import ROUNDS, compare, java, median_milliseconds, peer, settings_file, show, train
 
 SHAPES = [
     "64/17/400/300/6",
@@ -72,9 +72,14 @@ RUNS = {
 
 
 def updates(backend: str, flags: list[str], peer_environment: dict[str, str]) -> None:
-    ours = median_milliseconds("UpdateBenchmark", SHAPES, "-p", f"backend={backend}", flags=flags)
-    theirs = peer("torch_shapes.py", *SHAPES, **peer_environment).numbers("ms_per_update")
-    ratios = [compare(shape, a, b, "ms", "PyTorch") for shape, a, b in zip(SHAPES, ours, theirs, strict=True)]
+    ours, theirs = [], []
+    for _ in range(ROUNDS):
+        ours.append(median_milliseconds("UpdateBenchmark", SHAPES, "-p", f"backend={backend}", flags=flags))
+        theirs.append(peer("torch_shapes.py", *SHAPES, **peer_environment).numbers("ms_per_update"))
+    ratios = [
+        compare(shape, statistics.median(a[i] for a in ours), statistics.median(b[i] for b in theirs), "ms", "PyTorch")
+        for i, shape in enumerate(SHAPES)
+    ]
     show("geometric mean", f"{statistics.geometric_mean(ratios):.2f}x")
 
 
