@@ -45,14 +45,20 @@ final class Copies {
     /** Turns bytes or integers into floats, in row-major order of {@code shape}. */
     static void convert(
             Program program, Slot source, DataType type, Layout layout, float scale, float[] target, Shape shape) {
+        Layout simple = layout.simplest();
+        int run = simple.stride(simple.rank() - 1) == 1 ? simple.dim(simple.rank() - 1) : 0;
+        if (type == DataType.BYTE && run == shape.size() && run >= MIN_VECTOR_BYTES) {
+            Kernels kernels = program.kernels();
+            program.addElements(
+                    run,
+                    Elementwise.CYCLES,
+                    (from, to) -> kernels.convert(
+                            source.get().bytes(), from - Buffers.FIRST, scale, target, from, to - from));
+            return;
+        }
         Line line = type == DataType.BYTE
-                ? (from, sourceStride, to, targetStride, count) -> {
-                    if (sourceStride == 1 && targetStride == 1 && count >= MIN_VECTOR_BYTES) {
-                        program.kernels().convert(source.get().bytes(), from, scale, target, to, count);
-                    } else {
-                        bytes(source.get().bytes(), from, sourceStride, scale, target, to, targetStride, count);
-                    }
-                }
+                ? (from, sourceStride, to, targetStride, count) ->
+                        bytes(source.get().bytes(), from, sourceStride, scale, target, to, targetStride, count)
                 : (from, sourceStride, to, targetStride, count) -> {
                     int[] ints = source.get().ints();
                     for (int i = 0; i < count; i++) {

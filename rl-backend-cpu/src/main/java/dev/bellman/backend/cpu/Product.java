@@ -19,7 +19,10 @@ final class Product implements Step.Work {
     /** With this many rows to use it, a panel of the right operand is worth packing. */
     private static final int PACKING_ROWS = 96;
 
-    /** A smaller product wastes lanes of the wide kernel rather than wait for the JIT to compile a second one, unless it is one of a convolution's many, whose left operands are packed. */
+    /**
+     * A smaller product wastes lanes of the wide kernel rather than wait for the JIT to compile a second one, unless it is
+     * one of a convolution's many, whose left operands are packed.
+     */
     private static final int MIN_NARROW_WORK = 32_768;
 
     private static final int TILE_CYCLES = 48;

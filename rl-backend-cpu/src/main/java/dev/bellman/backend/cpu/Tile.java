@@ -30,9 +30,10 @@ final class Tile {
     /** Room to pack a block of the left operand. */
     final float[] packed = Buffers.allocate(MAX_ROWS * STRIDE);
 
-    /** The block of the left operand: its buffer, and how far from {@link Buffers#FIRST} it begins. */
+    /** The block of the left operand begins {@link #leftOffset} past {@link Buffers#FIRST} in this. */
     float[] left = packed;
 
+    /** Kernels mask it and add the constant last. Given a plain index instead, they run at half the speed under AVX2. */
     int leftOffset;
 
     /** The left operand where it lies. */

@@ -166,7 +166,8 @@ class KernelPropertiesTest {
     @Test
     void aConvolutionWithMorePixelsThanABlock() {
         check(new Convolution(Shape.of(3, 37, 35, 16), Shape.of(3, 3, 16, 16), 1, 1, 0, 0));
-        check(new Convolution(Shape.of(2, 4, 4, 304), Shape.of(3, 3, 304, 288), 1, 1, 0, 0));
+        check(new Convolution(Shape.of(2, 4, 4, 304), Shape.of(3, 3, 304, 16), 1, 1, 0, 0));
+        check(new Convolution(Shape.of(2, 4, 4, 16), Shape.of(3, 3, 16, 288), 1, 1, 0, 0));
         check(new Convolution(Shape.of(3, 23, 21, 3), Shape.of(3, 3, 3, 20), 1, 1, 1, 0));
     }
 
