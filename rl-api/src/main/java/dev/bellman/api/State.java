@@ -10,8 +10,16 @@ import java.lang.foreign.MemorySegment;
  * the outermost {@link Stateful#sync} has returned. For data of varying length, sync the length first.
  */
 public interface State {
+    /** The version of everything that a run stores. */
+    int FORMAT = 2;
+
     /** Whether values flow from the checkpoint into the caller. */
     boolean restoring();
+
+    /** The format in which the state was stored, so that a part can migrate an earlier one. */
+    default int format() {
+        return FORMAT;
+    }
 
     /** Saves and returns {@code value}, or returns the stored one. */
     long sync(String name, long value);

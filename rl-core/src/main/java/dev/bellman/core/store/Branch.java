@@ -18,6 +18,7 @@ final class Branch implements State {
 
     /** While saving there are no stored sizes, and {@code saved} holds the names that are taken. */
     private record Tables(
+            int format,
             Map<String, Long> numbers,
             @Nullable ToLongFunction<String> storedSize,
             BiConsumer<String, MemorySegment> transfer,
@@ -29,18 +30,26 @@ final class Branch implements State {
     }
 
     static State saving(Map<String, Long> numbers, BiConsumer<String, MemorySegment> write) {
-        return new Branch("", new Tables(numbers, null, write, new HashSet<>()));
+        return new Branch("", new Tables(FORMAT, numbers, null, write, new HashSet<>()));
     }
 
     /** {@code storedSize} gives a block's bytes, or -1 if there is no such block. */
     static State restoring(
-            Map<String, Long> numbers, ToLongFunction<String> storedSize, BiConsumer<String, MemorySegment> read) {
-        return new Branch("", new Tables(numbers, storedSize, read, Set.of()));
+            int format,
+            Map<String, Long> numbers,
+            ToLongFunction<String> storedSize,
+            BiConsumer<String, MemorySegment> read) {
+        return new Branch("", new Tables(format, numbers, storedSize, read, Set.of()));
     }
 
     @Override
     public boolean restoring() {
         return tables.storedSize() != null;
+    }
+
+    @Override
+    public int format() {
+        return tables.format();
     }
 
     @Override

@@ -33,6 +33,7 @@ public final class Snapshot {
     /** Puts {@code target} in the state that was copied. */
     public void restore(Stateful target) {
         target.sync(Branch.restoring(
+                State.FORMAT,
                 numbers,
                 name -> blocks.containsKey(name) ? blocks.get(name).byteSize() : -1,
                 (name, block) -> block.copyFrom(blocks.get(name))));

@@ -3,6 +3,7 @@ package dev.bellman.core.store;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
 import dev.bellman.core.failure.Failures;
 import java.io.IOException;
@@ -34,7 +35,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
  */
 public final class StateFile implements AutoCloseable {
     /** The version of everything that a run stores. */
-    public static final int FORMAT = 1;
+    public static final int FORMAT = State.FORMAT;
 
     private static final String FORMAT_KEY = "bellman.format";
     private static final String INDEX_KEY = "bellman.index";
@@ -44,6 +45,7 @@ public final class StateFile implements AutoCloseable {
     private final BufferAllocator allocator = new RootAllocator();
     private final ArrowFileReader reader;
     private JsonNode index = Json.object();
+    private int format;
     private int nextBatch;
 
     private StateFile(Path path, FileChannel channel) {
@@ -137,7 +139,10 @@ public final class StateFile implements AutoCloseable {
     /** Puts {@code target} in the stored state. */
     void restore(Stateful target) {
         target.sync(Branch.restoring(
-                numbers(), name -> index.path("blocks").path(name).path("bytes").asLong(-1), this::readBlock));
+                format,
+                numbers(),
+                name -> index.path("blocks").path(name).path("bytes").asLong(-1),
+                this::readBlock));
     }
 
     /** All of the stored state, in memory. */
@@ -163,7 +168,8 @@ public final class StateFile implements AutoCloseable {
         try {
             reader.initialize();
             Map<String, String> footer = reader.getMetaData();
-            requireKnown(path, Integer.parseInt(footer.getOrDefault(FORMAT_KEY, "0")));
+            format = Integer.parseInt(footer.getOrDefault(FORMAT_KEY, "0"));
+            requireKnown(path, format);
             index = Json.parse(footer.getOrDefault(INDEX_KEY, "{}"));
         } catch (IOException e) {
             throw unreadable(path, e);
