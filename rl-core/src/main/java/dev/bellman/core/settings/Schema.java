@@ -162,6 +162,9 @@ public final class Schema<S extends Record> {
         return given.flatMap(value -> {
             try {
                 return Optional.of(type.read(value));
+            } catch (Numerals.AmbiguousException e) {
+                problems.add(key, value.origin(), String.valueOf(e.getMessage()));
+                return Optional.empty();
             } catch (IllegalArgumentException e) {
                 String found =
                         value instanceof Value.Absent ? "nothing" : Suggestions.quote(String.valueOf(value.plain()));

@@ -106,8 +106,7 @@ record ValueType(String description, Function<Value, Object> reader) {
         });
     }
 
-    private static BigDecimal number(String text, double min, double max) {
-        BigDecimal number = Numerals.read(text);
+    private static BigDecimal inRange(BigDecimal number, double min, double max) {
         if (number.doubleValue() < min || number.doubleValue() > max) {
             throw new IllegalArgumentException();
         }
@@ -115,12 +114,12 @@ record ValueType(String description, Function<Value, Object> reader) {
     }
 
     private static double real(String text, Setting setting) {
-        return number(text, setting.min(), setting.max()).doubleValue();
+        return inRange(Numerals.read(text), setting.min(), setting.max()).doubleValue();
     }
 
     private static long whole(String text, double min, double max) {
         try {
-            return number(text, min, max).longValueExact();
+            return inRange(Numerals.readUnambiguous(text), min, max).longValueExact();
         } catch (ArithmeticException e) {
             throw new IllegalArgumentException(e);
         }

@@ -44,8 +44,8 @@ record Distribution(String key, Function<Rng, Value> draw) {
             return new Distribution(written, random -> items.get(random.nextInt(items.size())));
         }
         require(items.size() == 2, FORMS);
-        double low = number(items.getFirst());
-        double high = number(items.getLast());
+        double low = bound(items.getFirst(), form);
+        double high = bound(items.getLast(), form);
         require(low < high && Double.isFinite(high - low), "the first bound must be below the second");
         Function<Rng, BigDecimal> number =
                 switch (form) {
@@ -79,8 +79,9 @@ record Distribution(String key, Function<Rng, Value> draw) {
                 .stripTrailingZeros();
     }
 
-    private static double number(Value value) {
-        return Numerals.read(String.valueOf(value.plain())).doubleValue();
+    private static double bound(Value value, String form) {
+        String text = String.valueOf(value.plain());
+        return (form.equals("integer") ? Numerals.readUnambiguous(text) : Numerals.read(text)).doubleValue();
     }
 
     private static void require(boolean condition, String message) {
