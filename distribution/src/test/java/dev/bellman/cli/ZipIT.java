@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -59,6 +60,26 @@ class ZipIT {
                         .json()
                         .get("weights_sha256"))
                 .isEqualTo(hash);
+    }
+
+    @Test
+    void aLocaleThatIsNotInstalledStillNamesAnyFolder() throws Exception {
+        // The shell spells the name, since this JVM's own locale may be unable to.
+        String script =
+                "name=$(printf 'gr\\303\\266\\303\\237e') && \"$0\" train q-learning frozenlake --steps 10 --out $name"
+                        + " && test -f $name/policy.arrow";
+        ProcessBuilder builder = new ProcessBuilder(
+                        "sh", "-c", script, rl.home().resolve("bin/rl").toString())
+                .directory(rl.work().toFile())
+                .redirectErrorStream(true);
+        builder.environment().keySet().removeIf(name -> name.startsWith("LC_"));
+        builder.environment()
+                .putAll(Map.of(
+                        "LANG", "xx_XX.UTF-8", "JAVA_HOME", System.getProperty("java.home"), "BELLMAN_CACHE", "off"));
+        Process process = builder.start();
+        assertThat(process.inputReader(StandardCharsets.UTF_8).readAllAsString())
+                .contains("größe");
+        assertThat(process.waitFor()).isZero();
     }
 
     @Test

@@ -13,6 +13,7 @@ import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.policy.SavedPolicy;
 import dev.bellman.core.run.JvmFlags;
 import dev.bellman.core.settings.Layer;
+import dev.bellman.core.store.OutputFile;
 import dev.bellman.core.store.RunFolder;
 import dev.bellman.core.wiring.Wiring;
 import java.nio.file.Files;
@@ -86,8 +87,9 @@ public final class Policy<O, A> {
         return new Actor<>(saved.load(Wiring.algorithm(saved.recipe(), modules), 1), seed);
     }
 
-    /** Writes the policy as one file, which {@link #load} reads. */
+    /** Writes the policy as one file, which {@link #load} reads. It replaces only an earlier policy, and never a run's own. */
     public void save(Path file) {
+        OutputFile.POLICY.check(file, "Policy.save");
         saved.write(file);
     }
 

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -89,6 +90,16 @@ final class ArrowLog implements Closeable {
             throw new InvalidInputException("Cannot read " + path + ": " + Failures.reason(e), e);
         } catch (IndexOutOfBoundsException | BufferUnderflowException | ArithmeticException e) {
             throw new InvalidInputException(path + " is damaged", e);
+        }
+    }
+
+    /** Whether there is a table at {@code path} that is still a stream. */
+    static boolean isUnfinished(Path path) throws IOException {
+        if (!Files.isRegularFile(path)) {
+            return false;
+        }
+        try (FileChannel channel = FileChannel.open(path)) {
+            return hasHeader(channel) && !read(channel, 0, MAGIC.length).equals(ByteBuffer.wrap(MAGIC));
         }
     }
 

@@ -10,20 +10,26 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Iterator;
 import java.util.Map;
-import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 
 /** TensorBoard's events: protocol buffers in TFRecord frames. The field numbers are those of event.proto and summary.proto. */
 final class EventFile implements Closeable {
     private static final String PREFIX = "events.out.tfevents.";
     private static final String SUFFIX = ".bellman";
+    private static final Pattern NAME = Pattern.compile(Pattern.quote(PREFIX) + "(\\d{1,18})" + Pattern.quote(SUFFIX));
 
     private static final int EVENT_WALL_TIME = 1;
     private static final int EVENT_STEP = 2;
     private static final int EVENT_FILE_VERSION = 3;
     private static final int EVENT_SUMMARY = 5;
+    private static final int EVENT_SESSION_LOG = 7;
+    private static final int SESSION_STATUS = 1;
+    private static final int STATUS_START = 1;
     private static final int SUMMARY_VALUE = 1;
     private static final int VALUE_TAG = 1;
     private static final int VALUE_SIMPLE = 2;
@@ -34,28 +40,36 @@ final class EventFile implements Closeable {
 
     private final FileChannel channel;
 
-    /** Starts the run's events with the first {@code keepBytes} of those that it has. */
-    EventFile(Path folder, long keepBytes) throws IOException {
-        Optional<Path> old = find(folder);
-        // A running TensorBoard does not notice that a file was cut, but does read one with a later name.
+    private final long firstStep;
+    private long earlierBytes;
+
+    /**
+     * Cuts the run's event files to {@code keepBytes} in all, and goes on in a new one. A running TensorBoard notices no cut,
+     * and stalls if its file is renamed or deleted, but it does move on to a file with a later name.
+     *
+     * @param firstStep from which TensorBoard is to forget what it has read
+     */
+    EventFile(Path folder, long keepBytes, long firstStep) throws IOException {
+        this.firstStep = firstStep;
         long stamp = System.currentTimeMillis() / 1000;
-        while (old.isPresent() && old.get().equals(folder.resolve(PREFIX + stamp + SUFFIX))) {
-            stamp++;
-        }
-        Path path = folder.resolve(PREFIX + stamp + SUFFIX);
-        if (old.isPresent()) {
-            try (FileChannel cut = FileChannel.open(old.get(), StandardOpenOption.WRITE)) {
-                // A file that has lost bytes may end inside a record.
-                cut.truncate(cut.size() < keepBytes ? 0 : keepBytes);
+        for (Map.Entry<Long, Path> old : byStamp(folder).entrySet()) {
+            stamp = Math.max(stamp, old.getKey() + 1);
+            try (FileChannel cut = FileChannel.open(old.getValue(), StandardOpenOption.WRITE)) {
+                earlierBytes += cut.truncate(keepBytes - earlierBytes).size();
             }
-            Files.move(old.get(), path);
         }
-        channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        channel = FileChannel.open(
+                folder.resolve(PREFIX + stamp + SUFFIX), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     }
 
     void append(long step, Map<String, Double> byTag) throws IOException {
         if (channel.size() == 0) {
             event(out -> out.writeString(EVENT_FILE_VERSION, "brain.Event:2"));
+            event(out -> {
+                out.writeInt64(EVENT_STEP, firstStep);
+                out.writeByteArray(
+                        EVENT_SESSION_LOG, encode(session -> session.writeEnum(SESSION_STATUS, STATUS_START)));
+            });
         }
         byte[] summary = encode(values -> {
             for (Map.Entry<String, Double> entry : byTag.entrySet()) {
@@ -74,7 +88,7 @@ final class EventFile implements Closeable {
     /** Forces the events to disk, and returns the number of bytes that keeps them all. */
     long force() throws IOException {
         channel.force(false);
-        return channel.size();
+        return earlierBytes + channel.size();
     }
 
     @Override
@@ -82,11 +96,17 @@ final class EventFile implements Closeable {
         channel.close();
     }
 
-    private static Optional<Path> find(Path folder) throws IOException {
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, PREFIX + "*" + SUFFIX)) {
-            Iterator<Path> found = files.iterator();
-            return found.hasNext() ? Optional.of(found.next()) : Optional.empty();
+    private static SortedMap<Long, Path> byStamp(Path folder) throws IOException {
+        SortedMap<Long, Path> found = new TreeMap<>();
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+            for (Path file : files) {
+                Matcher name = NAME.matcher(String.valueOf(file.getFileName()));
+                if (name.matches()) {
+                    found.put(Long.parseLong(name.group(1)), file);
+                }
+            }
         }
+        return found;
     }
 
     private void event(Fields fields) throws IOException {

@@ -20,8 +20,12 @@ record LogFiles(ArrowLog episodes, ArrowLog metrics, EventFile events) implement
             opened.add(episodes);
             ArrowLog metrics = new ArrowLog(folder.resolve(Metrics.FILE), Metrics.columns(), keep.metrics());
             opened.add(metrics);
-            return new LogFiles(episodes, metrics, new EventFile(folder, keep.events()));
-        } catch (IOException e) {
+            long[] nextStep = {0};
+            if (keep.events() > 0) {
+                Metrics.read(folder, (step, _, _, _) -> nextStep[0] = step + 1);
+            }
+            return new LogFiles(episodes, metrics, new EventFile(folder, keep.events(), nextStep[0]));
+        } catch (IOException | RuntimeException e) {
             for (Closeable file : opened) {
                 file.close();
             }

@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +51,26 @@ public final class RunLog implements Stateful, AutoCloseable {
     /** Touches no file yet. Unless a checkpoint is restored next, the logs start empty. */
     public static RunLog open(Path runFolder) {
         return new RunLog(runFolder);
+    }
+
+    /** Whether a table is still a stream, because the run is training or was killed. */
+    public static boolean isUnfinished(Path runFolder) throws IOException {
+        return ArrowLog.isUnfinished(runFolder.resolve(Episodes.FILE))
+                || ArrowLog.isUnfinished(runFolder.resolve(Metrics.FILE));
+    }
+
+    /** Turns the streams of a killed run into Arrow files with the same rows. The caller holds the run's lock. */
+    public static void finish(Path runFolder) throws IOException {
+        finish(runFolder.resolve(Episodes.FILE), Episodes.columns());
+        finish(runFolder.resolve(Metrics.FILE), Metrics.columns());
+    }
+
+    private static void finish(Path table, List<Field> columns) throws IOException {
+        if (ArrowLog.isUnfinished(table)) {
+            try (ArrowLog log = new ArrowLog(table, columns, Long.MAX_VALUE)) {
+                log.finish();
+            }
+        }
     }
 
     /** Logs an episode of one environment copy that ended at agent step {@code step}. */

@@ -11,6 +11,7 @@ import dev.bellman.core.log.RunLog;
 import dev.bellman.core.loop.Candidate;
 import dev.bellman.core.loop.Training;
 import dev.bellman.core.policy.SavedPolicy;
+import dev.bellman.core.store.FileInUseException;
 import dev.bellman.core.store.RunFolder;
 import java.util.Map;
 
@@ -75,7 +76,11 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
     void checkpointMidway() {
         long start = System.nanoTime();
         Candidate last = checkpoint();
-        deliver(training.fallback().orElse(last), last);
+        try {
+            deliver(training.fallback().orElse(last), last);
+        } catch (FileInUseException _) {
+            // The checkpoint holds the policies, and the next one writes them again.
+        }
         savedAt = System.nanoTime();
         savingSeconds = (savedAt - start) / 1e9;
     }

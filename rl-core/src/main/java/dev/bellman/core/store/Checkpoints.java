@@ -5,6 +5,7 @@ import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.Stateful;
 import dev.bellman.core.failure.Failures;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -40,7 +41,7 @@ public final class Checkpoints {
                     Json.object().put("steps", steps),
                     run);
             for (Path old : older.subList(Math.min(keep - 1, older.size()), older.size())) {
-                Files.delete(old);
+                deleteIfFree(old);
             }
         } catch (IOException e) {
             throw failure(e);
@@ -87,6 +88,14 @@ public final class Checkpoints {
             return newestFirst().isEmpty();
         } catch (IOException e) {
             throw failure(e);
+        }
+    }
+
+    private static void deleteIfFree(Path checkpoint) throws IOException {
+        try {
+            Files.delete(checkpoint);
+        } catch (FileSystemException _) {
+            // Windows keeps a file that a backup or a virus scanner has open. The next checkpoint tries again.
         }
     }
 

@@ -16,7 +16,7 @@ import java.util.Optional;
 public record RunFolder(Path path) {
     static final String CONFIG = "config.yaml";
 
-    /** A folder that must hold a run which this release can read. */
+    /** A folder that must hold a run which this release can read. If the run was killed, this finishes its logs. */
     public static RunFolder existing(Path path) {
         RunFolder folder = new RunFolder(path);
         if (!Files.isRegularFile(folder.config())) {
@@ -26,6 +26,7 @@ public record RunFolder(Path path) {
         folder.readSummary()
                 .ifPresent(summary ->
                         StateFile.requireKnown(path, summary.path("format").asInt()));
+        RunLock.finishLogsIfKilled(path);
         return folder;
     }
 

@@ -3,10 +3,12 @@ package dev.bellman.core.store;
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.failure.Failures;
+import dev.bellman.core.log.RunLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -60,6 +62,20 @@ public final class RunLock implements AutoCloseable {
             return new RunLock(folder);
         } catch (IOException e) {
             throw new BellmanException("Cannot write to " + folder.path() + ": " + Failures.reason(e), e);
+        }
+    }
+
+    /** Makes the logs of a run that was killed readable as Arrow files. A run that is being written is left alone. */
+    public static void finishLogsIfKilled(Path run) {
+        try {
+            Optional<LockFile> free = RunLog.isUnfinished(run) ? LockFile.take(run, FILE) : Optional.empty();
+            if (free.isPresent()) {
+                try (LockFile _ = free.get()) {
+                    RunLog.finish(run);
+                }
+            }
+        } catch (IOException _) {
+            // A run on a full or read-only disk can still be read.
         }
     }
 
