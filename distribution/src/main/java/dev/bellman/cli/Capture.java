@@ -6,6 +6,7 @@ import dev.bellman.core.record.Film;
 import dev.bellman.core.record.Recorder;
 import dev.bellman.core.run.StoredRun;
 import dev.bellman.core.store.AtomicFile;
+import dev.bellman.core.store.OutputFile;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,10 +21,10 @@ final class Capture {
     static Evaluation evaluate(
             StoredRun stored, @Nullable Path recording, @Nullable Path gif, Consumer<String> notices) {
         if (recording != null) {
-            Target.check(recording, "--record");
+            OutputFile.RECORDING.check(recording, "--record");
         }
         if (gif != null) {
-            Target.check(gif, "--gif");
+            OutputFile.GIF.check(gif, "--gif");
             if (recording != null
                     && gif.toAbsolutePath()
                             .normalize()
@@ -37,7 +38,7 @@ final class Capture {
             }
         }
         if (recording == null) {
-            return stored.evaluate(Optional.empty(), () -> false);
+            return stored.evaluate(Optional.empty(), Interruption.heed());
         }
         AtomicReference<Evaluation> result = new AtomicReference<>();
         AtomicFile.write(recording, channel -> {

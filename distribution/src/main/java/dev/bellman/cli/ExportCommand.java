@@ -3,6 +3,7 @@ package dev.bellman.cli;
 import dev.bellman.core.export.Export;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.policy.SavedPolicy;
+import dev.bellman.core.store.OutputFile;
 import dev.bellman.core.store.RunFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +36,7 @@ final class ExportCommand implements Runnable {
 
     @Override
     public void run() {
-        Target.check(out, "--out");
+        OutputFile.ONNX.check(out, "--out");
         Catalog catalog = plugins.catalog();
         Path policy = Files.isRegularFile(run) ? run : RunFolder.existing(run).existingPolicy(last);
         Export export = Export.write(catalog, SavedPolicy.read(policy, catalog, List.of()), out);

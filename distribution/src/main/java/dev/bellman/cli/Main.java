@@ -48,10 +48,9 @@ public final class Main {
                 && List.of("train", "resume", "eval", "sweep", "export").contains(args[0])) {
             Libraries.startEarly();
         }
-        Interruption.exitWith(() -> run(
-                new PrintWriter(System.out, true, System.out.charset()),
-                new PrintWriter(System.err, true, System.err.charset()),
-                args));
+        PrintWriter out = StandardOutput.reserve();
+        PrintWriter err = new PrintWriter(System.err, true, System.err.charset());
+        Interruption.exitWith(err, () -> run(out, err, args));
     }
 
     /** Runs one command, and returns its exit status. */

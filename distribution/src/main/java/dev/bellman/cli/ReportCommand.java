@@ -1,6 +1,7 @@
 package dev.bellman.cli;
 
 import dev.bellman.core.report.Report;
+import dev.bellman.core.store.OutputFile;
 import dev.bellman.core.store.RunFolder;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,8 +33,12 @@ final class ReportCommand implements Runnable {
     public void run() {
         Path usual = runs.size() == 1 ? RunFolder.existing(runs.getFirst()).report() : Path.of("runs.html");
         Path file = Objects.requireNonNullElse(out, usual);
-        Target.check(file, "--out");
-        Report.write(runs, file);
+        OutputFile.REPORT.check(file, out == null ? "The report" : "--out");
+        List<String> tasks = Report.write(runs, file);
+        if (tasks.size() > 1) {
+            output.notice("The runs are of " + tasks.size() + " tasks, whose returns are shown apart: "
+                    + String.join("; ", tasks));
+        }
         output.result(Map.of("report", file.toString()), file::toString);
     }
 }

@@ -75,6 +75,7 @@ final class SweepCommand implements Callable<Integer> {
                 ? Path.of("sweeps", String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", ""))
                 : out;
         try (Sweep sweep = new Sweep(file, folder, plugins.catalog(), settings.layers(), local)) {
+            sweep.notice().ifPresent(output::notice);
             if (retryFailed) {
                 sweep.forgetFailures();
             }
@@ -89,7 +90,7 @@ final class SweepCommand implements Callable<Integer> {
             }
             SweepResults results = sweep.conclude();
             SweepDisplay.print(output, sweep, results);
-            return results.best().isPresent() ? 0 : Main.FAILED;
+            return results.best().isEmpty() ? Main.FAILED : 0;
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +34,16 @@ final class SweepDisplay implements Observer, AutoCloseable {
         data.put("sweep", sweep.folder().toString());
         data.put("report", report.toString());
         List<List<String>> files = new ArrayList<>(List.of(List.of("Report", report.toString())));
-        if (results.best().isPresent()) {
-            data.put("best", sweep.bestConfiguration().toString());
-            files.add(List.of("Best settings", sweep.bestConfiguration().toString()));
+        List<Map<String, String>> tasks = new ArrayList<>();
+        for (SweepResults.Row row : results.best()) {
+            String best = sweep.bestConfiguration(row.task()).toString();
+            files.add(List.of(row.task().isEmpty() ? "Best settings" : "Best for " + row.task(), best));
+            if (row.task().isEmpty()) {
+                data.put("best", best);
+            } else {
+                tasks.add(new TreeMap<>(Map.of("task", row.task(), "best", best)));
+                data.put("tasks", tasks);
+            }
         }
         data.put("settings", results.rows().stream().map(SweepDisplay::plain).toList());
         if (results.rows().stream()
@@ -79,6 +87,9 @@ final class SweepDisplay implements Observer, AutoCloseable {
 
     private static Map<String, Object> plain(SweepResults.Row row) {
         Map<String, Object> plain = new LinkedHashMap<>();
+        if (!row.task().isEmpty()) {
+            plain.put("task", row.task());
+        }
         plain.put("setting", row.setting());
         row.estimate().ifPresent(estimate -> plain.put("iqm", estimate.iqm()));
         row.interval().ifPresent(estimate -> plain.put("interval", List.of(estimate.low(), estimate.high())));

@@ -169,7 +169,7 @@ class PluginTest {
         return jar;
     }
 
-    private static void tool(String name, Object... arguments) {
+    static void tool(String name, Object... arguments) {
         StringWriter log = new StringWriter();
         int status = ToolProvider.findFirst(name)
                 .orElseThrow()

@@ -2,7 +2,9 @@ package dev.bellman.core.config;
 
 import dev.bellman.core.plugin.Kind;
 import dev.bellman.core.settings.YamlText;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
@@ -28,6 +30,15 @@ public record Configuration(Scenario scenario, Recipe recipe) {
 
     public OptionalDouble passMark() {
         return run().passMark().map(OptionalDouble::of).orElse(scenario.passMark());
+    }
+
+    /** Every plugin that the run uses, with its settings. */
+    public List<Choice<?>> choices() {
+        List<Choice<?>> choices =
+                new ArrayList<>(List.of(scenario.choice(), recipe.algorithm(), recipe.memory(), recipe.backend()));
+        choices.addAll(recipe.perception().preprocessors());
+        recipe.perception().network().ifPresent(choices::add);
+        return choices;
     }
 
     /** "dqn on cartpole", say. */

@@ -88,6 +88,14 @@ public final class Catalog {
                 .toList();
     }
 
+    /** The jars and folders of the outside plugins that loaded. */
+    public List<Path> entries() {
+        return plugins.stream()
+                .flatMap(plugin -> plugin.entry().stream())
+                .distinct()
+                .toList();
+    }
+
     /** What failed to load, and the plugins that cannot be used because they share an id. */
     public List<Broken> broken() {
         List<Broken> all = new ArrayList<>(broken);

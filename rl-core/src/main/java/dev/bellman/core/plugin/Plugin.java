@@ -4,6 +4,7 @@ import dev.bellman.api.BellmanException;
 import dev.bellman.api.plugin.Provider;
 import dev.bellman.core.failure.Failures;
 import dev.bellman.core.settings.Schema;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
@@ -20,6 +21,18 @@ public record Plugin<P extends Provider<Record>>(Kind<P> kind, P provider, Strin
 
     public Schema<Record> schema() {
         return Schema.of(provider.settings());
+    }
+
+    /** The jar or folder of an outside plugin. */
+    public Optional<Path> entry() {
+        return provider.getClass().getClassLoader() instanceof PluginLoader
+                ? Optional.of(Path.of(source))
+                : Optional.empty();
+    }
+
+    /** The fingerprint of an outside plugin's jars when it was loaded, and otherwise empty. */
+    public String code() {
+        return provider.getClass().getClassLoader() instanceof PluginLoader loader ? loader.code() : "";
     }
 
     /** The settings that {@code name} implies, if it is this plugin's id or one of its aliases. */

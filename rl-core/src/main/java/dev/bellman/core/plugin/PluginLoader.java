@@ -25,8 +25,11 @@ final class PluginLoader extends URLClassLoader {
         registerAsParallelCapable();
     }
 
-    private PluginLoader(Path entry, URL[] jars) {
+    private final String code;
+
+    private PluginLoader(Path entry, URL[] jars, String code) {
         super(String.valueOf(entry.getFileName()), jars, ClassLoader.getPlatformClassLoader());
+        this.code = code;
     }
 
     /** A loader for a jar, or for a folder of jars that belong together. */
@@ -38,7 +41,15 @@ final class PluginLoader extends URLClassLoader {
         for (int i = 0; i < urls.length; i++) {
             urls[i] = checked(jars.get(i));
         }
-        return new PluginLoader(entry, urls);
+        return new PluginLoader(
+                entry,
+                urls,
+                Fingerprints.combine(jars.stream().map(new Fingerprints()::file).sorted()));
+    }
+
+    /** The fingerprint of the jars as they were when they were opened. */
+    String code() {
+        return code;
     }
 
     /** The jars and folders in a folder, but for hidden ones, in the order of their names. */
@@ -58,7 +69,7 @@ final class PluginLoader extends URLClassLoader {
                 : super.loadClass(name, resolve);
     }
 
-    private static boolean isJar(Path file) {
+    static boolean isJar(Path file) {
         return file.toString().toLowerCase(Locale.ROOT).endsWith(".jar");
     }
 

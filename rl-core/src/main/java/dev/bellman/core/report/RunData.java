@@ -31,7 +31,8 @@ final class RunData {
                 "",
                 Json.tree(Objects.requireNonNullElse(YamlText.read(run.config()).plain(), Map.of())),
                 data.putObject("settings"));
-        run.readSummary().ifPresent(summary -> flatten("", summary, data.putObject("summary")));
+        run.readSummary()
+                .ifPresent(summary -> flatten("", ((ObjectNode) summary).put("run", name), data.putObject("summary")));
         episodes(run.path(), Math.max(LEAST_POINTS, EPISODE_POINTS / runs), data.putObject("episodes"));
         metrics(run.path(), Math.max(LEAST_POINTS, METRIC_POINTS / runs), data.putObject("metrics"));
         return data;
@@ -93,6 +94,6 @@ final class RunData {
                     .map(entry -> entry.getKey() + ": " + text(entry.getValue()))
                     .collect(Collectors.joining(", ", "{", "}"));
         }
-        return node.asText();
+        return LocalPaths.shorten(node.asText());
     }
 }

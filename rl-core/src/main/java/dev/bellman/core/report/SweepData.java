@@ -8,6 +8,7 @@ import dev.bellman.core.report.SweepResults.Row;
 import dev.bellman.core.store.Json;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** What the report of a sweep shows, as JSON. */
 final class SweepData {
@@ -22,10 +23,20 @@ final class SweepData {
         ObjectNode data = Json.object().put("title", title);
         results.keys().forEach(data.putArray("keys")::add);
         ArrayNode rows = data.putArray("rows");
+        Map<String, List<Row>> tasks = results.tasks();
+        int curvesPerTask = Math.max(1, SETTINGS_WITH_CURVES / tasks.size());
+        int group = -1;
+        int rank = 0;
+        int curves = 0;
         for (Row row : results.rows()) {
-            ObjectNode out = rows.addObject();
+            if (row.equals(tasks.getOrDefault(row.task(), List.of()).getFirst())) {
+                group++;
+                rank = 0;
+            }
+            ObjectNode out = rows.addObject().put("group", group).put("task", LocalPaths.shorten(row.task()));
             ArrayNode values = out.putArray("values");
-            results.keys().forEach(key -> values.add(row.setting().getOrDefault(key, "")));
+            results.keys()
+                    .forEach(key -> values.add(LocalPaths.shorten(row.setting().getOrDefault(key, ""))));
             row.estimate().ifPresent(estimate -> out.put("iqm", estimate.iqm()));
             row.interval().ifPresent(estimate -> out.put("low", estimate.low()).put("high", estimate.high()));
             ArrayNode trials = out.putArray("trials");
@@ -33,14 +44,20 @@ final class SweepData {
                 ObjectNode entry = trials.addObject().put("seed", Long.toString(trial.seed()));
                 trial.meanReturn().ifPresent(score -> entry.put("score", score));
                 trial.failure()
-                        .ifPresent(reason -> entry.put("failure", reason)
-                                .put("run", trial.runFolder().toString()));
+                        .ifPresent(reason -> entry.put("failure", LocalPaths.shorten(reason))
+                                .put("run", runName(trial.runFolder())));
             }
-            if (rows.size() <= SETTINGS_WITH_CURVES) {
+            if (rank++ < curvesPerTask && curves++ < SETTINGS_WITH_CURVES) {
                 curve(row, out.putObject("curve"));
             }
         }
         return data;
+    }
+
+    /** The run's folder within the sweep's. */
+    private static String runName(Path run) {
+        return run.subpath(Math.max(0, run.getNameCount() - 3), run.getNameCount())
+                .toString();
     }
 
     /** The estimate of the running mean at even steps. A trial that stopped early keeps its last value. */

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -12,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The trials of a sweep, grouped by setting and ranked. */
+/** The trials of a sweep, grouped by setting and ranked within each task. */
 public final class SweepResults {
     /**
      * One setting with its trials.
@@ -20,6 +21,10 @@ public final class SweepResults {
      * @param estimate over the mean returns of the trials that finished; empty if none did
      */
     public record Row(Map<String, String> setting, List<Trial> trials, Optional<Estimate> estimate) {
+        public String task() {
+            return trials.getFirst().task();
+        }
+
         public int finished() {
             return (int) trials.stream()
                     .filter(trial -> trial.meanReturn().isPresent())
@@ -49,6 +54,10 @@ public final class SweepResults {
     public static SweepResults of(List<Trial> trials) {
         Map<Map<String, String>, List<Trial>> bySetting =
                 trials.stream().collect(Collectors.groupingBy(Trial::setting, LinkedHashMap::new, Collectors.toList()));
+        Map<String, Integer> taskOrder = new HashMap<>();
+        // Tasks with no result come last.
+        Stream.concat(trials.stream().filter(trial -> trial.meanReturn().isPresent()), trials.stream())
+                .forEach(trial -> taskOrder.putIfAbsent(trial.task(), taskOrder.size()));
         return new SweepResults(
                 bySetting.keySet().stream()
                         .flatMap(setting -> setting.keySet().stream())
@@ -56,7 +65,8 @@ public final class SweepResults {
                         .toList(),
                 bySetting.values().stream()
                         .map(SweepResults::row)
-                        .sorted(BEST_FIRST)
+                        .sorted(Comparator.<Row>comparingInt(row -> taskOrder.getOrDefault(row.task(), 0))
+                                .thenComparing(BEST_FIRST))
                         .toList());
     }
 
@@ -65,25 +75,37 @@ public final class SweepResults {
         return keys;
     }
 
-    /** The settings by falling interquartile mean, those whose trials all finished first. Equals keep their order. */
+    /** Task by task, the settings by falling interquartile mean, those whose trials all finished first. Equals keep their order. */
     public List<Row> rows() {
         return rows;
     }
 
-    /** The first row, unless every trial failed. */
-    public Optional<Row> best() {
-        return rows.stream().findFirst().filter(row -> row.estimate().isPresent());
+    /** The rows of each task, by its name. */
+    public Map<String, List<Row>> tasks() {
+        return rows.stream().collect(Collectors.groupingBy(Row::task, LinkedHashMap::new, Collectors.toList()));
     }
 
-    /** The rows as aligned text, then a line for each trial that failed. */
+    /** The first row of each task, but for tasks whose trials all failed. */
+    public List<Row> best() {
+        return tasks().values().stream()
+                .map(List::getFirst)
+                .filter(row -> row.estimate().isPresent())
+                .toList();
+    }
+
+    /** The rows of each task as aligned text, then a line for each trial that failed. */
     public String table() {
-        List<List<String>> lines = new ArrayList<>();
-        lines.add(Stream.concat(keys.stream(), Stream.of("finished", "IQM", "95% interval"))
-                .map(SweepResults::oneLine)
-                .toList());
-        rows.forEach(row -> lines.add(cells(row)));
         StringBuilder text = new StringBuilder();
-        TextTable.lines(lines, keys.size()).forEach(line -> text.append(line).append('\n'));
+        tasks().forEach((task, ranked) -> {
+            List<List<String>> lines = new ArrayList<>();
+            lines.add(Stream.concat(keys.stream(), Stream.of("finished", "IQM", "95% interval"))
+                    .map(SweepResults::oneLine)
+                    .toList());
+            ranked.forEach(row -> lines.add(cells(row)));
+            text.append(text.isEmpty() ? "" : "\n").append(task.isEmpty() ? "" : "Task: " + oneLine(task) + "\n");
+            TextTable.lines(lines, keys.size())
+                    .forEach(line -> text.append(line).append('\n'));
+        });
         for (Row row : rows) {
             for (Trial trial : row.trials()) {
                 trial.failure()

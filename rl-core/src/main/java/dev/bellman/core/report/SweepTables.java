@@ -1,10 +1,10 @@
 package dev.bellman.core.report;
 
-import dev.bellman.core.report.SweepResults.Row;
 import dev.bellman.core.store.AtomicFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,16 +24,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A sweep's results as two Arrow files: a row for each setting, and a row for each trial. */
 final class SweepTables {
+    private static final String TASK = "task";
+
     private record Column<T>(String name, MinorType type, Function<T, Optional<?>> value) {}
 
     private SweepTables() {}
 
     static void write(SweepResults results, Path folder) {
+        List<String> keys = new ArrayList<>(results.keys());
+        if (results.tasks().size() > 1) {
+            keys.addFirst(TASK);
+        }
         write(
                 folder.resolve("results.arrow"),
                 results.rows(),
-                results.keys(),
-                Row::setting,
+                keys,
+                row -> labels(row.trials().getFirst()),
                 List.of(
                         new Column<>(
                                 "trials",
@@ -55,8 +61,8 @@ final class SweepTables {
         write(
                 folder.resolve("trials.arrow"),
                 trials,
-                results.keys(),
-                Trial::setting,
+                keys,
+                SweepTables::labels,
                 List.of(
                         new Column<>("seed", MinorType.BIGINT, trial -> Optional.of(trial.seed())),
                         new Column<>("run", MinorType.VARCHAR, trial -> Optional.of(trial.runFolder())),
@@ -65,6 +71,12 @@ final class SweepTables {
                                 MinorType.FLOAT8,
                                 trial -> trial.meanReturn().stream().boxed().findAny()),
                         new Column<>("failure", MinorType.VARCHAR, Trial::failure)));
+    }
+
+    private static Map<String, String> labels(Trial trial) {
+        Map<String, String> labels = new HashMap<>(trial.setting());
+        labels.put(TASK, trial.task());
+        return labels;
     }
 
     private static <T> void write(

@@ -3,13 +3,11 @@ package dev.bellman.core.run;
 import dev.bellman.api.plugin.Provider;
 import dev.bellman.core.config.Choice;
 import dev.bellman.core.config.Configuration;
-import dev.bellman.core.config.Recipe;
 import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.loop.Parts;
 import dev.bellman.core.loop.Training;
 import dev.bellman.core.store.StateFile;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,15 +69,15 @@ final class Summary {
     }
 
     private static List<Map<String, String>> plugins(Configuration configuration) {
-        Recipe recipe = configuration.recipe();
-        List<Choice<?>> choices = new ArrayList<>(
-                List.of(configuration.scenario().choice(), recipe.algorithm(), recipe.memory(), recipe.backend()));
-        choices.addAll(recipe.perception().preprocessors());
-        recipe.perception().network().ifPresent(choices::add);
-        return choices.stream()
+
+        return configuration.choices().stream()
                 .map(Choice::plugin)
-                .<Map<String, String>>map(plugin -> new TreeMap<>(
-                        Map.of("kind", plugin.kind().toString(), "id", plugin.id(), "source", plugin.source())))
+                .<Map<String, String>>map(plugin -> {
+                    Map<String, String> entry = new TreeMap<>(
+                            Map.of("kind", plugin.kind().toString(), "id", plugin.id(), "source", plugin.source()));
+                    plugin.entry().ifPresent(_ -> entry.put("code", plugin.code()));
+                    return entry;
+                })
                 .toList();
     }
 

@@ -3,10 +3,12 @@ package dev.bellman.core.sweep;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.core.config.Choice;
 import dev.bellman.core.failure.Failures;
 import dev.bellman.core.plugin.Catalog;
-import dev.bellman.core.plugin.Kind;
+import dev.bellman.core.plugin.Fingerprints;
 import dev.bellman.core.report.SweepResults;
+import dev.bellman.core.report.Tasks;
 import dev.bellman.core.report.Trial;
 import dev.bellman.core.run.JvmFlags;
 import dev.bellman.core.settings.Layer;
@@ -14,8 +16,10 @@ import dev.bellman.core.settings.YamlText;
 import dev.bellman.core.store.AtomicFile;
 import dev.bellman.core.store.LockFile;
 import dev.bellman.core.store.RunFolder;
+import dev.bellman.core.store.RunLock;
 import dev.bellman.core.worker.TrialFolder;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -24,22 +28,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A valid sweep that holds its folder. What is left to do follows from the folder alone, so it can always be run again. */
 public final class Sweep implements AutoCloseable {
     /** A trial that has neither finished nor failed. */
-    record Pending(Variant variant, TrialFolder folder) {}
+    record Pending(Variant variant, String task, TrialFolder folder) {}
 
     /** The file whose lock is the sole right to run a sweep in a folder. It also marks the folder as a sweep's. */
     private static final String MARK = ".sweep";
+
+    private static final Pattern BEST_FILE = Pattern.compile("best(-(.*-)?[0-9a-f]{8})?\\.yaml");
 
     private final Path file;
     private final Path folder;
     private final Catalog catalog;
     private final List<Variant> variants;
     private final List<Long> seeds;
+    private final List<String> tasks;
+    private final TrialFolders folders;
     private final LockFile lock;
 
     /**
@@ -63,7 +74,14 @@ public final class Sweep implements AutoCloseable {
                     .forEach(backend -> backend.make((provider, settings) -> provider.create(settings, 1))
                             .close());
         }
+        this.tasks = Tasks.names(variants.stream().map(Variant::task).toList());
+        this.folders = TrialFolders.find(folder, catalog, variants, seeds);
         this.lock = take(folder);
+    }
+
+    /** What the user should know about stored trials of other code. */
+    public Optional<String> notice() {
+        return folders.notice();
     }
 
     public Path folder() {
@@ -86,36 +104,46 @@ public final class Sweep implements AutoCloseable {
         }
     }
 
-    /** Writes the tables, the report and {@code best.yaml}. Every trial must have finished or failed. */
+    /** Writes the tables, the report and each task's best settings. Every trial must have finished or failed. */
     public SweepResults conclude() {
+        requireSameCode();
+        trials().forEach(trial -> RunLock.finishLogsIfKilled(trial.folder().run()));
         SweepResults results = SweepResults.of(trials().stream()
                 .map(trial -> outcome(trial)
                         .orElseThrow(() -> new BellmanException(
                                 "The trial " + trial.folder().run()
-                                        + " did not end. Run the same command again to finish the sweep.")))
+                                        + " did not end. Run the same command again to finish the sweep."))
+                        .inTask(trial.task()))
                 .toList());
         results.write(folder, String.valueOf(file.getFileName()));
-        try {
-            Files.deleteIfExists(bestConfiguration());
+        try (DirectoryStream<Path> stale = Files.newDirectoryStream(
+                folder,
+                path -> BEST_FILE.matcher(String.valueOf(path.getFileName())).matches())) {
+            for (Path path : stale) {
+                Files.delete(path);
+            }
         } catch (IOException e) {
             throw cannotWrite(e);
         }
-        variants.stream()
-                .filter(variant -> results.best()
-                        .filter(row -> row.setting().equals(variant.labels()))
-                        .isPresent())
-                .findFirst()
-                .ifPresent(best -> {
-                    Map<String, @Nullable Object> settings =
-                            best.configuration().plain();
-                    settings.put("seed", seeds.getFirst());
-                    AtomicFile.write(bestConfiguration(), YamlText.write(settings));
-                });
+        Map<Map<String, String>, String> winners =
+                results.best().stream().collect(Collectors.toMap(SweepResults.Row::setting, SweepResults.Row::task));
+        for (Variant variant : variants) {
+            String task = winners.get(variant.labels());
+            if (task != null) {
+                Map<String, @Nullable Object> settings = variant.configuration().plain();
+                settings.put("seed", seeds.getFirst());
+                AtomicFile.write(bestConfiguration(task), YamlText.write(settings));
+            }
+        }
         return results;
     }
 
-    public Path bestConfiguration() {
-        return folder.resolve("best.yaml");
+    /** The file of a task's best settings, which is {@code best.yaml} only if the sweep has one task. */
+    public Path bestConfiguration(String task) {
+        return folder.resolve(
+                task.isEmpty()
+                        ? "best.yaml"
+                        : "best-" + Variant.slug(List.of(task)) + Fingerprints.combine(Stream.of(task)) + ".yaml");
     }
 
     @Override
@@ -142,14 +170,25 @@ public final class Sweep implements AutoCloseable {
         return pending;
     }
 
-    /** The jars and folders of the outside plugins, which alone have an absolute path as their source. */
     List<Path> plugins() {
-        return Kind.ALL.stream()
-                .flatMap(kind -> catalog.all(kind).stream())
-                .map(plugin -> Path.of(plugin.source()))
-                .filter(Path::isAbsolute)
+        return catalog.entries();
+    }
+
+    /** A worker that started after a plugin was rebuilt has run other code than the rest. */
+    private void requireSameCode() {
+        Fingerprints now = new Fingerprints();
+        variants.stream()
+                .flatMap(variant -> variant.configuration().choices().stream())
+                .map(Choice::plugin)
                 .distinct()
-                .toList();
+                .filter(plugin -> plugin.entry().isPresent()
+                        && !plugin.code().equals(now.code(plugin.provider().getClass())))
+                .findAny()
+                .ifPresent(plugin -> {
+                    throw new BellmanException(
+                            plugin.source() + " changed while the sweep ran, so its trials cannot be ranked."
+                                    + " Run the same command again to train them on the new code.");
+                });
     }
 
     private static LockFile take(Path folder) {
@@ -168,8 +207,11 @@ public final class Sweep implements AutoCloseable {
     /** Seed by seed, so that a sweep that is stopped has something for every setting. */
     private List<Pending> trials() {
         return seeds.stream()
-                .flatMap(seed -> variants.stream()
-                        .map(variant -> new Pending(variant, TrialFolder.of(folder, variant.name(), seed))))
+                .flatMap(seed -> IntStream.range(0, variants.size())
+                        .mapToObj(i -> new Pending(
+                                variants.get(i),
+                                tasks.get(i),
+                                TrialFolder.of(folder, folders.names().get(i), seed))))
                 .toList();
     }
 

@@ -3,21 +3,30 @@ package dev.bellman.core.sweep;
 import com.google.common.base.Ascii;
 import com.google.common.hash.Hashing;
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.env.EnvironmentProvider;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.Resolver;
 import dev.bellman.core.plugin.Catalog;
+import dev.bellman.core.plugin.Fingerprints;
+import dev.bellman.core.report.Tasks;
 import dev.bellman.core.settings.Layer;
 import dev.bellman.core.settings.Origin;
 import dev.bellman.core.settings.Problems;
 import dev.bellman.core.settings.Suggestions;
 import dev.bellman.core.settings.Value;
 import dev.bellman.core.settings.YamlText;
+import java.io.File;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,9 +34,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param labels the swept keys' values as text
  * @param name of its folder: the labels for people, and a hash of all the settings, so that no edit of the sweep file can mix old trials with new
+ * @param code the fingerprint of the code and the files that it runs on, which ends its folder's name for the same reason
  * @param bytes the memory that a trial needs beyond its JVM's own
  */
-record Variant(Map<String, String> labels, Configuration configuration, String name, long bytes) {
+record Variant(Map<String, String> labels, Configuration configuration, String name, String code, long bytes) {
     private static final int LONGEST_LABEL = 40;
 
     /** Every setting of the file, or an {@link InvalidInputException} with the problems of all. */
@@ -35,6 +45,7 @@ record Variant(Map<String, String> labels, Configuration configuration, String n
         overrides.forEach(layer -> refuseSeed(layer.values()));
         file.points().forEach(Variant::refuseSeed);
         Problems problems = new Problems();
+        Fingerprints fingerprints = new Fingerprints();
         Map<String, Variant> byHash = new LinkedHashMap<>();
         Map<String, Map<String, String>> firstAtFault = new LinkedHashMap<>();
         for (Map<String, Value> point : file.points()) {
@@ -50,7 +61,11 @@ record Variant(Map<String, String> labels, Configuration configuration, String n
                 Variant same = byHash.put(
                         hash,
                         new Variant(
-                                labels, configuration, slug(labels) + hash, DryRun.bytesNeeded(configuration, local)));
+                                labels,
+                                configuration,
+                                slug(labels.values()) + hash,
+                                code(configuration, fingerprints),
+                                DryRun.bytesNeeded(configuration, local)));
                 if (same != null) {
                     problems.add(describe(same.labels()) + " and " + describe(labels) + " give the same settings");
                 }
@@ -71,7 +86,7 @@ record Variant(Map<String, String> labels, Configuration configuration, String n
     }
 
     /** Of all that can change a result, so that a sweep carries on with other threads or checkpoints. */
-    private static String hash(Configuration configuration) {
+    static String hash(Configuration configuration) {
         Map<String, @Nullable Object> settings = configuration.plain();
         settings.keySet().removeAll(List.of("threads", "checkpoint"));
         return Hashing.sha256()
@@ -80,8 +95,55 @@ record Variant(Map<String, String> labels, Configuration configuration, String n
                 .substring(0, 12);
     }
 
-    private static String slug(Map<String, String> labels) {
-        String text = Ascii.truncate(String.join("_", labels.values()).replaceAll("[^\\w.]+", "-"), LONGEST_LABEL, "");
+    private static String code(Configuration configuration, Fingerprints fingerprints) {
+        Stream<Class<?>> classes = Stream.concat(
+                Stream.of(Variant.class),
+                configuration.choices().stream().map(choice -> choice.provider().getClass()));
+        Stream<Path> data = Stream.concat(
+                configuration.scenario().choice().make(EnvironmentProvider::dataFiles).values().stream(),
+                settings(configuration).values().values().stream().flatMap(Variant::namedFiles));
+        return Fingerprints.combine(Stream.of(
+                        classes.map(fingerprints::code),
+                        Stream.of(fingerprints.sharedLibraries()),
+                        data.filter(Files::isRegularFile)
+                                .map(fingerprints::file)
+                                .sorted())
+                .flatMap(Function.identity()));
+    }
+
+    private static Stream<Path> namedFiles(Value value) {
+        return switch (value) {
+            // Unlike Path, File accepts any text.
+            case Value.Text text ->
+                Stream.of(new File(text.text())).filter(File::isFile).map(File::toPath);
+            case Value.Items list -> list.items().stream().flatMap(Variant::namedFiles);
+            case Value.Fields map -> map.fields().values().stream().flatMap(Variant::namedFiles);
+            case Value.Absent _ -> Stream.empty();
+        };
+    }
+
+    private static Layer settings(Configuration configuration) {
+        return Layer.of(Value.of(configuration.plain(), Origin.of("the sweep")));
+    }
+
+    /** What its returns are measured on. */
+    Map<String, String> task() {
+        Map<String, String> task = Tasks.of(settings(configuration));
+        task.put("step_limit", Integer.toString(configuration.evalStepLimit()));
+        return task;
+    }
+
+    /** The start of a file's name, which ends in a hyphen unless it is empty. */
+    static String slug(Collection<String> labels) {
+        String text = Ascii.truncate(
+                String.join(
+                                "_",
+                                labels.stream()
+                                        .map(label -> label.replaceFirst("^([A-Za-z]:)?[/\\\\].*[/\\\\]", ""))
+                                        .toList())
+                        .replaceAll("[^\\w.]+", "-"),
+                LONGEST_LABEL,
+                "");
         return (text + "-").replaceFirst("^[-.]+", "");
     }
 

@@ -13,6 +13,7 @@ import dev.bellman.core.settings.Origin;
 import dev.bellman.core.settings.Value;
 import dev.bellman.core.store.RunBusyException;
 import dev.bellman.core.store.RunFolder;
+import dev.bellman.core.watchdog.Watchdog;
 import dev.bellman.core.worker.TrialFolder;
 import dev.bellman.core.worker.Worker;
 import java.io.BufferedReader;
@@ -24,8 +25,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** The other end of a {@link Worker}: takes a trial from each line of standard input, and carries it out. */
@@ -37,40 +40,49 @@ final class WorkerMain implements Listener {
 
     private final PrintStream replies = new PrintStream(System.out, true, StandardCharsets.UTF_8);
     private final BlockingQueue<String> requests = new LinkedBlockingQueue<>();
-    private final Catalog catalog;
-    private volatile boolean stopping;
+    private final Watchdog watchdog;
 
-    private WorkerMain(Catalog catalog) {
-        this.catalog = catalog;
+    private WorkerMain() {
+        // A worker whose parent has died gets another, so this one is noted now.
+        Optional<ProcessHandle> parent = ProcessHandle.current().parent();
+        watchdog = Watchdog.start(
+                this::notice,
+                () -> replies.checkError() || !ProcessHandle.current().parent().equals(parent));
     }
 
     /** Takes the sweep's folder, then the plugins. */
     static void main(String[] args) throws IOException, InterruptedException {
-        WorkerMain worker = new WorkerMain(Stream.of(args)
-                .skip(1)
-                .map(Path::of)
-                .reduce(Catalog.builtIn(), Catalog::withPlugin, (_, later) -> later));
+        WorkerMain worker = new WorkerMain();
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         Thread.ofPlatform().daemon().start(() -> {
-            new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))
-                    .lines()
-                    .forEach(worker.requests::add);
+            input.lines().forEach(worker.requests::add);
             worker.stop();
         });
-        Thread trainer = Thread.currentThread();
+        AtomicBoolean done = new AtomicBoolean();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            worker.stop();
-            // A signal waits for the checkpoint. If the trainer itself is exiting, there will be none.
-            while (trainer.isAlive()
-                    && Stream.of(trainer.getStackTrace())
-                            .noneMatch(frame -> frame.getClassName().equals("java.lang.Shutdown"))) {
-                Uninterruptibles.joinUninterruptibly(trainer, PAUSE);
+            if (!done.get()) {
+                worker.stop();
+                worker.watchdog.awaitStop(done::get).ifPresent(worker.replies::println);
             }
         }));
-        for (String request = worker.requests.take(); !worker.stopping; request = worker.requests.take()) {
-            String[] words = request.split(" ", 2);
-            worker.settle(new TrialFolder(Path.of(args[0]), words[0]), Integer.parseInt(words[1]));
+        try {
+            worker.serve(
+                    Path.of(args[0]),
+                    Stream.of(args)
+                            .skip(1)
+                            .map(Path::of)
+                            .reduce(Catalog.builtIn(), Catalog::withPlugin, (_, later) -> later));
+        } finally {
+            done.set(true);
         }
         System.exit(0);
+    }
+
+    private void serve(Path sweep, Catalog catalog) throws IOException, InterruptedException {
+        for (String request = requests.take(); !watchdog.shouldStop(); request = requests.take()) {
+            String[] words = request.split(" ", 2);
+            settle(catalog, new TrialFolder(sweep, words[0]), Integer.parseInt(words[1]));
+        }
     }
 
     @Override
@@ -87,13 +99,13 @@ final class WorkerMain implements Listener {
     }
 
     private void stop() {
-        stopping = true;
+        watchdog.stop();
         requests.add(END);
     }
 
-    private void settle(TrialFolder trial, int threads) throws IOException {
+    private void settle(Catalog catalog, TrialFolder trial, int threads) throws IOException {
         try {
-            whenFree(() -> train(trial, threads));
+            whenFree(() -> train(catalog, trial, threads));
         } catch (RunInterruptedException _) {
             return;
         } catch (RuntimeException | Error e) {
@@ -111,13 +123,13 @@ final class WorkerMain implements Listener {
                 if (pauses == 0) {
                     throw e;
                 }
-                RunInterruptedException.check(() -> stopping);
+                RunInterruptedException.check(watchdog::shouldStop);
                 Uninterruptibles.sleepUninterruptibly(PAUSE);
             }
         }
     }
 
-    private void train(TrialFolder trial, int threads) {
+    private void train(Catalog catalog, TrialFolder trial, int threads) {
         RunFolder folder = new RunFolder(trial.run());
         if (folder.readSummary().isPresent()) {
             return;
@@ -129,7 +141,7 @@ final class WorkerMain implements Listener {
                         ? Layer.EMPTY
                         : Layer.of("threads", threads, origin);
         List<Layer> layers = List.of(settings, share, Layer.of("seed", trial.seed(), origin));
-        Runner runner = new Runner(List.of(), List.of(this), () -> stopping);
+        Runner runner = new Runner(List.of(), List.of(this), watchdog::shouldStop);
         if (Files.exists(folder.config())) {
             runner.resume(catalog, trial.run(), layers);
         } else {

@@ -29,6 +29,10 @@ const header = (kind, title, note) => el("header", {}, el("div", { class: "brand
 const card = (title, note, ...body) => el("section", { class: "card" }, el("h2", {}, title), el("p", {}, note), ...body);
 const swatch = (fill) => el("span", { class: "swatch", style: `background: ${fill}` });
 
+/** Runs or settings in groups of one task each, since only those can be compared. */
+const byTask = (items) => [...new Set(items.map((item) => item.group))].map((group) => items.filter((item) => item.group === group));
+const titled = (title, [{ task }]) => (task ? `${title}: ${task}` : title);
+
 function table(head, rows) {
   const top = head.length > 0 && el("thead", {}, el("tr", {}, head.map((name) => el("th", {}, name))));
   return el("div", { class: "scroll" }, el("table", { class: "facts" }, top, el("tbody", {}, rows)));

@@ -2,6 +2,7 @@
 
 const runs = data.runs;
 const single = runs.length === 1;
+const tasks = byTask(runs);
 const EVALUATION = "eval/mean_reward";
 const TITLES = new Map([
   [EVALUATION, "Evaluation"],
@@ -43,12 +44,12 @@ function tiles(run) {
     run.summary && tile("Training time", duration(summary.train_seconds), steps(run) > 0 && `${short(Math.round(steps(run) / summary.train_seconds))} steps a second`));
 }
 
-function overview() {
-  const rows = runs.map((run, i) => el("tr", {},
-    el("td", {}, swatch(colour(i)), run.name),
+function overview(group) {
+  const rows = group.map((run) => el("tr", {},
+    el("td", {}, swatch(colour(runs.indexOf(run))), run.name),
     [task(run), run.settings.seed, run.summary ? number(run.summary.mean_return) : "unfinished", number(steps(run)), number(run.episodes.count),
       duration(run.summary?.train_seconds)].map((text) => el("td", {}, text))));
-  return card("Results", "Mean returns are of the delivered policies, on fresh episodes.",
+  return card(titled("Results", group), "Mean returns are of the delivered policies, on fresh episodes.",
     table(["Run", "Task", "Seed", "Mean return", "Steps", "Episodes", "Training time"], rows));
 }
 
@@ -61,8 +62,8 @@ function episodeGroup({ episodes }, tint) {
   return { steps: episodes.steps, series: [[edge(), episodes.low], [edge(), episodes.high]], band: `${tint}${single ? "1c" : "10"}` };
 }
 
-function learningCurve() {
-  const played = runs.filter((run) => run.episodes.count > 0);
+function learningCurve(group) {
+  const played = group.filter((run) => run.episodes.count > 0);
   if (played.length === 0) return false;
   const groups = played.map((run) => episodeGroup(run, colour(runs.indexOf(run))));
   for (const run of played) {
@@ -76,21 +77,23 @@ function learningCurve() {
   const perPoint = Math.max(...played.map((run) => run.episodes.perPoint));
   const each = perPoint === 1 ? "Each dot is a training episode" : `A band spans the returns of every ${number(perPoint)} training episodes`;
   const means = single ? "" : "; solid lines are means of 100, dashed ones of 500";
-  return card("Learning curve", `${each}${means}. Drag to zoom, double-click to go back.`, chart(groups, 340));
+  return card(titled("Learning curve", group), `${each}${means}. Drag to zoom, double-click to go back.`, chart(groups, 340));
 }
 
 function metricCharts() {
   const order = (tag) => (TITLES.has(tag) ? [...TITLES.keys()].indexOf(tag) : TITLES.size);
   const tags = [...new Set(runs.flatMap((run) => Object.keys(run.metrics)))].filter((tag) => !HIDDEN_TAGS.includes(tag));
-  const cards = tags.sort((a, b) => order(a) - order(b)).map((tag) => {
-    const groups = runs.flatMap((run, i) => {
+  const charted = tags.sort((a, b) => order(a) - order(b)).flatMap((tag) => (tag === EVALUATION ? tasks : [runs]).map((group) => [tag, group]));
+  const cards = charted.map(([tag, group]) => {
+    const groups = group.flatMap((run) => {
+      const i = runs.indexOf(run);
       const curve = Object.hasOwn(run.metrics, tag) && run.metrics[tag];
       if (!curve || curve.steps.at(-1) === 0) return [];
       const points = { show: curve.steps.length < 16, size: 5, width: 0, fill: colour(i) };
       return [{ steps: curve.steps, series: [[line(single ? "value" : run.name, colour(i), { width: 1.5, points }), curve.values]] }];
     });
     const words = tag.split("/").at(-1).replaceAll("_", " ");
-    return groups.length > 0 && card(TITLES.get(tag) ?? words.charAt(0).toUpperCase() + words.slice(1), tag, chart(groups, 170, single));
+    return groups.length > 0 && card(TITLES.get(tag) ?? words.charAt(0).toUpperCase() + words.slice(1), tag === EVALUATION ? titled(tag, group) : tag, chart(groups, 170, single));
   });
   return cards.some(Boolean) && el("div", { class: "grid" }, cards);
 }
@@ -140,7 +143,8 @@ function facts(title, note, records) {
   return keys.length > 0 && card(title, note, table(single ? [] : ["", ...runs.map((run) => run.name)], rows));
 }
 
-const curve = learningCurve();
+const curves = tasks.map(learningCurve);
+const curve = curves.some(Boolean);
 const pictures = runs.flatMap((run) => [policyMap(run), film(run)]).filter(Boolean);
 const beside = single && curve ? pictures.splice(0, 1) : [];
 const settings = facts("Settings", single ? "As in config.yaml." : "Those that differ come first.", runs.map((run) => run.settings));
@@ -148,8 +152,10 @@ const charts = metricCharts() || el("div", { class: curve ? "grid" : "pair" });
 charts.prepend(...(single ? pictures.splice(0) : []));
 main.append(...[
   single ? header("run", task(runs[0]), runs[0].name) : header("report", `${runs.length} runs`, [...new Set(runs.map(task))].join(", ")),
-  single ? tiles(runs[0]) : overview(),
-  curve && el("div", { class: "hero" }, curve, beside.length > 0 && el("div", { class: "stack" }, beside)),
+  ...tasks.flatMap((group, i) => [
+    single ? tiles(runs[0]) : overview(group),
+    curves[i] && el("div", { class: "hero" }, curves[i], beside.length > 0 && el("div", { class: "stack" }, beside)),
+  ]),
   charts.hasChildNodes() && charts,
   pictures.length > 0 && el("div", { class: "grid" }, pictures),
   single ? el("div", { class: "pair" }, settings, facts("Summary", "As in summary.json.", [runs[0].summary ?? {}])) : settings,

@@ -41,7 +41,7 @@ class SweepResultsTest {
     @Test
     void ranksCompleteSettingsFirstAndListsFailures() throws IOException {
         SweepResults results = results();
-        assertThat(results.best().orElseThrow().setting()).isEqualTo(Map.of("gamma", "0.99"));
+        assertThat(results.best().getFirst().setting()).isEqualTo(Map.of("gamma", "0.99"));
         assertThat(results.table()).isEqualTo("""
                 gamma  finished    IQM    95% interval
                 0.99        2/2  300.0  200.0 to 400.0
