@@ -53,12 +53,13 @@ final class CpuBackend implements NetworkBackend {
     @Override
     public String device() {
         int threads = workers.threads();
-        return "cpu (" + kernels.name() + ", " + threads + (threads == 1 ? " thread)" : " threads)");
+        return "cpu (" + kernels.name() + (FloatMath.HAS_FMA ? ", " : ", no FMA, ") + threads
+                + (threads == 1 ? " thread)" : " threads)");
     }
 
     @Override
     public List<String> notices() {
-        return kernels.notice().stream().toList();
+        return kernels.notices();
     }
 
     @Override

@@ -35,6 +35,6 @@ public final class CpuBackendProvider implements BackendProvider<NoSettings> {
     @Override
     public Map<String, String> diagnose() {
         Kernels kernels = Kernels.best();
-        return Map.of("Vectors", kernels.notice().orElse(kernels.name()));
+        return Map.of("Vectors", kernels.notices().isEmpty() ? kernels.name() : String.join("; ", kernels.notices()));
     }
 }

@@ -1,8 +1,10 @@
 package dev.bellman.backend.cpu;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The few loops that the JIT cannot vectorize by itself. Both implementations give the same bytes. */
+/** The few loops that the JIT cannot vectorize by itself. On one processor, all implementations give the same bytes. */
 sealed interface Kernels permits ScalarKernels, VectorKernels {
     int WIDE_ROWS = 4;
     int WIDE_VECTORS = 4;
@@ -14,15 +16,25 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
     int SUMS = 64;
 
     static Kernels best() {
-        return ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
-                ? new VectorKernels()
-                : new ScalarKernels();
+        if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
+            return new ScalarKernels();
+        }
+        return FloatMath.HAS_FMA ? new VectorKernels() : new UnfusedKernels();
     }
 
     String name();
 
     /** Why these kernels are slower than they could be. */
     Optional<String> notice();
+
+    /** That, and why their bytes differ from those of other machines. */
+    default List<String> notices() {
+        Stream<String> rounding = FloatMath.HAS_FMA
+                ? Stream.empty()
+                : Stream.of(
+                        "This processor offers Java no fused multiply-add (FMA), so the cpu backend is slower, and a seed gives other bytes than with FMA");
+        return Stream.concat(notice().stream(), rounding).toList();
+    }
 
     /** The floats in a vector: a power of two up to 16. */
     int lanes();

@@ -126,7 +126,7 @@ final class Reductions {
         kernels.addProducts(x, xFrom, y, yFrom, whole, sums);
         float total = sum(sums, FIRST, 1, Kernels.SUMS);
         for (int i = whole; i < count; i++) {
-            total = Math.fma(x[xFrom + i], y[yFrom + i], total);
+            total = FloatMath.fma(x[xFrom + i], y[yFrom + i], total);
         }
         return total;
     }

@@ -3,7 +3,7 @@ package dev.bellman.backend.cpu;
 import java.util.Optional;
 
 /** The kernels in plain Java, for a JVM that was started without the Vector module. */
-final class ScalarKernels implements Kernels {
+sealed class ScalarKernels implements Kernels permits UnfusedKernels {
     private static final int LANES = 4;
 
     @Override
@@ -111,11 +111,11 @@ final class ScalarKernels implements Kernels {
             float x1 = cells[c + mix.cellGaps[1]];
             float x2 = cells[c + mix.cellGaps[2]];
             float x3 = cells[c + mix.cellGaps[3]];
-            float even = Math.fma(x2, w[1][2], x0 * w[1][0]);
-            points[p] = Math.fma(x2, w[0][2], x0 * w[0][0]);
-            points[p + mix.pointGaps[1]] = Math.fma(x1, w[1][1], even);
-            points[p + mix.pointGaps[2]] = Math.fma(x1, w[2][1], even);
-            points[p + mix.pointGaps[3]] = Math.fma(x3, w[3][3], Math.fma(x2, w[3][2], x1 * w[3][1]));
+            float even = FloatMath.fma(x2, w[1][2], x0 * w[1][0]);
+            points[p] = FloatMath.fma(x2, w[0][2], x0 * w[0][0]);
+            points[p + mix.pointGaps[1]] = FloatMath.fma(x1, w[1][1], even);
+            points[p + mix.pointGaps[2]] = FloatMath.fma(x1, w[2][1], even);
+            points[p + mix.pointGaps[3]] = FloatMath.fma(x3, w[3][3], FloatMath.fma(x2, w[3][2], x1 * w[3][1]));
         }
     }
 
@@ -133,10 +133,11 @@ final class ScalarKernels implements Kernels {
             float x1 = adds ? cells[c + mix.cellGaps[1]] : 0;
             float x2 = adds ? cells[c + mix.cellGaps[2]] : 0;
             float x3 = adds ? cells[c + mix.cellGaps[3]] : 0;
-            cells[c + mix.cellGaps[3]] = Math.fma(y3, w[3][3], x3);
-            cells[c + mix.cellGaps[2]] = Math.fma(y3, w[3][2], Math.fma(sum, w[1][2], Math.fma(y0, w[0][2], x2)));
-            cells[c + mix.cellGaps[1]] = Math.fma(y3, w[3][1], Math.fma(difference, w[1][1], x1));
-            cells[c] = Math.fma(sum, w[1][0], Math.fma(y0, w[0][0], x0));
+            cells[c + mix.cellGaps[3]] = FloatMath.fma(y3, w[3][3], x3);
+            cells[c + mix.cellGaps[2]] =
+                    FloatMath.fma(y3, w[3][2], FloatMath.fma(sum, w[1][2], FloatMath.fma(y0, w[0][2], x2)));
+            cells[c + mix.cellGaps[1]] = FloatMath.fma(y3, w[3][1], FloatMath.fma(difference, w[1][1], x1));
+            cells[c] = FloatMath.fma(sum, w[1][0], FloatMath.fma(y0, w[0][0], x0));
         }
     }
 
@@ -149,11 +150,12 @@ final class ScalarKernels implements Kernels {
     public void addProducts(float[] x, int xFrom, float[] y, int yFrom, int count, float[] sums) {
         for (int i = 0; i < count; i++) {
             int at = Buffers.FIRST + i % SUMS;
-            sums[at] = Math.fma(x[xFrom + i], y[yFrom + i], sums[at]);
+            sums[at] = FloatMath.fma(x[xFrom + i], y[yFrom + i], sums[at]);
         }
     }
 
-    private static void multiply(Tile tile, int row, int width) {
+    /** One row of a tile, {@code width} columns wide. */
+    void multiply(Tile tile, int row, int width) {
         float[] b = tile.right.data;
         float[] c = tile.result.data;
         int to = tile.result.at(row);
@@ -164,9 +166,9 @@ final class ScalarKernels implements Kernels {
         }
     }
 
-    private static void addMultiple(float x, float[] b, int from, float[] c, int to, int width) {
+    void addMultiple(float x, float[] b, int from, float[] c, int to, int width) {
         for (int j = 0; j < width; j++) {
-            c[to + j] = Math.fma(x, b[from + j], c[to + j]);
+            c[to + j] = FloatMath.fma(x, b[from + j], c[to + j]);
         }
     }
 }

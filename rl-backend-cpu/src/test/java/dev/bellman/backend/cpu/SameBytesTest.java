@@ -47,6 +47,16 @@ class SameBytesTest {
     }
 
     @Test
+    void withoutFmaTheyDifferAsANoticeSaysButNotBetweenKernels() throws IOException, InterruptedException {
+        List<String> vectors = inNewJvm(VECTORS, "-XX:-UseFMA");
+        assertThat(vectors)
+                .satisfiesExactly(
+                        hash -> assertThat(hash).isNotEqualTo(String.valueOf(weights(1))),
+                        notice -> assertThat(notice).contains("FMA", "other bytes"));
+        assertThat(inNewJvm("-XX:-UseFMA")).containsAll(vectors);
+    }
+
+    @Test
     void withoutTheVectorModuleWhichANoticeNames() throws IOException, InterruptedException {
         assertThat(inNewJvm())
                 .satisfiesExactly(
