@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,13 +29,18 @@ final class RomsCommand {
                 .orElseThrow(() -> new BellmanException("No installed environment uses ROMs"));
     }
 
-    private static void show(Output output, Map<String, Path> roms, String closing) {
+    private static void show(Output output, Map<String, Path> roms, Map<String, String> unplayable, String closing) {
         Map<String, String> files = new TreeMap<>();
         roms.forEach((game, file) -> files.put(game, file.toString()));
         List<List<String>> rows = files.entrySet().stream()
                 .map(rom -> List.of(rom.getKey(), rom.getValue()))
                 .toList();
-        output.result(Map.of("roms", files), () -> Output.table("", rows) + closing);
+        String refused = unplayable.entrySet().stream()
+                .map(file -> "Cannot play " + file.getKey() + ": " + file.getValue() + System.lineSeparator())
+                .collect(Collectors.joining());
+        output.result(
+                new TreeMap<>(Map.of("roms", files, "unplayable", unplayable)),
+                () -> Output.table("", rows) + refused + closing);
     }
 
     @Command(name = "import", description = "Keep the ROMs in a file, a folder, a zip or ale-py's wheel.")
@@ -49,11 +55,15 @@ final class RomsCommand {
         @Override
         public void run() {
             Map<String, Path> roms = library().importRoms(source);
-            show(output, roms, "Imported " + roms.size() + (roms.size() == 1 ? " game." : " games."));
+            show(
+                    output,
+                    roms,
+                    library().unplayable(source),
+                    "Imported " + roms.size() + (roms.size() == 1 ? " game." : " games."));
         }
     }
 
-    @Command(name = "list", description = "List the games whose ROMs are at hand.")
+    @Command(name = "list", description = "List the games whose ROMs are at hand, and the ROMs that cannot be played.")
     static final class Listing implements Runnable {
         @Mixin
         private Output output = new Output();
@@ -61,7 +71,11 @@ final class RomsCommand {
         @Override
         public void run() {
             Map<String, Path> roms = library().roms();
-            show(output, roms, roms.isEmpty() ? "No ROMs yet. 'rl roms import PATH' adds them." : "");
+            show(
+                    output,
+                    roms,
+                    library().unplayable(),
+                    roms.isEmpty() ? "No ROMs yet. 'rl roms import PATH' adds them." : "");
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.bellman.api.env;
 
 import java.nio.file.Path;
 import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** An {@link EnvironmentProvider} whose games need ROMs that the user supplies, with {@code rl roms}. */
 public interface RomLibrary {
@@ -13,4 +14,14 @@ public interface RomLibrary {
 
     /** The ROMs that can be played, by game. */
     SortedMap<String, Path> roms();
+
+    /** Why each ROM that lies beside those of {@link #roms} cannot be played, by file. */
+    default SortedMap<String, String> unplayable() {
+        return new TreeMap<>();
+    }
+
+    /** Likewise for the ROMs that {@link #importRoms} finds in {@code source}. */
+    default SortedMap<String, String> unplayable(Path source) {
+        return new TreeMap<>();
+    }
 }

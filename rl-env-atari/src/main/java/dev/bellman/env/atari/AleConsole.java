@@ -3,16 +3,17 @@ package dev.bellman.env.atari;
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.env.Benchmarked;
+import java.io.IOException;
 import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.bytedeco.ale.ALEInterface;
 import org.bytedeco.ale.ALEScreen;
 import org.bytedeco.ale.ALEState;
-import org.bytedeco.ale.StringOptional;
 import org.bytedeco.ale.global.ale;
 import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.javacpp.Loader;
@@ -30,15 +31,13 @@ final class AleConsole implements Console {
     private final ByteBuffer pixels;
     private final boolean endsWithLastLife;
 
-    /** {@code rom} must hold exactly the game's ROM: on any other, the native library ends the process. */
-    AleConsole(Game game, Path rom, boolean fullActionSet) {
+    AleConsole(Rom rom, boolean fullActionSet) {
         loadLibrary();
-        requireLoadable(game, rom);
-        this.game = game;
+        game = rom.game();
         emulator = new ALEInterface();
         emulator.setFloat("repeat_action_probability", 0);
         emulator.setInt("random_seed", 0);
-        emulator.loadROM(rom.toString());
+        load(rom);
         poweredOn = emulator.cloneState(true);
         try (IntPointer set = fullActionSet ? emulator.getLegalActionSet() : emulator.getMinimalActionSet()) {
             actions = IntStream.range(0, (int) set.limit()).map(set::get).toArray();
@@ -52,6 +51,9 @@ final class AleConsole implements Console {
     /** Throws {@link BellmanException} on a platform for which there is no native library. */
     @SuppressWarnings("restricted") // The Java binding has no way to turn the banner off.
     static void loadLibrary() {
+        // JavaCPP otherwise fails once the whole process takes four times the Java heap. It reads this when it first
+        // loads.
+        System.getProperties().putIfAbsent("org.bytedeco.javacpp.maxphysicalbytes", "0");
         try {
             Loader.load(ale.class);
         } catch (LinkageError e) {
@@ -66,17 +68,31 @@ final class AleConsole implements Console {
                 .ifPresent(level -> level.reinterpret(Integer.BYTES).set(ValueLayout.JAVA_INT, 0, LOG_ERRORS_ONLY));
     }
 
-    /** Native code may decode a path differently. Unlike loading, this call throws when it cannot see the file. */
-    private static void requireLoadable(Game game, Path rom) {
-        try (StringOptional name = ALEInterface.isSupportedROM(rom.toString())) {
-            // Throws if ALE has no name for it. It takes the first of its games with this checksum or this file's name.
-            name.get().close();
-        } catch (RuntimeException e) {
-            throw new InvalidInputException(
-                    "ALE cannot load " + rom + " (" + e.getMessage()
-                            + "). If the file has another game's name, rename it " + game.fileName(),
-                    e);
+    /** ALE takes the first of its games with the file's checksum or name, and ends the process if there is none. */
+    private void load(Rom rom) {
+        try {
+            if (rom.file().endsWith(game.fileName())) {
+                load(rom.file());
+                return;
+            }
+            Path folder = Files.createTempDirectory("bellman-rom");
+            Path copy = folder.resolve(game.fileName());
+            try {
+                load(Files.copy(rom.file(), copy));
+            } finally {
+                Files.deleteIfExists(copy);
+                Files.delete(folder);
+            }
+        } catch (IOException | RuntimeException e) {
+            emulator.close();
+            throw new InvalidInputException("ALE cannot load " + rom.file() + " (" + e + ")", e);
         }
+    }
+
+    private void load(Path file) {
+        // Native code may decode a path differently. Unlike loading, this call throws when it cannot see the file.
+        ALEInterface.isSupportedROM(file.toString()).close();
+        emulator.loadROM(file.toString());
     }
 
     @Override

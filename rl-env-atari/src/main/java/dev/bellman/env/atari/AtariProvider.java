@@ -8,6 +8,7 @@ import dev.bellman.api.plugin.Preset;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Supplier;
@@ -62,13 +63,17 @@ public final class AtariProvider implements EnvironmentProvider<AtariSettings>, 
 
     @Override
     public Environment<byte[], Integer> create(AtariSettings settings) {
-        Game game = Game.named(settings.game());
-        return new VideoGame(new AleConsole(game, store().find(game), settings.fullActionSet()), settings);
+        return new VideoGame(new AleConsole(rom(settings), settings.fullActionSet()), settings);
+    }
+
+    @Override
+    public AtariSettings resolve(AtariSettings settings) {
+        return settings.withRom(rom(settings).md5());
     }
 
     @Override
     public Map<String, Path> dataFiles(AtariSettings settings) {
-        return Map.of("ALE_ROMS_DIR", store().find(Game.named(settings.game())));
+        return Map.of("ALE_ROMS_DIR", rom(settings).file());
     }
 
     @Override
@@ -79,6 +84,16 @@ public final class AtariProvider implements EnvironmentProvider<AtariSettings>, 
     @Override
     public SortedMap<String, Path> roms() {
         return store().list();
+    }
+
+    @Override
+    public SortedMap<String, String> unplayable() {
+        return store().scan().unplayable();
+    }
+
+    @Override
+    public SortedMap<String, String> unplayable(Path source) {
+        return store().scan(source).unplayable();
     }
 
     @Override
@@ -101,6 +116,10 @@ public final class AtariProvider implements EnvironmentProvider<AtariSettings>, 
         } catch (BellmanException e) {
             return String.valueOf(e.getMessage());
         }
+    }
+
+    private static Rom rom(AtariSettings settings) {
+        return store().find(Game.named(settings.game()), settings.romMd5().map(md5 -> md5.toLowerCase(Locale.ROOT)));
     }
 
     private static RomStore store() {

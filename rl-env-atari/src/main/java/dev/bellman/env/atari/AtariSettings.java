@@ -1,11 +1,17 @@
 package dev.bellman.env.atari;
 
 import dev.bellman.api.plugin.Setting;
+import java.util.Optional;
 
 /** The keys under {@code env} for Atari games. The defaults are the protocol of Mnih et al. (2015). */
 public record AtariSettings(
         @Setting(doc = "The game, such as breakout or space_invaders; the name atari:GAME sets it.")
         String game,
+
+        @Setting(
+                doc =
+                        "The edition of the game, as its ROM's MD5; by default the one at hand, ALE's own first. A run stores it.")
+        Optional<String> romMd5,
 
         @Setting(value = "4", min = 1, max = 1000, doc = "The frames for which each action is held.")
         int frameSkip,
@@ -41,4 +47,17 @@ public record AtariSettings(
         int maxEpisodeFrames,
 
         @Setting(value = "false", doc = "Offer all 18 joystick actions, not only those that matter in the game.")
-        boolean fullActionSet) {}
+        boolean fullActionSet) {
+    AtariSettings withRom(String md5) {
+        return new AtariSettings(
+                game,
+                Optional.of(md5),
+                frameSkip,
+                poolFrames,
+                maxNoopFrames,
+                stickyProbability,
+                lifeLossTerminal,
+                maxEpisodeFrames,
+                fullActionSet);
+    }
+}

@@ -16,15 +16,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** A game that ALE supports, and the checksum of the one edition of its ROM that ALE can read the score from. */
-record Game(String name, String md5, Optional<Baseline> baseline) {
+/**
+ * A game that ALE supports.
+ *
+ * @param editions the MD5 of each ROM that has been tested, ALE's own first
+ */
+record Game(String name, List<String> editions, Optional<Baseline> baseline) {
     static final List<Game> ALL = load();
 
-    /** Letter case and the marks between words do not matter. */
     static Game named(String name) {
-        String wanted = letters(name);
         return ALL.stream()
-                .filter(game -> letters(game.name).equals(wanted))
+                .filter(game -> game.isCalled(name))
                 .findFirst()
                 .orElseThrow(() -> new InvalidInputException("env.game: ALE has no game '" + name + "'. It has "
                         + ALL.stream().map(Game::name).collect(Collectors.joining(", "))));
@@ -36,6 +38,11 @@ record Game(String name, String md5, Optional<Baseline> baseline) {
         } catch (NoSuchAlgorithmException e) {
             throw new BellmanException("This Java has no MD5, by which ROMs are recognised", e);
         }
+    }
+
+    /** Letter case and the marks between words do not matter. */
+    boolean isCalled(String other) {
+        return letters(name).equals(letters(other));
     }
 
     /** The name in Gymnasium's ids. */
@@ -71,7 +78,7 @@ record Game(String name, String md5, Optional<Baseline> baseline) {
     private static Game parse(String[] words) {
         return new Game(
                 words[0],
-                words[1],
+                List.of(words[1].split(",", -1)),
                 words.length == 2
                         ? Optional.empty()
                         : Optional.of(new Baseline(Double.parseDouble(words[2]), Double.parseDouble(words[3]))));

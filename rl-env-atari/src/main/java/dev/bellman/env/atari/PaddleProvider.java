@@ -4,6 +4,7 @@ import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.EnvironmentProvider;
 import dev.bellman.api.plugin.Preset;
 import java.util.List;
+import java.util.Optional;
 
 /** Offers {@code paddle}. */
 public final class PaddleProvider implements EnvironmentProvider<PaddleSettings> {
@@ -34,6 +35,7 @@ public final class PaddleProvider implements EnvironmentProvider<PaddleSettings>
                 new Paddle(),
                 new AtariSettings(
                         id(),
+                        Optional.empty(),
                         4,
                         false,
                         0,

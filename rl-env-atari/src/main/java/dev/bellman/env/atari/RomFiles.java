@@ -11,10 +11,9 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -25,29 +24,42 @@ final class RomFiles {
 
     private RomFiles() {}
 
-    /** Empty for a file that is too large to be a ROM, or cannot be read. */
-    static Optional<byte[]> read(Path file) {
+    /** Hands on the bytes of a file or, if it is named like a ROM, why there are none. */
+    static void read(Path file, Consumer<byte[]> found, BiConsumer<String, String> unread) {
         try {
-            return Files.size(file) <= MAX_ROM_BYTES ? Optional.of(Files.readAllBytes(file)) : Optional.empty();
-        } catch (IOException _) {
-            return Optional.empty();
+            if (Files.size(file) <= MAX_ROM_BYTES) {
+                found.accept(Files.readAllBytes(file));
+            } else if (isNamedLikeRom(file.toString())) {
+                unread.accept(file.toString(), "too large for a cartridge");
+            }
+        } catch (IOException e) {
+            if (isNamedLikeRom(file.toString())) {
+                unread.accept(file.toString(), "cannot be read (" + e + ")");
+            }
         }
     }
 
-    static boolean isArchive(Path file) {
-        return file.toString().toLowerCase(Locale.ROOT).matches("(?s).*\\.(zip|whl)");
+    static boolean isNamedLikeRom(String name) {
+        return name.matches("(?is).*\\.(bin|a26|rom)");
     }
 
-    static void readArchive(Path file, Consumer<byte[]> collect) throws IOException {
-        // Names do not matter, and in this encoding any bytes are a name.
+    static boolean isArchive(Path file) {
+        return file.toString().matches("(?is).*\\.(zip|whl)");
+    }
+
+    /** Hands on the name and the bytes of each entry. */
+    static void readArchive(Path file, BiConsumer<String, byte[]> found, BiConsumer<String, String> unread) {
+        // In this encoding any bytes are a name.
         try (ZipFile zip = new ZipFile(file.toFile(), StandardCharsets.ISO_8859_1)) {
             for (ZipEntry entry : zip.stream()
                     .filter(entry -> entry.getSize() <= MAX_ROM_BYTES)
                     .toList()) {
                 try (InputStream in = zip.getInputStream(entry)) {
-                    collect.accept(in.readNBytes(MAX_ROM_BYTES));
+                    found.accept(file + "/" + entry.getName(), in.readNBytes(MAX_ROM_BYTES));
                 }
             }
+        } catch (IOException e) {
+            unread.accept(file.toString(), "cannot read the archive (" + e.getMessage() + ")");
         }
     }
 

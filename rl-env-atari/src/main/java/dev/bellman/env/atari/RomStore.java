@@ -7,13 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,87 +46,95 @@ record RomStore(Path folder, Optional<Path> extra, List<Game> games) {
         }
     }
 
-    SortedMap<String, Path> list() {
-        SortedMap<String, Path> found = new TreeMap<>();
-        for (Path file : folders()
-                .filter(Files::isDirectory)
-                .flatMap(place -> RomFiles.under(place, 1).stream())
-                .toList()) {
-            RomFiles.read(file).flatMap(this::recognise).ifPresent(game -> found.putIfAbsent(game.name(), file));
-        }
-        return found;
+    /** The ROMs at hand. */
+    RomScan scan() {
+        return new RomScan(
+                games,
+                folders()
+                        .filter(Files::isDirectory)
+                        .flatMap(place -> RomFiles.under(place, 1).stream())
+                        .toList(),
+                false);
     }
 
-    /** A file that holds exactly the game's ROM. */
-    Path find(Game game) {
-        List<Path> named = folders()
-                .map(place -> place.resolve(game.fileName()))
-                .filter(Files::exists)
-                .toList();
-        return named.stream()
-                .filter(file -> RomFiles.read(file).flatMap(this::recognise).equals(Optional.of(game)))
-                .findFirst()
-                .or(() -> Optional.ofNullable(list().get(game.name())))
-                .orElseThrow(() -> missing(game, named));
-    }
-
-    private InvalidInputException missing(Game game, List<Path> named) {
-        String places = folders().map(Path::toString).collect(Collectors.joining(" or "));
-        String cause = named.isEmpty()
-                ? "There is no ROM of " + game.name() + " in " + places
-                : named.getFirst() + " is damaged, or not the edition of " + game.name() + " that ALE supports (MD5 "
-                        + game.md5() + ")";
-        return new InvalidInputException(
-                cause
-                        + ". The ale-py package carries the games:\n  pip download ale-py --no-deps --dest ale\n  rl roms import ale");
-    }
-
-    SortedMap<String, Path> importFrom(Path source) {
+    /** The ROMs that an import would see. */
+    RomScan scan(Path source) {
         if (!Files.exists(source)) {
             throw new InvalidInputException("Cannot import " + source + ": there is no such file or folder");
         }
-        Map<Game, byte[]> roms = new LinkedHashMap<>();
-        Consumer<byte[]> collect = rom -> recognise(rom).ifPresent(game -> roms.put(game, rom));
-        StringBuilder unread = new StringBuilder();
-        for (Path file : RomFiles.under(source, MAX_FOLDER_DEPTH)) {
-            RomFiles.read(file).ifPresent(collect);
-            if (RomFiles.isArchive(file)) {
-                try {
-                    RomFiles.readArchive(file, collect);
-                } catch (IOException e) {
-                    unread.append(". Cannot read the archive ")
-                            .append(file)
-                            .append(": ")
-                            .append(e.getMessage());
-                }
-            }
-        }
-        if (roms.isEmpty()) {
+        return new RomScan(games, RomFiles.under(source, MAX_FOLDER_DEPTH), true);
+    }
+
+    SortedMap<String, Path> list() {
+        return byGame(scan().roms().keySet().stream());
+    }
+
+    /** The edition with this checksum, or else the preferred one at hand. */
+    Rom find(Game game, Optional<String> md5) {
+        // Settings that were stored for one game may be used for another.
+        Optional<String> wanted = md5.filter(sum -> games.stream()
+                .noneMatch(other -> !other.equals(game) && other.editions().contains(sum)));
+        RomScan scan = scan();
+        return scan.roms().keySet().stream()
+                .filter(rom -> rom.game().equals(game)
+                        && rom.flaw().isEmpty()
+                        && wanted.map(rom.md5()::equals).orElse(true))
+                .min(Comparator.comparingInt(Rom::rank))
+                .or(() -> wanted.flatMap(sum -> scan.untested(sum).map(file -> new Rom(game, sum, file))))
+                .orElseThrow(() -> missing(game, wanted, scan));
+    }
+
+    private InvalidInputException missing(Game game, Optional<String> md5, RomScan scan) {
+        Map<String, String> near = new TreeMap<>(scan.unplayable());
+        near.keySet().removeIf(file -> !game.isCalled(RomScan.stem(file)));
+        scan.roms().keySet().stream()
+                .filter(rom -> rom.game().equals(game))
+                .forEach(rom -> near.put(
+                        rom.file().toString(),
+                        rom.flaw().orElse("another edition, for --set env.rom_md5=" + rom.md5())));
+        String message = "There is no ROM of " + game.name()
+                + md5.map(sum -> " with the MD5 " + sum + " (env.rom_md5)").orElse("")
+                + (near.isEmpty() || md5.isPresent() ? " in " : " that can be played in ")
+                + folders().map(Path::toString).collect(Collectors.joining(" or ")) + lines(near);
+        return new InvalidInputException(
+                message
+                        + "\nThe ale-py package carries the games:\n  pip download ale-py --no-deps --dest ale\n  rl roms import ale");
+    }
+
+    SortedMap<String, Path> importFrom(Path source) {
+        RomScan scan = scan(source);
+        if (scan.roms().isEmpty()) {
             throw new InvalidInputException("Found no ROM that ALE supports in " + source
-                    + (unread.isEmpty()
-                            ? ". Games are known by checksum, so a damaged ROM or another edition does not count; archives must be .zip or .whl"
-                            : unread));
+                    + ". Games are known by checksum, and archives must be .zip or .whl"
+                    + lines(scan.unplayable()));
         }
-        SortedMap<String, Path> kept = new TreeMap<>();
-        roms.forEach((game, rom) -> kept.put(game.name(), keep(game, rom)));
-        return kept;
+        return byGame(scan.roms().entrySet().stream().map(rom -> keep(rom.getKey(), rom.getValue())));
+    }
+
+    private static String lines(Map<String, String> reasons) {
+        return reasons.entrySet().stream()
+                .map(file -> "\n  " + file.getKey() + ": " + file.getValue())
+                .collect(Collectors.joining());
+    }
+
+    private static SortedMap<String, Path> byGame(Stream<Rom> roms) {
+        return roms.filter(rom -> rom.flaw().isEmpty())
+                .sorted(Comparator.comparingInt(Rom::rank))
+                .collect(Collectors.toMap(rom -> rom.game().name(), Rom::file, (first, _) -> first, TreeMap::new));
     }
 
     private Stream<Path> folders() {
         return Stream.concat(extra.stream(), Stream.of(folder));
     }
 
-    private Optional<Game> recognise(byte[] rom) {
-        String md5 = Game.md5(rom);
-        return games.stream().filter(game -> game.md5().equals(md5)).findFirst();
-    }
-
-    /** Replaces the file in one step, since a run may be loading it. */
-    private Path keep(Game game, byte[] rom) {
+    /** Each edition has its own file, which is replaced in one step, since a run may be loading it. */
+    private Rom keep(Rom rom, byte[] bytes) {
+        Game game = rom.game();
+        Path file = folder.resolve(rom.rank() == 0 ? game.fileName() : game.name() + "-" + rom.md5() + ".bin");
         try {
             Path partial = Files.createTempFile(Files.createDirectories(folder), game.name(), ".part");
-            return Files.move(
-                    Files.write(partial, rom), folder.resolve(game.fileName()), StandardCopyOption.ATOMIC_MOVE);
+            Files.move(Files.write(partial, bytes), file, StandardCopyOption.ATOMIC_MOVE);
+            return new Rom(game, rom.md5(), file);
         } catch (IOException e) {
             throw new BellmanException("Cannot keep ROMs in " + folder + " (" + e + ")", e);
         }

@@ -20,7 +20,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RomStoreTest {
     private static final byte[] ROM = {1, 2, 3};
-    private static final Game GAME = new Game("demo", "5289df737df57326fcdd22597afb1fac", Optional.empty());
+    private static final byte[] OTHER_EDITION = {4, 5, 6};
+    private static final Game GAME =
+            new Game("demo", List.of("5289df737df57326fcdd22597afb1fac", Game.md5(OTHER_EDITION)), Optional.empty());
 
     @TempDir
     Path home;
@@ -30,6 +32,10 @@ class RomStoreTest {
 
     private RomStore store(Optional<Path> extra) {
         return new RomStore(home.resolve("roms"), extra, List.of(GAME));
+    }
+
+    private static Path find(RomStore store) {
+        return store.find(GAME, Optional.empty()).file();
     }
 
     private Path archive(String name) throws IOException {
@@ -63,19 +69,19 @@ class RomStoreTest {
         assertThat(store.importFrom(source))
                 .isEqualTo(Map.of("demo", home.resolve("roms/demo.bin")))
                 .isEqualTo(store.list());
-        assertThat(store.find(GAME)).hasBinaryContent(ROM);
+        assertThat(find(store)).hasBinaryContent(ROM);
     }
 
     @Test
     void theExtraFolderIsSearchedByChecksumToo() throws IOException {
         Files.write(downloads.resolve("demo.bin"), new byte[] {9});
         Path rom = Files.write(downloads.resolve("other name"), ROM);
-        assertThat(store(Optional.of(downloads)).find(GAME)).isEqualTo(rom);
+        assertThat(find(store(Optional.of(downloads)))).isEqualTo(rom);
     }
 
     @Test
     void aMissingRomGetsTheCommandsThatFixIt() {
-        assertThatThrownBy(() -> store(Optional.empty()).find(GAME))
+        assertThatThrownBy(() -> find(store(Optional.empty())))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContainingAll("no ROM of demo", "pip download ale-py", "rl roms import");
     }
@@ -84,9 +90,9 @@ class RomStoreTest {
     void aDamagedRomIsNamedAndAnImportMendsIt() throws IOException {
         RomStore store = store(Optional.empty());
         Path kept = Files.write(Files.createDirectory(store.folder()).resolve("demo.bin"), new byte[] {1, 2});
-        assertThatThrownBy(() -> store.find(GAME)).hasMessageStartingWith(kept + " is damaged");
+        assertThatThrownBy(() -> find(store)).hasMessageContaining(kept + ": damaged");
         store.importFrom(archive("roms.zip"));
-        assertThat(store.find(GAME)).hasBinaryContent(ROM);
+        assertThat(find(store)).hasBinaryContent(ROM);
     }
 
     @Test
@@ -95,7 +101,56 @@ class RomStoreTest {
         assertThatThrownBy(() -> store.importFrom(downloads.resolve("none"))).hasMessageContaining("no such file");
         assertThatThrownBy(() -> store.importFrom(downloads)).hasMessageContaining("known by checksum");
         Files.writeString(downloads.resolve("cut.zip"), "PK");
-        assertThatThrownBy(() -> store.importFrom(downloads)).hasMessageContaining("Cannot read the archive");
+        assertThatThrownBy(() -> store.importFrom(downloads)).hasMessageContaining("cut.zip: cannot read the archive");
+    }
+
+    @Test
+    void editionsAreKeptSideBySideAndAStoredChecksumChooses() throws IOException {
+        RomStore store = store(Optional.empty());
+        store.importFrom(Files.write(downloads.resolve("demo.bin"), OTHER_EDITION));
+        assertThat(store.list().get("demo")).hasBinaryContent(OTHER_EDITION).isEqualTo(find(store));
+        assertThatThrownBy(() -> store.find(GAME, Optional.of(Game.md5(ROM))))
+                .hasMessageContainingAll("with the MD5 " + Game.md5(ROM), "env.rom_md5=" + Game.md5(OTHER_EDITION));
+
+        store.importFrom(archive("roms.zip"));
+        assertThat(store.list().get("demo")).hasBinaryContent(ROM).isEqualTo(find(store));
+        assertThat(store.find(GAME, Optional.of(Game.md5(OTHER_EDITION))).file())
+                .hasBinaryContent(OTHER_EDITION);
+    }
+
+    @Test
+    void theChecksumStoredForOneGameDoesNotBindAnother() throws IOException {
+        Game pong = Game.named("pong");
+        RomStore store = new RomStore(downloads, Optional.empty(), List.of(GAME, pong));
+        Path rom = Files.write(downloads.resolve("demo.bin"), ROM);
+        assertThat(store.find(GAME, Optional.of(pong.editions().getFirst())).file())
+                .isEqualTo(rom);
+    }
+
+    @Test
+    void eachRomThatCannotBePlayedIsNamedWithTheReason() throws IOException {
+        byte[] untested = new byte[4096];
+        Path edition = Files.write(downloads.resolve("Demo.a26"), untested);
+        Path cut = Files.write(downloads.resolve("demo.bin"), new byte[100]);
+        Path unknown = Files.write(downloads.resolve("doom.bin"), new byte[2048]);
+        Path large = Files.write(downloads.resolve("disk.rom"), new byte[1 << 20]);
+        Files.writeString(downloads.resolve("notes.txt"), "no ROM");
+        RomStore store = store(Optional.of(downloads));
+
+        assertThat(store.list()).isEmpty();
+        assertThat(store.scan().unplayable())
+                .isEqualTo(store.scan(downloads).unplayable())
+                .hasSize(4)
+                .hasEntrySatisfying(
+                        edition.toString(),
+                        reason -> assertThat(reason).contains("not tested", "env.rom_md5=" + Game.md5(untested)))
+                .containsEntry(cut.toString(), "damaged: no cartridge of demo has 100 bytes")
+                .hasEntrySatisfying(
+                        unknown.toString(), reason -> assertThat(reason).startsWith("no known edition"))
+                .containsEntry(large.toString(), "too large for a cartridge");
+        assertThat(store.find(GAME, Optional.of(Game.md5(untested))).file()).isEqualTo(edition);
+        assertThatThrownBy(() -> store.find(GAME, Optional.of(Game.md5(new byte[100]))))
+                .hasMessageContaining("100 bytes");
     }
 
     @Test

@@ -152,21 +152,35 @@ class TetrisTest extends EnvironmentContract {
         }
     }
 
-    @Test
-    void aRomUnderAnotherGamesNameIsRefusedWithTheRemedy(@TempDir Path folder) throws IOException {
-        Path rom = Files.copy(new AtariProvider().roms().get("tetris"), folder.resolve("Breakout.bin"));
-
-        assertThatThrownBy(() -> new AleConsole(Game.named("tetris"), rom, false))
-                .isInstanceOf(InvalidInputException.class)
-                .hasMessageEndingWith("rename it tetris.bin");
+    private static Environment<byte[], Integer> tetrisIn(Path file) {
+        return new VideoGame(
+                new AleConsole(new Rom(Game.named("tetris"), "", file), false),
+                Settings.of(AtariSettings.class, "game: tetris"));
     }
 
     @Test
-    void aWrongOrVanishedRomNeverReachesTheEmulator(@TempDir Path folder) throws IOException {
-        for (Path rom :
-                List.of(Files.write(folder.resolve("tetris.bin"), new byte[2048]), folder.resolve("gone.bin"))) {
-            assertThatThrownBy(() -> new AleConsole(Game.named("tetris"), rom, false))
-                    .isInstanceOf(InvalidInputException.class);
+    void anotherEditionPlaysEvenUnderAnotherGamesName(@TempDir Path folder) throws IOException {
+        byte[] edition = Files.readAllBytes(new AtariProvider().roms().get("tetris"));
+        // The low byte of the interrupt vector, which the console never reads.
+        edition[edition.length - 2]++;
+        try (var original = tetris("");
+                var other = tetrisIn(Files.write(folder.resolve("Breakout.bin"), edition))) {
+            assertThat(play(other, 1, 200)).isEqualTo(play(original, 1, 200));
+        }
+    }
+
+    @Test
+    void theStoredSettingsNameTheEdition() {
+        assertThat(new AtariProvider()
+                        .resolve(Settings.of(AtariSettings.class, "game: tetris"))
+                        .romMd5())
+                .hasValue("b0e1ee07fbc73493eac5651a52f90f00");
+    }
+
+    @Test
+    void aVanishedRomNeverReachesTheEmulator(@TempDir Path folder) {
+        for (String name : List.of("tetris.bin", "gone.bin")) {
+            assertThatThrownBy(() -> tetrisIn(folder.resolve(name))).isInstanceOf(InvalidInputException.class);
         }
     }
 }
