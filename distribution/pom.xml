@@ -16,6 +16,8 @@
     <module.name>dev.bellman.cli</module.name>
     <bellman.zip.skip>false</bellman.zip.skip>
     <jlink>${java.home}/bin/jlink</jlink>
+    <!-- The CUDA zip's Java also runs Spark and plugins, so it lacks only the JDK's tools and locales. -->
+    <runtime.modules>java.se,java.smartcardio,jdk.charsets,jdk.crypto.cryptoki,jdk.dynalink,jdk.httpserver,jdk.incubator.vector,jdk.jfr,jdk.management,jdk.management.agent,jdk.naming.dns,jdk.naming.rmi,jdk.net,jdk.nio.mapmode,jdk.sctp,jdk.security.auth,jdk.security.jgss,jdk.unsupported,jdk.xml.dom,jdk.zipfs</runtime.modules>
   </properties>
 
   <dependencies>
@@ -284,7 +286,7 @@
                 <configuration>
                   <executable>${jlink}</executable>
                   <arguments>
-                    <argument>--add-modules=java.se,jdk.charsets,jdk.incubator.vector,jdk.jfr,jdk.management,jdk.unsupported,jdk.zipfs</argument>
+                    <argument>--add-modules=${runtime.modules}</argument>
                     <argument>--no-header-files</argument>
                     <argument>--no-man-pages</argument>
                     <argument>--output=${project.build.directory}/cuda/runtime</argument>

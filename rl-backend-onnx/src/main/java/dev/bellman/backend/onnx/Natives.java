@@ -18,6 +18,9 @@ final class Natives {
     /** The process's one environment. It logs nothing, since every failure also comes as an exception. */
     static synchronized Env require() {
         if (environment == null) {
+            // JavaCPP otherwise fails once the whole process takes four times the Java heap. It reads this when it
+            // first loads.
+            System.getProperties().putIfAbsent("org.bytedeco.javacpp.maxphysicalbytes", "0");
             try {
                 environment = new Env(onnxruntime.ORT_LOGGING_LEVEL_FATAL, "bellman");
                 environment.DisableTelemetryEvents();
