@@ -56,10 +56,9 @@ final class EvalCommand implements Runnable {
                 SettingOptions.option("--episodes", "eval.final_episodes", episodes),
                 SettingOptions.option("--seed", "seed", seed),
                 SettingOptions.option("--sample", "eval.sample", sample == null ? null : sample.toString()));
-        try (StoredRun stored = new StoredRun(plugins.catalog(), run, last, layers)) {
+        try (StoredRun stored = new StoredRun(plugins.catalog(), run, last, layers, output::notice)) {
             stored.model().backend().notices().forEach(output::notice);
-            Map<String, Object> figures =
-                    stored.figures(Capture.evaluate(stored, recording, gif, output::notice), output::notice);
+            Map<String, Object> figures = stored.figures(Capture.evaluate(stored, recording, gif, output::notice));
             output.result(figures, () -> ResultText.of(figures));
         }
     }

@@ -23,6 +23,12 @@ final class ResultText {
         ResultText text = new ResultText(figures);
         text.row("Run", "%s", "run");
         text.row("Trained", "%,d steps and %,d updates in %.1f s", "steps", "updates", "train_seconds");
+        if (figures.containsKey("evaluation_steps")) {
+            text.row("Environment", "%,d steps in all, %,d of them to evaluate", "total_steps", "evaluation_steps");
+        }
+        if (Boolean.TRUE.equals(figures.get("samples"))) {
+            text.row("Actions", "sampled from the policy");
+        }
         if (figures.get("policy_steps") instanceof Long steps && !steps.equals(figures.get("steps"))) {
             text.row("Policy", "the best, from step %,d", "policy_steps");
         }

@@ -186,7 +186,7 @@ class LoopTest {
     @Test
     void oneObjectCannotBeSeveralCopies() {
         Scripted shared = Scripted.lasting(2);
-        assertThatThrownBy(spy.on(() -> shared).steps(5)::train)
+        assertThatThrownBy(spy.on(() -> shared).set("copies", 2).steps(5)::train)
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining("same object");
     }

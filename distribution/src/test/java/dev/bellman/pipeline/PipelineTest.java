@@ -124,7 +124,8 @@ class PipelineTest {
         assertThat(pipeline.steps(10).out(folder).train().policy().act(new float[1]))
                 .isZero();
         assertThat(pipeline.load(folder).act(new float[1])).isZero();
-        try (Session<float[], Integer> session = pipeline.session(Box.unbounded(1), new Discrete(2))) {
+        try (Session<float[], Integer> session =
+                pipeline.out(folder.resolve("session")).session(Box.unbounded(1), new Discrete(2))) {
             assertThat(session.policy().act(new float[1])).isZero();
         }
     }

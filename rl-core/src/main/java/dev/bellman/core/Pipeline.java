@@ -17,6 +17,7 @@ import dev.bellman.api.preprocess.Preprocessor;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.Space;
+import dev.bellman.core.config.Recipe;
 import dev.bellman.core.config.Resolver;
 import dev.bellman.core.config.Spaces;
 import dev.bellman.core.event.Listener;
@@ -32,6 +33,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
@@ -39,7 +41,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -208,6 +209,13 @@ public final class Pipeline<O, A> {
 
     /** Carries a stored run on, with this pipeline's settings over the run's own. */
     public Result<O, A> resume(Path run) {
+        if (out().filter(path -> !path.toAbsolutePath()
+                        .normalize()
+                        .equals(run.toAbsolutePath().normalize()))
+                .isPresent()) {
+            throw new InvalidInputException("A run is resumed in its own folder, so out cannot name another than " + run
+                    + ". To keep it as it is, resume a copy of it.");
+        }
         return Result.of(runner().resume(catalog, run, layers), modules);
     }
 
@@ -216,7 +224,7 @@ public final class Pipeline<O, A> {
         return Policy.read(path, catalog, layers, modules);
     }
 
-    /** Starts learning in a loop that the caller owns. */
+    /** Starts learning in a loop that the caller owns. A setting that needs Bellman to run the environment is refused. */
     public <P, B> Session<P, B> session(Space<P> observations, ActionSpace<B> actions) {
         return session(new Spaces(observations, actions, false), Actor.NO_MASK);
     }
@@ -227,9 +235,13 @@ public final class Pipeline<O, A> {
     }
 
     private <P, B> Session<P, B> session(Spaces spaces, Masked legal) {
-        List<Layer> single = Stream.concat(layers.stream(), Stream.of(Layer.of("copies", 1, JAVA)))
-                .toList();
-        return new Session<>(Resolver.resolve(catalog, single, spaces), legal, modules);
+        SessionSettings settings = new SessionSettings(layers);
+        Recipe recipe = settings.resolve(catalog, spaces);
+        return new Session<>(recipe, legal, runner(), out(), settings.lastStep(recipe.run()));
+    }
+
+    private Optional<Path> out() {
+        return destination instanceof Destination.Folder(Path path) ? Optional.of(path) : Optional.empty();
     }
 
     private Runner runner() {

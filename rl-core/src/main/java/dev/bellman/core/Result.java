@@ -41,6 +41,16 @@ public record Result<O, A>(
                 Collections.unmodifiableMap(finished.summary()));
     }
 
+    /** The steps that evaluations took, beside those of {@link #progress}, over all resumes. */
+    public long evaluationSteps() {
+        return ((Number) summary.getOrDefault("evaluation_steps", 0)).longValue();
+    }
+
+    /** Every step that the environment took: to train, to evaluate, for the video, and to restore episodes. */
+    public long totalSteps() {
+        return ((Number) summary.getOrDefault("total_steps", progress.steps())).longValue();
+    }
+
     public double meanReturn() {
         return evaluation.meanReturn();
     }

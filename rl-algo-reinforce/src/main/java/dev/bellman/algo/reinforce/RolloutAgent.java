@@ -1,5 +1,6 @@
 package dev.bellman.algo.reinforce;
 
+import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.Rng;
 import dev.bellman.api.Schedule;
 import dev.bellman.api.State;
@@ -83,6 +84,10 @@ final class RolloutAgent extends OnPolicyAgent {
         super.sync(state);
         state.sync("rollout", rollout);
         state.sync("shuffling", shuffling);
+        if (rollout.size() >= length) {
+            throw new InvalidInputException(
+                    "The stored state does not fit these settings: its rollout is longer than they allow");
+        }
     }
 
     private void update() {

@@ -55,7 +55,7 @@ public final class Checker {
             checker.stepLimit = used.stepLimit().orElse(Integer.MAX_VALUE);
             checker.survey(used);
             checker.compare(used);
-        } catch (RuntimeException | LinkageError | AssertionError e) {
+        } catch (Throwable e) {
             checker.found(Fault.CRASH, Failures.describe(e));
         }
         return new Verdict(checker.faults, checker.notes, checker.steps, checker.episodes);

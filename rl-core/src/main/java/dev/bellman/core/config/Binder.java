@@ -76,6 +76,12 @@ final class Binder {
         return choices;
     }
 
+    private static String givenInJava(Kind<?> kind, String name) {
+        return "the " + kind + " '" + name + "' was handed to a Pipeline in Java, and a run stores no code."
+                + " Give it to a Pipeline again, whose resume(run) trains and evaluates and whose load(run) acts;"
+                + " or put it in a plugin, and name that with --plugins JAR --set " + kind.key() + "=ID.";
+    }
+
     private <P extends Provider<Record>> Optional<Choice<P>> choose(Kind<P> kind, Layer section, String path) {
         if (!(section.values().get(Sections.ID) instanceof Value.Text(String name, Origin origin))) {
             problems.add("No " + kind + " is named: set " + path + "." + Sections.ID + " to one of "
@@ -86,7 +92,8 @@ final class Binder {
         try {
             match = catalog.find(kind, name);
         } catch (InvalidInputException e) {
-            problems.add(path, origin, String.valueOf(e.getMessage()));
+            problems.add(
+                    path, origin, name.startsWith("own-") ? givenInJava(kind, name) : String.valueOf(e.getMessage()));
             return Optional.empty();
         }
         Layer settings = Layer.of(Value.of(match.implied(), Origin.of(name)))

@@ -33,7 +33,7 @@ public record Choice<P extends Provider<Record>>(Plugin<P> plugin, Record settin
             return Objects.requireNonNull(factory.apply(provider(), settings), "it returned null");
         } catch (BellmanException e) {
             throw e;
-        } catch (RuntimeException | LinkageError e) {
+        } catch (Throwable e) {
             throw plugin.failure("to start", e);
         } finally {
             thread.setContextClassLoader(usual);

@@ -2,17 +2,16 @@ package dev.bellman.core.config;
 
 import dev.bellman.core.plugin.Kind;
 import dev.bellman.core.settings.YamlText;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The complete, valid description of a run. */
+/** The complete, valid description of a run. Whoever resolves one runs it, or closes its {@link #environments}. */
 public record Configuration(Scenario scenario, Recipe recipe) {
-    private static final int LONGEST_EVALUATION_EPISODE = 100_000;
 
     public RunSettings run() {
         return recipe.run();
@@ -23,9 +22,13 @@ public record Configuration(Scenario scenario, Recipe recipe) {
         return run().stepLimit().map(OptionalInt::of).orElse(scenario.stepLimit());
     }
 
-    /** The steps after which an evaluation episode is cut, so that every evaluation ends. */
-    public int evalStepLimit() {
-        return run().eval().stepLimit().orElse(stepLimit().orElse(LONGEST_EVALUATION_EPISODE));
+    /** The steps after which an evaluation episode is cut, if the settings or the environment say. */
+    public OptionalInt evalStepLimit() {
+        return run().eval().stepLimit().map(OptionalInt::of).orElse(stepLimit());
+    }
+
+    public EnvironmentPool environments() {
+        return scenario.environments();
     }
 
     public OptionalDouble passMark() {
@@ -34,11 +37,8 @@ public record Configuration(Scenario scenario, Recipe recipe) {
 
     /** Every plugin that the run uses, with its settings. */
     public List<Choice<?>> choices() {
-        List<Choice<?>> choices =
-                new ArrayList<>(List.of(scenario.choice(), recipe.algorithm(), recipe.memory(), recipe.backend()));
-        choices.addAll(recipe.perception().preprocessors());
-        recipe.perception().network().ifPresent(choices::add);
-        return choices;
+        return Stream.concat(Stream.of(scenario.choice()), recipe.choices().stream())
+                .toList();
     }
 
     /** "dqn on cartpole", say. */

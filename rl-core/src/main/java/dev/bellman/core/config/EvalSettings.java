@@ -6,44 +6,57 @@ import java.util.Optional;
 /** How a policy is evaluated, and how a trained one acts. */
 public record EvalSettings(
         @Setting(
-                value = "10_000",
                 min = 0,
-                doc = "The agent steps between the evaluations that pick the best policy; 0 delivers the last.")
-        long everySteps,
+                doc =
+                        "The agent steps between the evaluations that pick the best policy; 0 delivers the last. Null means 10,000, or more after a long evaluation.")
+        Optional<Long> everySteps,
 
         @Setting(
-                value = "20",
                 min = 1,
                 max = EvalSettings.MOST_EPISODES,
-                doc = "The episodes in each of those evaluations.")
-        int episodes,
+                doc =
+                        "The episodes in each of those evaluations; null means 20, or fewer if they are long beside the run.")
+        Optional<Integer> episodes,
 
         @Setting(
-                value = "100",
                 min = 1,
                 max = EvalSettings.MOST_EPISODES,
-                doc = "The fresh episodes that confirm the pass mark, that measure the result, and that rl eval plays.")
-        int finalEpisodes,
+                doc =
+                        "The fresh episodes that confirm the pass mark, that measure the result, and that rl eval plays; null means 100, or fewer if they are long beside the run.")
+        Optional<Integer> finalEpisodes,
 
         @Setting(value = "0", min = 0, max = 1, doc = "The chance of a random legal action.")
         double epsilon,
 
         @Setting(
-                value = "false",
-                doc = "Whether a stochastic policy samples its action, rather than taking the most likely.")
-        boolean sample,
+                doc =
+                        "Whether a stochastic policy samples its action, rather than taking the most likely; null means where that scores clearly better.")
+        Optional<Boolean> sample,
 
         @Setting(
                 min = 1,
                 doc =
-                        "The steps after which an evaluation episode is cut; null means the run's step limit, or 100,000 if it has none.")
+                        "The steps after which an evaluation episode is cut; null means the run's step limit, or 10,000 to 100,000 if it has none.")
         Optional<Integer> stepLimit,
 
         @Setting(
-                value = "10",
                 min = 1,
                 max = 4096,
-                doc = "The environment copies that play at once. Results do not depend on it.")
-        int copies) {
+                doc =
+                        "The most environment copies that play at once. A run then opens no more than this or copies, whichever is larger. Null adds half as many as copies, up to 5.")
+        Optional<Integer> copies) {
     public static final int MOST_EPISODES = 100_000_000;
+
+    private static final int USUAL_COPIES = 10;
+
+    /** The most copies that play at once, in a run that trains on {@code trainingCopies}. */
+    public int mostCopies(int trainingCopies) {
+        return copies.orElse(Math.min(trainingCopies, USUAL_COPIES));
+    }
+
+    /** The copies that evaluation has beside training's. With none, it borrows those. */
+    public int ownCopies(int trainingCopies) {
+        return copies.map(most -> Math.max(0, most - trainingCopies))
+                .orElse(Math.ceilDiv(mostCopies(trainingCopies), 2));
+    }
 }

@@ -8,7 +8,9 @@ import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.memory.MemoryProvider;
 import dev.bellman.core.plugin.Kind;
 import dev.bellman.core.settings.Schema;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,14 @@ public record Recipe(
 
     public NetworkBackend newBackend(int threads) {
         return backend.make((provider, settings) -> provider.create(settings, threads));
+    }
+
+    /** Every plugin but the environment, with its settings. */
+    public List<Choice<?>> choices() {
+        List<Choice<?>> choices = new ArrayList<>(List.of(algorithm, memory, backend));
+        choices.addAll(perception.preprocessors());
+        perception.network().ifPresent(choices::add);
+        return choices;
     }
 
     /** These settings as plain data, by key. */

@@ -69,17 +69,24 @@ public final class Resolver {
         binder.run();
         Optional<Choice<EnvironmentProvider<Record>>> choice = binder.required(Kind.ENVIRONMENT);
         resolver.problems.throwIfAny();
-        return Scenario.probe(choice.orElseThrow());
+        Scenario scenario = Scenario.probe(choice.orElseThrow());
+        scenario.environments().close();
+        return scenario;
     }
 
     private Configuration configuration(boolean recommend) {
         Optional<Scenario> scenario =
                 binder().required(Kind.ENVIRONMENT).flatMap(choice -> attempt(() -> Scenario.probe(choice)));
-        Recipe recipe = recipe(
-                scenario.map(Scenario::spaces),
-                scenario.filter(Scenario::modelled).isPresent(),
-                recommend);
-        return new Configuration(scenario.orElseThrow(), recipe);
+        try {
+            Recipe recipe = recipe(
+                    scenario.map(Scenario::spaces),
+                    scenario.filter(Scenario::modelled).isPresent(),
+                    recommend);
+            return new Configuration(scenario.orElseThrow(), recipe);
+        } catch (RuntimeException e) {
+            scenario.ifPresent(probed -> probed.environments().close());
+            throw e;
+        }
     }
 
     private Recipe recipe(Optional<Spaces> spaces, boolean modelled, boolean recommend) {

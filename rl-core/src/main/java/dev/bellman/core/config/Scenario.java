@@ -1,5 +1,6 @@
 package dev.bellman.core.config;
 
+import dev.bellman.api.BellmanException;
 import dev.bellman.api.env.Benchmarked;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.EnvironmentProvider;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A chosen environment, with what one copy of it said about itself.
  *
  * @param modelled whether it gives its transition model
+ * @param environments the open copies, at first the one that was asked
  */
 public record Scenario(
         Choice<EnvironmentProvider<Record>> choice,
@@ -22,21 +24,25 @@ public record Scenario(
         boolean modelled,
         OptionalInt stepLimit,
         OptionalDouble passMark,
-        Optional<Benchmarked.Baseline> baseline) {
+        Optional<Benchmarked.Baseline> baseline,
+        EnvironmentPool environments) {
     static Scenario probe(Choice<EnvironmentProvider<Record>> chosen) {
         Choice<EnvironmentProvider<Record>> choice =
                 new Choice<>(chosen.plugin(), chosen.make(EnvironmentProvider::resolve));
-        return choice.make((provider, settings) -> {
-            try (Environment<?, ?> copy = provider.create(settings)) {
-                return new Scenario(
-                        choice,
-                        Spaces.of(copy),
-                        copy instanceof Modelled,
-                        copy.stepLimit(),
-                        copy.passMark(),
-                        copy instanceof Benchmarked published ? published.baseline() : Optional.empty());
-            }
-        });
+        EnvironmentPool pool = new EnvironmentPool(choice);
+        try {
+            return pool.use(copy -> choice.make((_, _) -> new Scenario(
+                    choice,
+                    Spaces.of(copy),
+                    copy instanceof Modelled,
+                    copy.stepLimit(),
+                    copy.passMark(),
+                    copy instanceof Benchmarked published ? published.baseline() : Optional.empty(),
+                    pool)));
+        } catch (BellmanException e) {
+            pool.close();
+            throw e;
+        }
     }
 
     /** The environment's id, or its name of the form {@code ID:VARIANT} if one fits these settings. */
@@ -57,8 +63,6 @@ public record Scenario(
 
     /** The dynamics of an environment that is {@link #modelled}. */
     public TransitionModel model() {
-        try (Environment<?, ?> copy = newEnvironment()) {
-            return ((Modelled) copy).model();
-        }
+        return environments.use(copy -> choice.make((_, _) -> ((Modelled) copy).model()));
     }
 }

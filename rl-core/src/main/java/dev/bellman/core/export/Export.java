@@ -6,6 +6,7 @@ import dev.bellman.api.backend.Exporter;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Op;
+import dev.bellman.api.space.Box;
 import dev.bellman.core.config.Choice;
 import dev.bellman.core.config.Recipe;
 import dev.bellman.core.plugin.Catalog;
@@ -34,7 +35,7 @@ import java.util.stream.Stream;
  */
 public record Export(
         Path file, Map<String, String> inputs, Map<String, String> outputs, Map<String, String> metadata, int checked) {
-    /** The key in the metadata of the sentences that say what a caller must do to its observations. */
+    /** The key in the metadata of the sentences that say what a caller must do to act as the policy does. */
     public static final String CALLER_MUST = "caller_must";
 
     /** Writes {@code file}, replacing any that is there, once it is known to choose the policy's actions. */
@@ -79,6 +80,16 @@ public record Export(
         if (intake.frames() > 1) {
             duties.add("Stack the latest " + intake.frames()
                     + " observations along axis 1, oldest first; an episode's first stands in for those before it.");
+        }
+        if (model.samples()) {
+            duties.add(
+                    recipe.spaces().actions() instanceof Box
+                            ? "Sample each action from the normal distribution of mean and deviation, and clip it to its box: the policy was scored that way, not by the output action."
+                            : "Sample each action from probabilities: the policy was scored that way, not by the output action.");
+        }
+        if (recipe.run().eval().epsilon() > 0) {
+            duties.add("Take a random legal action with the chance "
+                    + recipe.run().eval().epsilon() + ", as the policy did when it was scored.");
         }
         return new TreeMap<>(Map.of(
                 "algorithm",

@@ -18,16 +18,20 @@ record PolicyGraph(Model model, Intake intake) {
     static final String MASK = "action_mask";
     static final String ACTION = "action";
 
+    /** Legal scores are held within this, and so above the score that {@link Node#masked} gives the others. */
+    private static final double MOST_SCORE = 1e29;
+
     /** The outputs are the action, then what a caller needs to explore or to sample by itself. */
     Exporter.Ports ports(int rows) {
         List<Node> inputs =
                 new ArrayList<>(List.of(Node.input(OBSERVATION, intake.space().type(), intake.shape(rows))));
         PolicyHead head = model.algorithm().policy(intake.preprocess(inputs.getFirst()));
         Node first = head.outputs().getFirst();
-        Node legal = first;
+        // No comparison holds for NaN, so it counts as the lowest score.
+        Node legal = first.greater(-MOST_SCORE).select(first.min(MOST_SCORE), first.filled(-MOST_SCORE));
         if (model.recipe().spaces().masked()) {
             inputs.add(Node.input(MASK, DataType.BYTE, first.shape()));
-            legal = first.masked(inputs.getLast());
+            legal = legal.masked(inputs.getLast());
         }
         SequencedMap<String, Node> outputs = new LinkedHashMap<>();
         outputs.put(
@@ -47,11 +51,13 @@ record PolicyGraph(Model model, Intake intake) {
         float[] low = new float[box.shape().size()];
         float[] high = new float[low.length];
         for (int i = 0; i < low.length; i++) {
-            low[i] = box.low(i);
-            high[i] = box.high(i);
+            low[i] = Math.max(box.low(i), -Float.MAX_VALUE);
+            high[i] = Math.min(box.high(i), Float.MAX_VALUE);
         }
         int rows = actions.dim(0);
-        return actions.reshape(box.shape().prepend(rows))
+        Node isNumber = actions.abs().greater(-1);
+        return isNumber.select(actions, actions.filled(0))
+                .reshape(box.shape().prepend(rows))
                 .max(Node.constant(Tensor.ofFloats(box.shape(), low)).repeatRows(rows))
                 .min(Node.constant(Tensor.ofFloats(box.shape(), high)).repeatRows(rows));
     }

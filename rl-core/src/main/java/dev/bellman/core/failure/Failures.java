@@ -35,8 +35,10 @@ public final class Failures {
                     + "). Use a smaller network, batch or number of copies, or allow more with -Xmx in JAVA_OPTS.";
         }
         String place = Arrays.stream(failure.getStackTrace())
-                .filter(frame -> !frame.getClassName().matches("(java|jdk|sun|dev\\.bellman\\.(api|core))\\..*"))
+                .filter(frame -> !frame.getClassName().matches("(java|jdk|sun|dev\\.bellman\\.api)\\..*"))
                 .findFirst()
+                // What the core itself found wrong has no place in anyone else's code.
+                .filter(frame -> !frame.getClassName().startsWith("dev.bellman.core."))
                 .map(frame -> " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")")
                 .orElse("");
         String advice = failure instanceof IncompatibleClassChangeError

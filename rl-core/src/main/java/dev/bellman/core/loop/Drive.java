@@ -15,6 +15,17 @@ sealed interface Drive extends Stateful, AutoCloseable permits Interaction, Plan
 
     boolean isDone();
 
+    /** Whether a copy could be lent now, and brought back cheaply. */
+    default boolean canLend() {
+        return false;
+    }
+
+    /** Leaves up to {@code most} copies idle in the pool while {@code evaluation} runs. */
+    default void lend(int most, Runnable evaluation) {
+        evaluation.run();
+    }
+
+    /** Gives the copies back for good. */
     @Override
     default void close() {}
 }

@@ -4,14 +4,17 @@ import dev.bellman.api.BellmanException;
 import dev.bellman.api.Rng;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
+import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Step;
 import dev.bellman.core.config.Configuration;
-import dev.bellman.core.config.Scenario;
+import dev.bellman.core.config.EnvironmentPool;
+import dev.bellman.core.config.ExtraSteps;
 import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.event.RunInterruptedException;
 import dev.bellman.core.policy.Chooser;
 import dev.bellman.core.policy.Model;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
@@ -22,10 +25,13 @@ import org.jspecify.annotations.Nullable;
  * the result neither depends on the number of copies nor favours short episodes.
  */
 public final class Evaluator implements AutoCloseable {
-    private final Scenario scenario;
-    private final Environments environments;
+    private final Configuration configuration;
+    private final Model model;
+    private final Task task;
+    private final Crew crew;
     private final Transitions batch;
     private final Chooser chooser;
+    private final Environment<?, ?>[] environments;
     private final Lane[] lanes;
     private final Rng[] randoms;
     private final int[] numbers;
@@ -38,32 +44,23 @@ public final class Evaluator implements AutoCloseable {
             int copies,
             BooleanSupplier interrupted,
             @Nullable Watcher watcher) {
-        Task task = configuration.recipe().task().withCopies(copies);
-        this.scenario = configuration.scenario();
+        this.configuration = configuration;
+        this.model = model;
+        this.task = configuration.recipe().task().withCopies(copies);
         this.batch = Transitions.allocate(task);
         this.chooser = new Chooser(model, batch.observations(), batch.masks());
-        this.environments = new Environments(
-                scenario, copies, watcher == null ? configuration.run().threadCount() : 1);
+        this.crew = new Crew(copies, watcher == null ? configuration.run().threadCount() : 1);
+        this.environments = new Environment<?, ?>[copies];
         this.lanes = new Lane[copies];
         this.randoms = new Rng[copies];
         this.numbers = new int[copies];
         this.interrupted = interrupted;
         this.watcher = watcher;
-        Arrays.setAll(
-                lanes,
-                i -> new Lane(
-                        environments.get(i), model.preprocessing(), task, batch, i, configuration.evalStepLimit()));
     }
 
-    /** An evaluator for up to {@code mostEpisodes} at a time, which gives up once {@code interrupted} is true. */
-    public static Evaluator of(
-            Configuration configuration, Model model, int mostEpisodes, BooleanSupplier interrupted) {
-        return new Evaluator(
-                configuration,
-                model,
-                Math.min(mostEpisodes, configuration.run().eval().copies()),
-                interrupted,
-                null);
+    /** An evaluator that takes {@code copies} from the pool while it plays, and gives up once {@code interrupted} is true. */
+    public static Evaluator of(Configuration configuration, Model model, int copies, BooleanSupplier interrupted) {
+        return new Evaluator(configuration, model, copies, interrupted, null);
     }
 
     /** An evaluator that plays one episode after another, on the caller's thread, in front of {@code watcher}. */
@@ -78,8 +75,47 @@ public final class Evaluator implements AutoCloseable {
     }
 
     public Evaluation evaluate(int episodes, long seed) {
-        Scoreboard played = new Scoreboard(episodes);
-        AtomicInteger next = new AtomicInteger();
+        return evaluate(EvaluationSize.exactly(configuration, episodes), seed);
+    }
+
+    public Evaluation evaluate(EvaluationSize size, long seed) {
+        return play(size, seed).summarize();
+    }
+
+    Scoreboard play(EvaluationSize size, long seed) {
+        EnvironmentPool pool = configuration.environments();
+        Arrays.setAll(environments, _ -> pool.take());
+        try {
+            Arrays.setAll(
+                    lanes, i -> new Lane(environments[i], model.preprocessing(), task, batch, i, size.stepLimit()));
+            Scoreboard played = new Scoreboard(size.mostEpisodes());
+            for (int end = size.next(0, 0); end > played.episodes(); end = size.next(end, played.steps())) {
+                playOn(played, end, seed);
+            }
+            return played;
+        } catch (BellmanException e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new Culprit(model, Optional.empty())
+                    .failure(
+                            watcher == null
+                                    ? configuration.recipe().algorithm()
+                                    : configuration.scenario().choice(),
+                            "in an evaluation",
+                            e);
+        } finally {
+            Arrays.stream(environments).forEach(pool::giveBack);
+        }
+    }
+
+    @Override
+    public void close() {
+        crew.close();
+    }
+
+    private void playOn(Scoreboard played, int episodes, long seed) {
+        int first = played.episodes();
+        AtomicInteger next = new AtomicInteger(first + lanes.length);
         IntConsumer play = copy -> {
             if (numbers[copy] < episodes) {
                 step(copy);
@@ -90,27 +126,32 @@ public final class Evaluator implements AutoCloseable {
                 lanes[copy].advance();
             }
         };
-        for (int copy = 0; copy < lanes.length; copy++) {
-            start(copy, next.getAndIncrement(), episodes, seed);
-            lanes[copy].advance();
-        }
-        // Each finished episode draws one more number, so this many draws mean that all have finished.
-        while (next.get() < episodes + lanes.length) {
-            RunInterruptedException.check(interrupted);
-            chooser.run();
-            for (int copy = 0; copy < lanes.length; copy++) {
-                if (numbers[copy] < episodes) {
-                    chooser.choose(copy, randoms[copy], batch.actions());
+        crew.run(
+                copy -> {
+                    start(copy, first + copy, episodes, seed);
+                    lanes[copy].advance();
+                },
+                () -> {});
+        long steps = 0;
+        try {
+            // Each finished episode draws one more number, so this many draws mean that all have finished.
+            while (next.get() < episodes + lanes.length) {
+                RunInterruptedException.check(interrupted);
+                chooser.run();
+                for (int copy = 0; copy < lanes.length; copy++) {
+                    if (numbers[copy] < episodes) {
+                        chooser.choose(copy, randoms[copy], batch.actions());
+                        steps++;
+                    }
                 }
+                crew.run(play, () -> {});
             }
-            environments.crew().run(play, () -> {});
+        } finally {
+            configuration
+                    .environments()
+                    .extraSteps()
+                    .add(watcher == null ? ExtraSteps.Purpose.EVALUATION : ExtraSteps.Purpose.VIDEO, steps);
         }
-        return played.summarize();
-    }
-
-    @Override
-    public void close() {
-        environments.close();
     }
 
     private void start(int copy, int number, int episodes, long seed) {
@@ -123,11 +164,11 @@ public final class Evaluator implements AutoCloseable {
         Object observation;
         try {
             observation = lanes[copy].start(episodeSeed);
-        } catch (RuntimeException | LinkageError e) {
+        } catch (Throwable e) {
             throw failure("at the reset", copy, e);
         }
         if (watcher != null) {
-            watcher.started(number, environments.get(copy), observation);
+            watcher.started(number, environments[copy], observation);
         }
     }
 
@@ -136,15 +177,19 @@ public final class Evaluator implements AutoCloseable {
         Step<Object> step;
         try {
             step = lanes[copy].step(action);
-        } catch (RuntimeException | LinkageError e) {
+        } catch (Throwable e) {
             throw failure("at step " + (lanes[copy].length() + 1), copy, e);
         }
         if (watcher != null) {
-            watcher.stepped(environments.get(copy), action, step, batch.truncated()[copy]);
+            watcher.stepped(environments[copy], action, step, batch.truncated()[copy]);
         }
     }
 
     private BellmanException failure(String when, int copy, Throwable cause) {
-        return scenario.choice().plugin().failure(when + " of evaluation episode " + (numbers[copy] + 1), cause);
+        return new Culprit(model, Optional.empty())
+                .failure(
+                        configuration.scenario().choice(),
+                        when + " of evaluation episode " + (numbers[copy] + 1),
+                        cause);
     }
 }

@@ -1,5 +1,6 @@
 package dev.bellman.core.loop;
 
+import dev.bellman.api.BellmanException;
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
 import dev.bellman.api.agent.Task;
@@ -7,6 +8,7 @@ import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Masked;
 import dev.bellman.api.env.Step;
+import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.chain.ObservationStream;
 import dev.bellman.core.chain.Preprocessing;
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Lane implements Stateful {
     private final Environment<Object, Object> environment;
     private final ObservationStream stream;
+    private final Space<Object> rawSpace;
+    private final Tensor raw;
+    private final boolean preprocessed;
     private final ActionReader actions;
     private final Transitions batch;
     private final int row;
@@ -48,6 +53,9 @@ public final class Lane implements Stateful {
             int stepLimit) {
         this.environment = (Environment<Object, Object>) environment;
         this.stream = preprocessing.newStream();
+        this.rawSpace = this.environment.observationSpace();
+        this.raw = rawSpace.batch(1);
+        this.preprocessed = !preprocessing.keepsObservations();
         this.actions = new ActionReader(task.actions());
         this.batch = batch;
         this.row = row;
@@ -78,7 +86,7 @@ public final class Lane implements Stateful {
         }
         Step<Object> step = Objects.requireNonNull(environment.step(action), "step returned null");
         batch.rewards()[row] = stream.reward(step.reward());
-        stream.write(step.observation(), batch.nextObservations(), row);
+        write(step.observation(), batch.nextObservations(), row);
         writeMask(step.ended(), batch.nextMasks(), row);
         score += step.reward();
         boolean truncated = ++length >= stepLimit || step.truncated();
@@ -112,12 +120,12 @@ public final class Lane implements Stateful {
     }
 
     /** The steps taken in this episode. */
-    int length() {
+    public int length() {
         return length;
     }
 
     /** The episode so far, as of the run's {@code steps}. */
-    Episode episode(long steps) {
+    public Episode episode(long steps) {
         return new Episode(steps, row, score, length, cut);
     }
 
@@ -133,9 +141,30 @@ public final class Lane implements Stateful {
 
     private void open(Object observation) {
         stream.reset();
-        stream.write(observation, opening, 0);
+        write(observation, opening, 0);
         writeMask(false, openingMask, 0);
         opens = true;
+    }
+
+    private void write(Object observation, Tensor target, int targetRow) {
+        if (preprocessed && observation instanceof float[]) {
+            // A preprocessor might hide a number that is not finite, and learn from it.
+            requireValid(observation);
+        }
+        try {
+            stream.write(observation, target, targetRow);
+        } catch (RuntimeException e) {
+            requireValid(observation);
+            throw e;
+        }
+    }
+
+    private void requireValid(Object observation) {
+        try {
+            rawSpace.write(Objects.requireNonNull(observation, "it is null"), raw, 0);
+        } catch (RuntimeException e) {
+            throw new BellmanException("the observation is not valid: " + e.getMessage(), e);
+        }
     }
 
     private void writeMask(boolean ended, @Nullable Tensor masks, int maskRow) {

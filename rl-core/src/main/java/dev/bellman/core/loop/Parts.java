@@ -1,5 +1,6 @@
 package dev.bellman.core.loop;
 
+import dev.bellman.api.BellmanException;
 import dev.bellman.api.DivergenceException;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.State;
@@ -20,6 +21,13 @@ public record Parts(Task task, Model model, Learner learner, Optional<ReplayMemo
     public Snapshot policy() {
         learner.publish();
         return model.snapshot();
+    }
+
+    /** Says which plugin threw {@code cause} while the learner was at work, unless it has a message for the user already. */
+    public BellmanException failure(String when, Throwable cause) {
+        return cause instanceof BellmanException own
+                ? own
+                : new Culprit(model, memory).failure(model.recipe().algorithm(), when, cause);
     }
 
     @Override

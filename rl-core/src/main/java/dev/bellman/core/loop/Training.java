@@ -1,21 +1,23 @@
 package dev.bellman.core.loop;
 
-import dev.bellman.api.BellmanException;
 import dev.bellman.api.DivergenceException;
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
 import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Planner;
 import dev.bellman.core.config.Configuration;
+import dev.bellman.core.config.RunSettings;
+import dev.bellman.core.event.Episode;
 import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.Progress;
 import dev.bellman.core.event.RunInterruptedException;
-import java.util.Collections;
-import java.util.Map;
+import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The training loop. Its state is the whole run's, so that a run restored from it goes on as if it had never stopped. */
@@ -45,20 +47,25 @@ public final class Training implements Stateful, AutoCloseable {
     private long clock;
     private long nextKeep = System.nanoTime() + NANOS_BETWEEN_KEEPS;
 
-    public Training(Configuration configuration, Parts parts, Listener listener, BooleanSupplier interrupted) {
+    /** {@code changes} are those to the environment's settings since a state that is being restored was stored. */
+    public Training(
+            Configuration configuration,
+            Parts parts,
+            Listener listener,
+            BooleanSupplier interrupted,
+            Supplier<List<String>> changes) {
         this.configuration = configuration;
         this.parts = parts;
         this.listener = listener;
         this.interrupted = interrupted;
-        this.selector = new Selector(configuration, parts.model(), interrupted);
+        this.selector = new Selector(configuration, parts.model(), this::sampledReturn, interrupted);
+        Consumer<Episode> episodes = episode -> {
+            recent.add(episode);
+            listener.episode(episode);
+        };
         this.drive = switch (parts.learner()) {
             case Planner planner -> new Planning(planner);
-            case Agent agent ->
-                new Interaction(
-                        configuration, parts.task(), agent, parts.model().preprocessing(), listener, episode -> {
-                            recent.add(episode);
-                            listener.episode(episode);
-                        });
+            case Agent _ -> new Interaction(configuration, parts, listener, episodes, changes);
         };
     }
 
@@ -84,13 +91,19 @@ public final class Training implements Stateful, AutoCloseable {
     public void run(Runnable pause) {
         clock = System.nanoTime();
         try (Ticker ticker = new Ticker()) {
-            keep();
+            Candidate start = keep();
+            selector.best()
+                    .ifPresent(best -> withIdleCopies(() -> {
+                        try {
+                            selector.rescore(best);
+                        } finally {
+                            start.policy().restore(parts.model());
+                        }
+                    }));
             boolean stop = false;
             while (!stop && !selector.hasPassed()) {
-                if (selector.isDue(drive.steps())) {
-                    Evaluation evaluation = selector.evaluate(keep());
-                    countTime();
-                    listener.evaluated(drive.steps(), evaluation);
+                if (isEvaluationDue()) {
+                    withIdleCopies(this::evaluate);
                     stop = listener.shouldStop();
                 } else if (drive.isDone()) {
                     stop = true;
@@ -116,14 +129,24 @@ public final class Training implements Stateful, AutoCloseable {
         Candidate last = keep();
         Progress progress = snapshotProgress();
         String hash = parts.model().weightsSha256();
-        Candidate delivered = selector.deliver(last);
-        delivered.policy().restore(parts.model());
-        return new Outcome(progress, delivered, last, selector.measure(), hash);
+        drive.close();
+        RunSettings run = configuration.run();
+        int episodes = EvaluationSize.ofResult(configuration, last.steps()).mostEpisodes();
+        configuration.environments().fill(Math.min(run.eval().mostCopies(run.copies()), episodes), listener::notice);
+        Scorer.Scored delivered =
+                selector.measure(selector.pick(last), EvaluationSize.ofResult(configuration, last.steps()));
+        Candidate best = delivered.candidate();
+        return new Outcome(
+                progress,
+                best,
+                best.steps() == last.steps() ? best : last.sampling(selector.samples()),
+                delivered.evaluation(),
+                hash);
     }
 
     /** Copies the policy as the last good one. Throws {@link DivergenceException} if it is not fit to keep. */
     public Candidate keep() {
-        lastGood = new Candidate(parts.policy(), drive.steps());
+        lastGood = new Candidate(asLearner(parts::policy), drive.steps(), selector.samples());
         return lastGood;
     }
 
@@ -137,7 +160,16 @@ public final class Training implements Stateful, AutoCloseable {
         seconds = state.sync("seconds", seconds);
         state.sync("episodes", recent);
         state.sync("selection", selector);
-        state.sync("learning", parts);
+        if (state.format() > 1) {
+            state.sync("extra_steps", configuration.environments().extraSteps());
+        }
+        try {
+            state.sync("learning", parts);
+        } catch (UncheckedIOException e) {
+            throw e;
+        } catch (Throwable e) {
+            throw parts.failure("in sync at step " + drive.steps(), e);
+        }
         state.sync("drive", drive);
         if (state.restoring()) {
             selector.followSettings(drive.steps());
@@ -150,16 +182,60 @@ public final class Training implements Stateful, AutoCloseable {
         drive.close();
     }
 
+    /** An evaluation that has no copy of its own waits until training can spare one. */
+    private boolean isEvaluationDue() {
+        return selector.isDue(drive.steps()) && (hasIdleCopies() || drive.canLend());
+    }
+
+    private boolean hasIdleCopies() {
+        RunSettings run = configuration.run();
+        int episodes = run.eval().episodes().orElse(Integer.MAX_VALUE);
+        configuration.environments().fill(Math.min(run.eval().ownCopies(run.copies()), episodes), listener::notice);
+        return configuration.environments().idle() > 0;
+    }
+
+    private void withIdleCopies(Runnable evaluation) {
+        if (hasIdleCopies()) {
+            evaluation.run();
+        } else {
+            RunSettings run = configuration.run();
+            drive.lend(
+                    Math.min(
+                            run.eval().mostCopies(run.copies()),
+                            run.eval().episodes().orElse(Integer.MAX_VALUE)),
+                    evaluation);
+        }
+    }
+
+    private void evaluate() {
+        Evaluation evaluation = selector.evaluate(keep());
+        countTime();
+        listener.evaluated(drive.steps(), evaluation);
+    }
+
+    /** A stochastic policy samples as it trains. That says nothing of episodes that are cut elsewhere. */
+    private double sampledReturn() {
+        return configuration.evalStepLimit().equals(configuration.stepLimit())
+                ? recent.presentReturn()
+                : Double.POSITIVE_INFINITY;
+    }
+
+    private <T> T asLearner(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (Throwable e) {
+            throw parts.failure("at step " + drive.steps(), e);
+        }
+    }
+
     /** The hot loop. */
     private void advanceUntilDue(Ticker ticker) {
         try {
             do {
                 drive.advance();
-            } while (!ticker.isRaised() && !drive.isDone() && !selector.isDue(drive.steps()));
-        } catch (BellmanException e) {
-            throw e;
-        } catch (RuntimeException | LinkageError e) {
-            throw configuration.recipe().algorithm().plugin().failure("at step " + drive.steps(), e);
+            } while (!ticker.isRaised() && !drive.isDone() && !isEvaluationDue());
+        } catch (Throwable e) {
+            throw parts.failure("at step " + drive.steps(), e);
         }
     }
 
@@ -178,18 +254,7 @@ public final class Training implements Stateful, AutoCloseable {
     }
 
     private Progress snapshotProgress() {
-        Map<String, Double> metrics = new TreeMap<>(parts.learner().metrics());
-        recent.meanReturn().ifPresent(mean -> metrics.put("rollout/ep_rew_mean", mean));
-        recent.meanLength().ifPresent(mean -> metrics.put("rollout/ep_len_mean", mean));
-        metrics.put("time/fps", seconds > 0 ? drive.steps() / seconds : 0);
-        metrics.put("train/n_updates", (double) parts.learner().updates());
-        return new Progress(
-                drive.steps(),
-                parts.learner().updates(),
-                recent.count(),
-                seconds,
-                recent.meanReturn(),
-                Collections.unmodifiableMap(metrics));
+        return asLearner(() -> recent.progress(parts.learner(), drive.steps(), seconds));
     }
 
     private void countTime() {

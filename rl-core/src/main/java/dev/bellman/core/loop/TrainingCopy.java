@@ -4,18 +4,20 @@ import dev.bellman.api.BellmanException;
 import dev.bellman.api.Rng;
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
-import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Masked;
 import dev.bellman.api.env.Step;
 import dev.bellman.api.tensor.DataType;
-import dev.bellman.core.chain.Preprocessing;
 import dev.bellman.core.config.Configuration;
+import dev.bellman.core.config.ExtraSteps;
 import dev.bellman.core.config.Scenario;
 import dev.bellman.core.event.Episode;
+import dev.bellman.core.store.Snapshot;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +25,10 @@ import org.jspecify.annotations.Nullable;
  * number. That is what lets it restore any deterministic environment: it replays the actions of the episode under way.
  */
 final class TrainingCopy {
+    private static final int LONGEST_CHEAP_REPLAY = 10_000;
+
     private final Environment<Object, Object> environment;
+    private final Culprit culprit;
     private final Scenario scenario;
     private final Lane lane;
     private final Transitions batch;
@@ -36,24 +41,22 @@ final class TrainingCopy {
     private int actionCount;
     private Object observation = 0;
     private @Nullable Episode finished;
+    /** While the environment is elsewhere than in its episode: brings it back, and says whether that worked. */
+    private @Nullable BooleanSupplier wayBack;
 
     @SuppressWarnings("unchecked") // The copy passes only values of the environment's own spaces.
     TrainingCopy(
-            Configuration configuration,
-            Environment<?, ?> environment,
-            Preprocessing preprocessing,
-            Task task,
-            Transitions batch,
-            int index) {
+            Configuration configuration, Environment<?, ?> environment, Parts parts, Transitions batch, int index) {
         this.environment = (Environment<Object, Object>) environment;
         this.scenario = configuration.scenario();
         this.lane = new Lane(
                 environment,
-                preprocessing,
-                task,
+                parts.model().preprocessing(),
+                parts.task(),
                 batch,
                 index,
                 configuration.stepLimit().orElse(Integer.MAX_VALUE));
+        this.culprit = new Culprit(parts.model(), Optional.empty());
         this.batch = batch;
         this.index = index;
         this.seed = Rng.derive(Rng.derive(configuration.run().seed(), "training"), index);
@@ -64,7 +67,7 @@ final class TrainingCopy {
         try {
             actionCount = 0;
             observation = lane.start(Rng.derive(seed, episode));
-        } catch (RuntimeException | LinkageError e) {
+        } catch (Throwable e) {
             throw failure("at the reset", e);
         }
     }
@@ -77,7 +80,7 @@ final class TrainingCopy {
         }
         try {
             observation = lane.step(action).observation();
-        } catch (RuntimeException | LinkageError e) {
+        } catch (Throwable e) {
             throw failure("at step " + (lane.length() + 1), e);
         }
         if (!lane.isPlaying()) {
@@ -91,19 +94,45 @@ final class TrainingCopy {
     @Nullable
     Episode advance() {
         lane.advance();
-        lane.teach();
+        try {
+            lane.teach();
+        } catch (Throwable e) {
+            throw failure("at step " + lane.length(), e);
+        }
         Episode ended = finished;
         finished = null;
         return ended;
     }
 
-    /** Returns false if a restored environment did not come back to where it was. */
-    boolean sync(State state) {
+    Environment<?, ?> environment() {
+        return environment;
+    }
+
+    /** Whether the episode is cheap to come back to. {@code repeats} is false once a replay has gone astray. */
+    boolean canLend(boolean repeats) {
+        return savesItself || lane.length() <= (repeats ? LONGEST_CHEAP_REPLAY : 0);
+    }
+
+    /** Notes where the episode is, so that the environment may play others until {@link #resume}. */
+    void suspend() {
+        if (savesItself) {
+            Snapshot saved = Snapshot.of(this::syncEnvironment);
+            wayBack = () -> {
+                saved.restore((Stateful) environment);
+                return true;
+            };
+        } else {
+            replayTo(hash(observation));
+        }
+    }
+
+    /** After a restore, {@link #resume} must follow. */
+    void sync(State state) {
         episode = state.sync("episode", episode);
         state.sync("lane", lane);
         if (savesItself) {
-            state.sync("environment", (Stateful) environment);
-            return true;
+            syncEnvironment(state.child("environment"));
+            return;
         }
         actionCount = state.sync("action_count", actionCount);
         if (actionCount > actionBits.length) {
@@ -111,21 +140,38 @@ final class TrainingCopy {
         }
         state.sync("actions", MemorySegment.ofArray(actionBits).asSlice(0, (long) Integer.BYTES * actionCount));
         int expected = state.sync("observation_hash", hash(observation));
-        if (!state.restoring()) {
-            return true;
-        }
-        try {
-            return replay() && hash(observation) == expected;
-        } catch (RuntimeException | LinkageError e) {
-            throw failure("in the replay", e);
+        if (state.restoring()) {
+            replayTo(expected);
         }
     }
 
-    /** Gives up an episode that could not be restored. */
-    void abandon() {
+    /** Comes back to a suspended or restored episode. Where that fails, it starts another and returns false. */
+    boolean resume() {
+        try {
+            if (wayBack == null || wayBack.getAsBoolean()) {
+                return true;
+            }
+        } catch (Throwable e) {
+            throw failure("in the replay", e);
+        } finally {
+            wayBack = null;
+        }
         episode++;
         start();
         lane.advance();
+        return false;
+    }
+
+    private void syncEnvironment(State state) {
+        try {
+            ((Stateful) environment).sync(state);
+        } catch (Throwable e) {
+            throw e instanceof BellmanException own ? own : failure("in sync at step " + lane.length(), e);
+        }
+    }
+
+    private void replayTo(int observationHash) {
+        wayBack = () -> replay() && hash(observation) == observationHash;
     }
 
     private boolean replay() {
@@ -136,6 +182,7 @@ final class TrainingCopy {
             if (environment instanceof Masked masked && !masked.isLegal((Integer) action)) {
                 return false;
             }
+            scenario.environments().extraSteps().add(ExtraSteps.Purpose.REPLAY, 1);
             Step<Object> step = environment.step(action);
             observation = step.observation();
             if (step.ended()) {
@@ -175,6 +222,6 @@ final class TrainingCopy {
     }
 
     private BellmanException failure(String when, Throwable cause) {
-        return scenario.choice().plugin().failure(when + " of episode " + (episode + 1) + " in copy " + index, cause);
+        return culprit.failure(scenario.choice(), when + " of episode " + (episode + 1) + " in copy " + index, cause);
     }
 }

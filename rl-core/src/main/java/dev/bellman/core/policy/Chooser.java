@@ -22,7 +22,7 @@ public final class Chooser {
     private final Routine routine;
     private final @Nullable Tensor masks;
     private final double epsilon;
-    private final boolean sample;
+    private final Model model;
     private final ActionSpace<?> actionSpace;
     private final double[] probabilities;
     private Tensor scores;
@@ -35,7 +35,7 @@ public final class Chooser {
         this.routine = model.backend().compile(new Graph(outputs, List.of()));
         this.masks = masks;
         this.epsilon = model.recipe().run().eval().epsilon();
-        this.sample = model.recipe().run().eval().sample();
+        this.model = model;
         this.actionSpace = model.recipe().spaces().actions();
         this.probabilities = new double[outputs.getFirst().dim(1)];
         this.scores = Tensor.zeros(DataType.FLOAT, outputs.getFirst().shape());
@@ -58,7 +58,7 @@ public final class Chooser {
             chooseContinuous(box, explore, row, random, actions);
         } else if (explore) {
             actions.ints()[row] = Choices.uniform(probabilities.length, masks, row, random);
-        } else if (samples()) {
+        } else if (model.samples()) {
             Choices.softmax(scores, masks, row, probabilities);
             actions.ints()[row] = Choices.sample(probabilities, random.nextDouble());
         } else {
@@ -68,7 +68,7 @@ public final class Chooser {
 
     /** How likely {@link #choose} is to pick each discrete action in one row. The next call overwrites the result. */
     double[] probabilities(int row) {
-        if (samples()) {
+        if (model.samples()) {
             Choices.softmax(scores, masks, row, probabilities);
         } else {
             Arrays.fill(probabilities, 0);
@@ -85,17 +85,13 @@ public final class Chooser {
         return probabilities;
     }
 
-    private boolean samples() {
-        return sample && !(head instanceof PolicyHead.Values);
-    }
-
     private void chooseContinuous(Box box, boolean explore, int row, Rng random, Tensor actions) {
         if (explore) {
             box.write(box.sample(random), actions, row);
             return;
         }
         actions.setRow(row, scores, row);
-        if (sample && head instanceof PolicyHead.Gaussian gaussian) {
+        if (model.samples() && head instanceof PolicyHead.Gaussian gaussian) {
             float[] deviations = routine.result(gaussian.deviation()).floats();
             for (int i = row * probabilities.length; i < (row + 1) * probabilities.length; i++) {
                 actions.floats()[i] += (float) (deviations[i] * random.nextGaussian());

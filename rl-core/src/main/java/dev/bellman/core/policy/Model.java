@@ -23,9 +23,12 @@ public final class Model implements Stateful {
     private final Algorithm algorithm;
     private final Preprocessing preprocessing;
     private final NetworkBackend backend;
+    private final boolean stochastic;
 
     /** The variables that the policy reads, in the order of their names. */
     private final List<Variable> weights;
+
+    private boolean samples;
 
     public Model(Recipe recipe, Algorithm algorithm, NetworkBackend backend) {
         this.recipe = recipe;
@@ -33,6 +36,8 @@ public final class Model implements Stateful {
         this.backend = backend;
         this.preprocessing = recipe.perception().newPreprocessing();
         PolicyHead head = algorithm.policy(preprocessing.outputSpace().input("observations", 1));
+        this.stochastic = !(head instanceof PolicyHead.Values);
+        this.samples = recipe.run().eval().sample().orElse(false);
         this.weights = new Graph(head.outputs(), List.of()).variables();
     }
 
@@ -50,6 +55,20 @@ public final class Model implements Stateful {
 
     public NetworkBackend backend() {
         return backend;
+    }
+
+    /** Whether the policy is a distribution over actions. */
+    public boolean isStochastic() {
+        return stochastic;
+    }
+
+    /** Whether actions are drawn from that distribution, rather than the most likely taken. */
+    public boolean samples() {
+        return stochastic && samples;
+    }
+
+    public void setSamples(boolean value) {
+        samples = value;
     }
 
     /** A copy of the state. Throws {@link DivergenceException} if a weight is not finite, so a copy is always fit to keep. */

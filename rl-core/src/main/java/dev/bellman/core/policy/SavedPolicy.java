@@ -23,8 +23,17 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A policy as plain data: its recipe and a copy of its state. Its file needs neither the run nor the environment. */
-public record SavedPolicy(Recipe recipe, Snapshot state) {
+/**
+ * A policy as plain data. Its file needs neither the run nor the environment.
+ *
+ * @param samples whether it draws its actions, which its file holds as {@code eval.sample}
+ */
+public record SavedPolicy(Recipe recipe, Snapshot state, boolean samples) {
+    /** A policy that samples only if its recipe says so. */
+    public SavedPolicy(Recipe recipe, Snapshot state) {
+        this(recipe, state, recipe.run().eval().sample().orElse(false));
+    }
+
     /**
      * Reads a policy file.
      *
@@ -61,6 +70,7 @@ public record SavedPolicy(Recipe recipe, Snapshot state) {
         description.set("observations", SpaceJson.write(recipe.spaces().observations()));
         description.set("actions", SpaceJson.write(recipe.spaces().actions()));
         description.set("settings", Json.tree(settings));
+        description.withObject("/settings/eval").put("sample", samples);
         StateFile.write(path, description, state::save);
     }
 
@@ -75,6 +85,7 @@ public record SavedPolicy(Recipe recipe, Snapshot state) {
         try {
             Model model = new Model(recipe, algorithm, backend);
             state.restore(model);
+            model.setSamples(samples);
             return model;
         } catch (RuntimeException e) {
             backend.close();

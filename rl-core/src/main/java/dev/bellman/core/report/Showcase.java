@@ -15,6 +15,7 @@ import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.config.Configuration;
+import dev.bellman.core.config.EnvironmentPool;
 import dev.bellman.core.failure.Failures;
 import dev.bellman.core.policy.Model;
 import dev.bellman.core.policy.PolicyTable;
@@ -46,24 +47,20 @@ public final class Showcase {
      */
     public static void store(
             Path run, Configuration configuration, Model model, double trainSeconds, Consumer<String> notices) {
-        try (Environment<?, ?> environment = configuration.scenario().newEnvironment()) {
-            if (environment instanceof Rendered) {
-                Film.Limit limit = new Film.Limit(
-                        Math.clamp((long) (10 * trainSeconds), 50, 1500), FILM_FRAMES_PER_SECOND, FILM_BYTES);
-                attempt(
-                        "film",
-                        notices,
-                        () -> Film.of(configuration, model, limit).write(run.resolve(FILM)));
-            }
-            if (environment instanceof GridWorld grid && (long) grid.rows() * grid.columns() <= MOST_CELLS) {
-                attempt(
-                        "map",
-                        notices,
-                        () -> table(environment, model)
-                                .ifPresent(table -> AtomicFile.write(
-                                        run.resolve(MAP), map(grid, table).toString())));
-            }
+        EnvironmentPool pool = configuration.environments();
+        if (pool.use(Rendered.class::isInstance)) {
+            Film.Limit limit = new Film.Limit(
+                    Math.clamp((long) (10 * trainSeconds), 50, 1500), FILM_FRAMES_PER_SECOND, FILM_BYTES);
+            attempt("film", notices, () -> Film.of(configuration, model, limit).write(run.resolve(FILM)));
         }
+        attempt(
+                "map",
+                notices,
+                () -> pool.use(environment -> environment instanceof GridWorld grid
+                                        && (long) grid.rows() * grid.columns() <= MOST_CELLS
+                                ? table(environment, model).map(table -> map(grid, table))
+                                : Optional.<ObjectNode>empty())
+                        .ifPresent(map -> AtomicFile.write(run.resolve(MAP), map.toString())));
     }
 
     /** Adds what the run stored to its data, as far as there is room, and returns the bytes that this took. */
@@ -92,7 +89,7 @@ public final class Showcase {
     private static void attempt(String what, Consumer<String> notices, Runnable making) {
         try {
             making.run();
-        } catch (RuntimeException | LinkageError e) {
+        } catch (Throwable e) {
             notices.accept("The report has no " + what + " of the policy: " + Failures.describe(e));
         }
     }

@@ -3,11 +3,12 @@ package dev.bellman.core.run;
 import dev.bellman.api.DivergenceException;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.core.config.Configuration;
+import dev.bellman.core.config.SettingChanges;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.loop.Training;
 import dev.bellman.core.policy.Model;
-import dev.bellman.core.policy.SavedPolicy;
 import dev.bellman.core.record.Prefill;
+import dev.bellman.core.settings.Layer;
 import dev.bellman.core.wiring.Wiring;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -18,6 +19,7 @@ final class Attempt implements AutoCloseable {
     private final Listeners listeners;
     private final Wiring wiring;
     private final Training training;
+    private Layer storedSettings = Layer.EMPTY;
 
     Attempt(Runner runner, Configuration configuration, boolean fromStart) {
         JvmFlags.require();
@@ -28,9 +30,14 @@ final class Attempt implements AutoCloseable {
             if (fromStart) {
                 Prefill.apply(configuration.recipe(), wiring.parts());
             }
-            this.training = new Training(configuration, wiring.parts(), listeners, runner.interrupted());
-        } catch (RuntimeException e) {
-            wiring.close();
+            this.training = new Training(
+                    configuration,
+                    wiring.parts(),
+                    listeners,
+                    runner.interrupted(),
+                    () -> changes().toEpisodes());
+        } catch (Throwable e) {
+            wiring.close(listeners::notice);
             throw e;
         }
     }
@@ -62,10 +69,21 @@ final class Attempt implements AutoCloseable {
         return wiring.parts().model();
     }
 
+    /** Says under which settings the state that is being restored was stored. */
+    void restoring(Layer settings) {
+        storedSettings = settings;
+    }
+
+    SettingChanges changes() {
+        return new SettingChanges(storedSettings, SettingChanges.flatten(configuration.plain()));
+    }
+
     @Override
     public void close() {
-        try (wiring) {
+        try {
             training.close();
+        } finally {
+            wiring.close(listeners::notice);
         }
     }
 
@@ -84,7 +102,7 @@ final class Attempt implements AutoCloseable {
     Runner.Finished finished(Training.Outcome outcome, Optional<Path> folder) {
         return new Runner.Finished(
                 outcome,
-                new SavedPolicy(configuration.recipe(), outcome.delivered().policy()),
+                outcome.delivered().saved(configuration.recipe()),
                 folder,
                 Summary.of(configuration, wiring.parts(), outcome, folder));
     }

@@ -10,47 +10,46 @@ import dev.bellman.core.event.Progress;
 import dev.bellman.core.log.RunLog;
 import dev.bellman.core.loop.Candidate;
 import dev.bellman.core.loop.Training;
-import dev.bellman.core.policy.SavedPolicy;
+import dev.bellman.core.settings.Layer;
+import dev.bellman.core.settings.Origin;
 import dev.bellman.core.store.FileInUseException;
 import dev.bellman.core.store.RunFolder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Map;
 
 /** Fills a run's folder while it trains: logs, checkpoints and policies. Its state is the training's and the logs'. */
 final class RunWriter implements Listener, Stateful, AutoCloseable {
     private static final double USUAL_SECONDS = 60;
     private static final double MOST_TIME_SHARE = 0.02;
-    private static final double MOST_SECONDS_BETWEEN_METRICS = 10;
-    private static final double METRICS_PER_ELAPSED_TIME = 100;
 
     private final RunFolder folder;
     private final Configuration configuration;
     private final Training training;
     private final RunLog log;
 
-    private double nextMetricsSeconds;
+    private final Attempt attempt;
+    private final ProgressLog progressLog;
     private long savedAt = System.nanoTime();
     private double savingSeconds;
 
-    RunWriter(RunFolder folder, Configuration configuration, Training training) {
+    RunWriter(RunFolder folder, Attempt attempt) {
         this.folder = folder;
-        this.configuration = configuration;
-        this.training = training;
+        this.attempt = attempt;
+        this.configuration = attempt.configuration();
+        this.training = attempt.training();
         this.log = RunLog.open(folder.path());
+        this.progressLog = new ProgressLog(log, training::lastStep);
     }
 
     @Override
     public void episode(Episode episode) {
-        log.episode(episode.steps(), episode.copy(), episode.score(), episode.length(), episode.truncated());
+        progressLog.episode(episode);
     }
 
-    /** Logs often at first and less often later, so that runs of seconds and of days both get a few hundred points or more. */
     @Override
     public void progress(Progress progress) {
-        double seconds = progress.seconds();
-        if (seconds >= nextMetricsSeconds || progress.steps() >= training.lastStep()) {
-            log.metrics(progress.steps(), seconds, progress.metrics());
-            nextMetricsSeconds = seconds + Math.min(seconds / METRICS_PER_ELAPSED_TIME, MOST_SECONDS_BETWEEN_METRICS);
-        }
+        progressLog.progress(progress);
     }
 
     @Override
@@ -95,16 +94,19 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
 
     void deliver(Candidate best, Candidate last) {
         deliver(best);
-        new SavedPolicy(configuration.recipe(), last.policy()).write(folder.lastPolicy());
+        last.saved(configuration.recipe()).write(folder.lastPolicy());
     }
 
     void deliver(Candidate best) {
-        new SavedPolicy(configuration.recipe(), best.policy()).write(folder.policy());
+        best.saved(configuration.recipe()).write(folder.policy());
     }
 
     /** The logs come last, since restoring cuts them back: a checkpoint that does not fit must fail before that. */
     @Override
     public void sync(State state) {
+        if (state.format() > 1) {
+            syncSettings(state);
+        }
         state.sync("training", training);
         state.sync("log", log);
     }
@@ -112,5 +114,15 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
     @Override
     public void close() {
         log.close();
+    }
+
+    /** A checkpoint may be older than {@code config.yaml}, so it holds the settings that it was written under. */
+    private void syncSettings(State state) {
+        byte[] present = configuration.toYaml().getBytes(StandardCharsets.UTF_8);
+        byte[] yaml = Arrays.copyOf(present, state.sync("settings_bytes", present.length));
+        state.sync("settings", yaml);
+        if (state.restoring()) {
+            attempt.restoring(Layer.parse(new String(yaml, StandardCharsets.UTF_8), Origin.of("the checkpoint")));
+        }
     }
 }

@@ -31,6 +31,7 @@ public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupp
     public record Finished(
             Training.Outcome outcome, SavedPolicy policy, Optional<Path> folder, Map<String, Object> summary) {}
 
+    /** Closes the configuration's environments, however the run ends. */
     public Finished train(Configuration configuration, Destination destination) {
         try (Attempt attempt = new Attempt(this, configuration, true)) {
             String name = configuration.recipe().algorithm().id() + "-"
@@ -40,6 +41,8 @@ public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupp
                 case Destination.Folder(Path path) -> start(attempt, RunLock.create(path));
                 case Destination.Inside(Path parent) -> start(attempt, RunLock.createIn(parent, name));
             };
+        } finally {
+            close(configuration);
         }
     }
 
@@ -48,11 +51,20 @@ public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupp
         RunFolder folder = RunFolder.existing(run);
         try (RunLock lock = RunLock.open(folder)) {
             Configuration configuration = StoredRun.configuration(catalog, lock.folder(), overrides);
-            try (Attempt attempt =
-                    new Attempt(this, configuration, folder.checkpoints().isEmpty())) {
-                return new StoredAttempt(attempt, folder).resume();
+            try {
+                boolean fromStart = folder.checkpoints().isEmpty();
+                ResumeCheck.requireNothingLost(folder, configuration, fromStart);
+                try (Attempt attempt = new Attempt(this, configuration, fromStart)) {
+                    return new StoredAttempt(attempt, folder).resume();
+                }
+            } finally {
+                close(configuration);
             }
         }
+    }
+
+    private void close(Configuration configuration) {
+        configuration.environments().close(new Listeners(listeners)::notice);
     }
 
     private static Finished start(Attempt attempt, RunLock lock) {

@@ -2,13 +2,16 @@ package dev.bellman.core.run;
 
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.DivergenceException;
-import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.config.Configuration;
+import dev.bellman.core.config.ExtraSteps;
+import dev.bellman.core.config.SettingChanges;
+import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.RunInterruptedException;
 import dev.bellman.core.loop.Candidate;
 import dev.bellman.core.loop.Training;
 import dev.bellman.core.report.Report;
 import dev.bellman.core.report.Showcase;
+import dev.bellman.core.settings.Layer;
 import dev.bellman.core.store.AtomicFile;
 import dev.bellman.core.store.Json;
 import dev.bellman.core.store.RunFolder;
@@ -16,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** An attempt in a run's folder, which it leaves fit to resume and to evaluate however the attempt ends. */
 final class StoredAttempt {
@@ -42,20 +46,32 @@ final class StoredAttempt {
     /** The new settings are stored only once the checkpoint has been found to fit them. */
     Runner.Finished resume() {
         return run(writer -> {
-            folder.checkpoints().restore(writer, this::requireNotPast, listeners::notice);
+            attempt.restoring(Layer.read(folder.config()));
+            // The last evaluation and the video came after the last checkpoint.
+            folder.readSummary()
+                    .ifPresent(summary -> Stream.of(ExtraSteps.Purpose.values())
+                            .forEach(purpose -> configuration
+                                    .environments()
+                                    .extraSteps()
+                                    .raise(purpose, summary.path(purpose.key()).asLong())));
+            SettingChanges.naming(attempt::changes, () -> {
+                folder.checkpoints()
+                        .restore(writer, steps -> ResumeCheck.requireNotPast(configuration, steps), listeners::notice);
+                return writer;
+            });
             folder.reopen(configuration.toYaml());
         });
     }
 
     private Runner.Finished run(Consumer<RunWriter> prepare) {
         Training.Outcome outcome;
-        try (RunWriter writer = new RunWriter(folder, configuration, training)) {
+        try (RunWriter writer = new RunWriter(folder, attempt)) {
             prepare.accept(writer);
             listeners.add(writer);
             attempt.announce(Optional.of(folder.path()));
             outcome = train(writer);
         } catch (RunInterruptedException | DivergenceException e) {
-            report();
+            report(folder, listeners);
             throw e;
         }
         Showcase.store(
@@ -66,7 +82,7 @@ final class StoredAttempt {
                 listeners::notice);
         Runner.Finished finished = attempt.finished(outcome, Optional.of(folder.path()));
         AtomicFile.write(folder.summary(), Json.tree(finished.summary()).toPrettyString() + "\n");
-        report();
+        report(folder, listeners);
         return finished;
     }
 
@@ -93,14 +109,14 @@ final class StoredAttempt {
                             .map(kept -> " The last good policy, from step " + kept.steps() + ", is kept in "
                                     + folder.path() + ".")
                             .orElse(""));
-        } catch (BellmanException e) {
+        } catch (Throwable e) {
             salvage(writer, e);
             throw e;
         }
     }
 
     /** Stores the best policy of a run that ends in {@code failure}. It may fit on a disk where a checkpoint did not. */
-    private Optional<Candidate> salvage(RunWriter writer, BellmanException failure) {
+    private Optional<Candidate> salvage(RunWriter writer, Throwable failure) {
         try {
             training.fallback().ifPresent(writer::deliver);
             return training.fallback();
@@ -117,23 +133,11 @@ final class StoredAttempt {
     }
 
     /** A report can be written again at any time, so a failure here does not fail the run. */
-    private void report() {
+    static void report(RunFolder folder, Listener listeners) {
         try {
             Report.write(List.of(folder.path()), folder.report());
         } catch (BellmanException e) {
             listeners.notice("There is no report: " + e.getMessage());
-        }
-    }
-
-    private void requireNotPast(long steps) {
-        if (configuration
-                .run()
-                .steps()
-                .filter(total -> steps - total >= configuration.run().copies())
-                .isPresent()) {
-            throw new InvalidInputException(
-                    "The run has taken " + steps + " steps already. --steps is the new total, so it cannot be "
-                            + configuration.run().lastStep() + ".");
         }
     }
 }

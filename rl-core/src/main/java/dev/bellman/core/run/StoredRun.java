@@ -1,11 +1,16 @@
 package dev.bellman.core.run;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.config.Configuration;
+import dev.bellman.core.config.EnvironmentPool;
 import dev.bellman.core.config.Recipe;
 import dev.bellman.core.config.Resolver;
+import dev.bellman.core.config.RunSettings;
+import dev.bellman.core.config.SettingChanges;
 import dev.bellman.core.event.Evaluation;
+import dev.bellman.core.loop.EvaluationSize;
 import dev.bellman.core.loop.Evaluator;
 import dev.bellman.core.loop.Watcher;
 import dev.bellman.core.plugin.Catalog;
@@ -26,6 +31,8 @@ import java.util.function.Consumer;
 public final class StoredRun implements AutoCloseable {
     private final Configuration configuration;
     private final Model model;
+    private final EvaluationSize size;
+    private final Consumer<String> notices;
 
     /**
      * Opens a run.
@@ -33,23 +40,37 @@ public final class StoredRun implements AutoCloseable {
      * @param last whether to take the last policy, rather than the best
      * @param overrides settings to change, such as the backend or how to evaluate
      */
-    public StoredRun(Catalog catalog, Path run, boolean last, List<Layer> overrides) {
+    public StoredRun(Catalog catalog, Path run, boolean last, List<Layer> overrides, Consumer<String> notices) {
         JvmFlags.require();
         RunFolder folder = RunFolder.existing(run);
-        configuration = configuration(catalog, folder, overrides);
-        SavedPolicy saved = SavedPolicy.read(folder.existingPolicy(last), catalog, List.of());
-        Recipe recipe = configuration.recipe();
-        if (!saved.recipe().spaces().equals(recipe.spaces())) {
-            throw new InvalidInputException("The policy was trained for "
-                    + saved.recipe().spaces() + ", but this environment has " + recipe.spaces());
+        this.notices = notices;
+        // Acting needs no memory, and one that was given in Java cannot be had.
+        configuration = configuration(
+                catalog, folder, Layer.read(folder.config()).filter(key -> !key.startsWith("memory.")), overrides);
+        try {
+            size = size(folder.readSummary());
+            model = load(SavedPolicy.read(folder.existingPolicy(last), catalog, List.of()));
+        } catch (RuntimeException e) {
+            configuration.environments().close();
+            throw e;
         }
-        model = new SavedPolicy(recipe, saved.state()).load(recipe.run().threadCount());
     }
 
     /** The settings that a run stored, with some changed. */
     public static Configuration configuration(Catalog catalog, RunFolder folder, List<Layer> overrides) {
+        return configuration(catalog, folder, Layer.read(folder.config()), overrides);
+    }
+
+    private static Configuration configuration(Catalog catalog, RunFolder folder, Layer stored, List<Layer> overrides) {
         List<Layer> layers = new ArrayList<>(overrides);
-        layers.addFirst(Layer.read(folder.config()));
+        layers.addFirst(stored);
+        if (layers.stream()
+                .allMatch(
+                        layer -> layer.get("env").or(() -> layer.get("env.id")).isEmpty())) {
+            throw new InvalidInputException(
+                    folder.path() + " names no environment, as a Session's folder does not, so it cannot be resumed."
+                            + " Policy.load, rl export and rl report read it. To evaluate it, name an environment with --set env=ID.");
+        }
         return Resolver.restore(catalog, layers);
     }
 
@@ -63,17 +84,22 @@ public final class StoredRun implements AutoCloseable {
 
     /** Plays {@code eval.final_episodes} fresh episodes, which follow from {@code seed}. */
     public Evaluation evaluate(Optional<Watcher> watcher, BooleanSupplier interrupted) {
-        int episodes = configuration.run().eval().finalEpisodes();
+        RunSettings run = configuration.run();
+        EnvironmentPool pool = configuration.environments();
+        pool.fill(
+                watcher.isPresent()
+                        ? 1
+                        : Math.min(size.mostEpisodes(), run.eval().mostCopies(run.copies())),
+                notices);
         try (Evaluator evaluator = watcher.map(present -> Evaluator.watched(configuration, model, present, interrupted))
-                .orElseGet(() -> Evaluator.of(configuration, model, episodes, interrupted))) {
-            return evaluator.evaluate(
-                    episodes, Evaluator.freshSeed(configuration.run().seed()));
+                .orElseGet(() -> Evaluator.of(configuration, model, pool.idle(), interrupted))) {
+            return evaluator.evaluate(size, Evaluator.freshSeed(run.seed()));
         }
     }
 
     /** An evaluation's figures by key, with the policy's exact value and its distance from the optimum where those exist. */
-    public Map<String, Object> figures(Evaluation evaluation, Consumer<String> notices) {
-        Map<String, Object> figures = Summary.scores(configuration, evaluation);
+    public Map<String, Object> figures(Evaluation evaluation) {
+        Map<String, Object> figures = Summary.scores(configuration, model, evaluation);
         table().ifPresent(table -> {
             try {
                 double value = table.startValue();
@@ -90,7 +116,35 @@ public final class StoredRun implements AutoCloseable {
 
     @Override
     public void close() {
+        configuration.environments().close(notices);
         model.backend().close();
+    }
+
+    /** As the run's own result was measured, where it has one. */
+    private EvaluationSize size(Optional<JsonNode> summary) {
+        EvaluationSize usual = EvaluationSize.ofResult(
+                configuration,
+                summary.map(result -> result.path("steps").asLong()).orElse(0L));
+        return summary.filter(result -> configuration.evalStepLimit().isEmpty() && result.has(Summary.EVAL_STEP_LIMIT))
+                .map(result ->
+                        usual.withStepLimit(result.path(Summary.EVAL_STEP_LIMIT).asInt()))
+                .orElse(usual);
+    }
+
+    private Model load(SavedPolicy saved) {
+        Recipe recipe = configuration.recipe();
+        if (!saved.recipe().spaces().equals(recipe.spaces())) {
+            throw new InvalidInputException("The policy was trained for "
+                    + saved.recipe().spaces() + ", but this environment has " + recipe.spaces());
+        }
+        SavedPolicy changed = new SavedPolicy(
+                recipe, saved.state(), recipe.run().eval().sample().orElse(saved.samples()));
+        return SettingChanges.naming(
+                () -> new SettingChanges(
+                        SettingChanges.flatten(saved.recipe().plain())
+                                .filter(key -> !key.equals("copies") && !key.equals("seed")),
+                        SettingChanges.flatten(recipe.plain())),
+                () -> changed.load(recipe.run().threadCount()));
     }
 
     /** The policy state by state, if the environment has a model and the policy depends on the state alone. */

@@ -3,9 +3,14 @@ package dev.bellman.core.run;
 import dev.bellman.api.plugin.Provider;
 import dev.bellman.core.config.Choice;
 import dev.bellman.core.config.Configuration;
+import dev.bellman.core.config.ExtraSteps;
+import dev.bellman.core.config.Recipe;
 import dev.bellman.core.event.Evaluation;
+import dev.bellman.core.event.Progress;
+import dev.bellman.core.loop.EvaluationSize;
 import dev.bellman.core.loop.Parts;
 import dev.bellman.core.loop.Training;
+import dev.bellman.core.policy.Model;
 import dev.bellman.core.store.StateFile;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -16,22 +21,59 @@ import java.util.TreeMap;
 
 /** What a finished run reports: the content of {@code summary.json}. */
 final class Summary {
+    /** Where the result's episodes were cut, if neither the settings nor the environment said. */
+    static final String EVAL_STEP_LIMIT = "eval_step_limit";
+
     private Summary() {}
 
     static Map<String, Object> of(
             Configuration configuration, Parts parts, Training.Outcome outcome, Optional<Path> folder) {
+        Map<String, Object> summary =
+                training(configuration.recipe(), configuration.scenario().name(), outcome.progress(), folder);
+        long total = outcome.progress().steps();
+        for (ExtraSteps.Purpose purpose : ExtraSteps.Purpose.values()) {
+            long steps = configuration.environments().extraSteps().get(purpose);
+            summary.put(purpose.key(), steps);
+            total += steps;
+        }
+        summary.put("total_steps", total);
+        summary.put("policy_steps", outcome.delivered().steps());
+        summary.putAll(scores(configuration, parts.model(), outcome.evaluation()));
+        if (configuration.evalStepLimit().isEmpty()) {
+            summary.put(
+                    EVAL_STEP_LIMIT,
+                    EvaluationSize.ofResult(configuration, outcome.progress().steps())
+                            .stepLimit());
+        }
+        summary.put("weights_sha256", outcome.weightsSha256());
+        return withOrigin(summary, parts, configuration.choices());
+    }
+
+    /** A session has no environment to evaluate on, and delivers its last policy. */
+    static Map<String, Object> ofSession(Parts parts, Progress progress, Path folder) {
+        Map<String, Object> summary = training(parts.model().recipe(), "session", progress, Optional.of(folder));
+        summary.put("total_steps", progress.steps());
+        summary.put("policy_steps", progress.steps());
+        progress.meanReturn().ifPresent(mean -> summary.put("training_mean_return", mean));
+        summary.put("weights_sha256", parts.model().weightsSha256());
+        return withOrigin(summary, parts, parts.model().recipe().choices());
+    }
+
+    private static Map<String, Object> training(
+            Recipe recipe, String environment, Progress progress, Optional<Path> folder) {
         Map<String, Object> summary = new LinkedHashMap<>();
         folder.ifPresent(path -> summary.put("run", path.toString()));
-        summary.put("algorithm", configuration.recipe().algorithm().id());
-        summary.put("environment", configuration.scenario().name());
-        summary.put("seed", configuration.run().seed());
-        summary.put("steps", outcome.progress().steps());
-        summary.put("updates", outcome.progress().updates());
-        summary.put("training_episodes", outcome.progress().episodes());
-        summary.put("train_seconds", outcome.progress().seconds());
-        summary.put("policy_steps", outcome.delivered().steps());
-        summary.putAll(scores(configuration, outcome.evaluation()));
-        summary.put("weights_sha256", outcome.weightsSha256());
+        summary.put("algorithm", recipe.algorithm().id());
+        summary.put("environment", environment);
+        summary.put("seed", recipe.run().seed());
+        summary.put("steps", progress.steps());
+        summary.put("updates", progress.updates());
+        summary.put("training_episodes", progress.episodes());
+        summary.put("train_seconds", progress.seconds());
+        return summary;
+    }
+
+    private static Map<String, Object> withOrigin(Map<String, Object> summary, Parts parts, List<Choice<?>> choices) {
         new TreeMap<>(parts.learner().summary()).forEach(summary::putIfAbsent);
         summary.put("format", StateFile.FORMAT);
         summary.put(
@@ -43,19 +85,22 @@ final class Summary {
                         Provider.API_VERSION,
                         "java",
                         Runtime.version().toString())));
-        summary.put("plugins", plugins(configuration));
-        summary.put("hardware", hardware(configuration, parts));
+        summary.put("plugins", plugins(choices));
+        summary.put("hardware", hardware(parts));
         return summary;
     }
 
     /** An evaluation's figures by key, with how they compare to the pass mark and to human play where those are known. */
-    static Map<String, Object> scores(Configuration configuration, Evaluation evaluation) {
+    static Map<String, Object> scores(Configuration configuration, Model model, Evaluation evaluation) {
         Map<String, Object> scores = new LinkedHashMap<>();
         scores.put("episodes", evaluation.episodes());
         scores.put("mean_return", evaluation.meanReturn());
         scores.put("std_return", evaluation.stdReturn());
         scores.put("mean_length", evaluation.meanLength());
         scores.put("truncated_episodes", evaluation.truncated());
+        if (model.isStochastic()) {
+            scores.put("samples", model.samples());
+        }
         configuration.passMark().ifPresent(mark -> {
             scores.put("pass_mark", mark);
             scores.put("passed", evaluation.meanReturn() >= mark);
@@ -68,9 +113,8 @@ final class Summary {
         return scores;
     }
 
-    private static List<Map<String, String>> plugins(Configuration configuration) {
-
-        return configuration.choices().stream()
+    private static List<Map<String, String>> plugins(List<Choice<?>> choices) {
+        return choices.stream()
                 .map(Choice::plugin)
                 .<Map<String, String>>map(plugin -> {
                     Map<String, String> entry = new TreeMap<>(
@@ -81,14 +125,14 @@ final class Summary {
                 .toList();
     }
 
-    private static Map<String, Object> hardware(Configuration configuration, Parts parts) {
+    private static Map<String, Object> hardware(Parts parts) {
         return new TreeMap<>(Map.of(
                 "os",
                 System.getProperty("os.name") + " " + System.getProperty("os.arch"),
                 "cores",
                 Runtime.getRuntime().availableProcessors(),
                 "threads",
-                configuration.run().threadCount(),
+                parts.model().recipe().run().threadCount(),
                 "device",
                 parts.model().backend().device()));
     }

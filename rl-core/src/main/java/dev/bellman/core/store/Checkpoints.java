@@ -73,16 +73,30 @@ public final class Checkpoints {
                 return;
             }
             if (!damaged.isEmpty()) {
-                throw new InvalidInputException(String.join("; ", damaged.values())
-                        + ". No whole checkpoint is left. To repeat the run from its start, remove " + folder
-                        + " and resume.");
+                throw new InvalidInputException(
+                        String.join("; ", damaged.values()) + ". No whole checkpoint is left. " + advice());
             }
         } catch (IOException e) {
             throw failure(e);
         }
     }
 
-    /** Whether none was ever written, so that a resume repeats the run from its start. */
+    /** What to do without a whole checkpoint. */
+    public String advice() {
+        return "Put a whole one back in " + folder + ", or repeat the run in a new folder: rl train --config "
+                + folder.resolveSibling(RunFolder.CONFIG);
+    }
+
+    /** Whether any was set aside. */
+    public boolean hasDamaged() {
+        try {
+            return files().stream().anyMatch(file -> file.toString().endsWith(".damaged"));
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Whether there is none, whole or not. */
     public boolean isEmpty() {
         try {
             return newestFirst().isEmpty();

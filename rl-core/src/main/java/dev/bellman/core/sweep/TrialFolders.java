@@ -1,6 +1,7 @@
 package dev.bellman.core.sweep;
 
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.Resolver;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.settings.Layer;
@@ -18,6 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which folder holds each setting's trials. Its name ends in the fingerprint of the code, so trials of other code are never
@@ -28,6 +30,9 @@ import java.util.stream.Stream;
  */
 record TrialFolders(List<String> names, Optional<String> notice) {
     private static final Pattern FORMAT_1 = Pattern.compile("(.*-)?[0-9a-f]{12}");
+
+    private static final Map<String, Object> FORMAT_1_EVAL_DEFAULTS =
+            Map.of("every_steps", 10_000, "episodes", 20, "final_episodes", 100, "sample", false, "copies", 10);
 
     static TrialFolders find(Path sweep, Catalog catalog, List<Variant> variants, List<Long> seeds) {
         Set<String> stored = Set.of(
@@ -44,7 +49,7 @@ record TrialFolders(List<String> names, Optional<String> notice) {
                 .forEach(name ->
                         hash(catalog, TrialFolder.of(sweep, name, 0)).ifPresent(hash -> format1.put(hash, name)));
         List<String> old = variants.stream()
-                .flatMap(variant -> Stream.ofNullable(format1.get(Variant.hash(variant.configuration())))
+                .flatMap(variant -> Stream.ofNullable(format1.get(format1Hash(variant.configuration())))
                         .filter(name -> seeds.stream()
                                 .allMatch(seed -> endedSinceBuilt(TrialFolder.of(sweep, name, seed), variant))))
                 .toList();
@@ -60,8 +65,8 @@ record TrialFolders(List<String> names, Optional<String> notice) {
         boolean superseded = IntStream.range(0, variants.size())
                 .filter(i -> !stored.contains(current.get(i)))
                 .mapToObj(variants::get)
-                .anyMatch(variant -> settings.contains(variant.name())
-                        || format1.containsKey(Variant.hash(variant.configuration())));
+                .anyMatch(variant ->
+                        settings.contains(variant.name()) || format1.containsKey(format1Hash(variant.configuration())));
         return new TrialFolders(
                 current,
                 Optional.of(
@@ -74,10 +79,21 @@ record TrialFolders(List<String> names, Optional<String> notice) {
     /** Of the stored settings as this release reads them, with the keys that it has added. */
     private static Optional<String> hash(Catalog catalog, TrialFolder trial) {
         try {
-            return Optional.of(Variant.hash(Resolver.restore(catalog, List.of(Layer.read(trial.settings())))));
+            Configuration stored = Resolver.restore(catalog, List.of(Layer.read(trial.settings())));
+            stored.environments().close();
+            return Optional.of(format1Hash(stored));
         } catch (InvalidInputException _) {
             return Optional.empty();
         }
+    }
+
+    /** Format 1 stored a number where evaluation is now left to adapt. */
+    @SuppressWarnings("unchecked") // A section of the settings is a map by key.
+    private static String format1Hash(Configuration configuration) {
+        Map<String, @Nullable Object> plain = configuration.plain();
+        FORMAT_1_EVAL_DEFAULTS.forEach(
+                ((Map<String, @Nullable Object>) Objects.requireNonNull(plain.get("eval")))::putIfAbsent);
+        return Variant.hash(plain);
     }
 
     /** Whether the trial has finished or failed, and none of its outside plugins was built after that. */

@@ -6,6 +6,7 @@ import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.env.EnvironmentProvider;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.Resolver;
+import dev.bellman.core.loop.EvaluationSize;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Fingerprints;
 import dev.bellman.core.report.Tasks;
@@ -57,7 +58,8 @@ record Variant(Map<String, String> labels, Configuration configuration, String n
                 layers.addAll(overrides);
                 layers.add(Layer.of("seed", 0, Origin.of("the sweep")));
                 Configuration configuration = Resolver.resolve(catalog, layers);
-                String hash = hash(configuration);
+                configuration.environments().close();
+                String hash = hash(configuration.plain());
                 Variant same = byHash.put(
                         hash,
                         new Variant(
@@ -86,8 +88,8 @@ record Variant(Map<String, String> labels, Configuration configuration, String n
     }
 
     /** Of all that can change a result, so that a sweep carries on with other threads or checkpoints. */
-    static String hash(Configuration configuration) {
-        Map<String, @Nullable Object> settings = configuration.plain();
+    static String hash(Map<String, @Nullable Object> plain) {
+        Map<String, @Nullable Object> settings = new LinkedHashMap<>(plain);
         settings.keySet().removeAll(List.of("threads", "checkpoint"));
         return Hashing.sha256()
                 .hashString(YamlText.write(settings), StandardCharsets.UTF_8)
@@ -129,7 +131,11 @@ record Variant(Map<String, String> labels, Configuration configuration, String n
     /** What its returns are measured on. */
     Map<String, String> task() {
         Map<String, String> task = Tasks.of(settings(configuration));
-        task.put("step_limit", Integer.toString(configuration.evalStepLimit()));
+        task.put(
+                "step_limit",
+                Integer.toString(EvaluationSize.ofResult(
+                                configuration, configuration.run().lastStep())
+                        .stepLimit()));
         return task;
     }
 

@@ -58,8 +58,9 @@ final class RunModule extends AbstractModule {
     @Provides
     @Singleton
     RunResources resources(Task task, NetworkBackend backend) {
-        closer.register(backend::close);
-        return new RunResources(recipe, task, backend, model, closer);
+        RunResources resources = new RunResources(recipe, task, backend, model, closer);
+        resources.closeLater(recipe.backend(), backend);
+        return resources;
     }
 
     @Provides

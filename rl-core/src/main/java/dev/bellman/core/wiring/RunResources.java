@@ -8,6 +8,7 @@ import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.env.TransitionModel;
 import dev.bellman.api.memory.Horizon;
 import dev.bellman.api.memory.ReplayMemory;
+import dev.bellman.core.config.Choice;
 import dev.bellman.core.config.Recipe;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -44,7 +45,7 @@ final class RunResources implements Resources {
     public ReplayMemory memory(Horizon horizon) {
         if (memory == null) {
             memory = recipe.memory().make((provider, settings) -> provider.create(settings, task, horizon));
-            closer.register(memory::close);
+            closeLater(recipe.memory(), memory);
         }
         return memory;
     }
@@ -52,6 +53,17 @@ final class RunResources implements Resources {
     @Override
     public TransitionModel model() {
         return model.get();
+    }
+
+    /** Has a part closed with the run, and named should that fail. */
+    void closeLater(Choice<?> choice, AutoCloseable part) {
+        closer.register(() -> {
+            try {
+                part.close();
+            } catch (Throwable e) {
+                throw choice.plugin().failure("to close", e);
+            }
+        });
     }
 
     Optional<ReplayMemory> memoryInUse() {

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -58,6 +59,15 @@ public final class Wiring implements AutoCloseable {
     @Override
     public void close() {
         close(closer);
+    }
+
+    /** Frees the parts. A failure is only a notice, since the work is done. */
+    public void close(Consumer<String> notices) {
+        try {
+            close();
+        } catch (Throwable e) {
+            notices.accept(Failures.describe(e));
+        }
     }
 
     private static <T> T make(Class<T> type, Module own, List<Module> overrides, Closer closer) {

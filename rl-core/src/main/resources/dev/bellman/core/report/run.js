@@ -17,7 +17,7 @@ const HIDDEN_TAGS = ["rollout/ep_rew_mean", "train/n_updates"];
 
 const choice = (run, key) => run.settings[`${key}.id`] ?? run.settings[key];
 const game = (run) => (run.settings["env.game"] ? `:${run.settings["env.game"]}` : "");
-const task = (run) => `${choice(run, "algorithm")} on ${choice(run, "env")}${game(run)}`;
+const task = (run) => `${choice(run, "algorithm")} on ${choice(run, "env") ?? "a session"}${game(run)}`;
 const steps = (run) => run.summary?.steps ?? run.episodes.steps.at(-1) ?? 0;
 const dots = (label, fill, size) => line(label, fill, { paths: () => null, points: { show: true, size, width: 0, fill, space: 0 } });
 
@@ -34,9 +34,9 @@ function tiles(run) {
   const passed = summary.mean_return >= mark;
   const verdict = mark != null && el("span", { class: passed ? "good" : "bad" }, `${passed ? "reaches" : "below"} the pass mark, ${number(mark)}`);
   return el("div", { class: "tiles" },
-    run.summary
+    summary.mean_return != null
       ? tile("Mean return", number(summary.mean_return), verdict || "on fresh episodes")
-      : tile("Mean return", number(run.episodes.mean100.at(-1)), "in training; the run is unfinished"),
+      : tile("Mean return", number(run.episodes.mean100.at(-1)), run.summary ? "in training" : "in training; the run is unfinished"),
     summary.human_normalized_score != null && tile("Human-normalised", `${number(100 * summary.human_normalized_score)}%`, "0% is random play"),
     summary.start_value != null && tile("Start value", number(summary.start_value), "exact, from the model"),
     steps(run) > 0 && tile("Steps", short(steps(run)), `${number(run.episodes.count)} episodes`),
@@ -47,7 +47,7 @@ function tiles(run) {
 function overview(group) {
   const rows = group.map((run) => el("tr", {},
     el("td", {}, swatch(colour(runs.indexOf(run))), run.name),
-    [task(run), run.settings.seed, run.summary ? number(run.summary.mean_return) : "unfinished", number(steps(run)), number(run.episodes.count),
+    [task(run), run.settings.seed, run.summary ? number(run.summary.mean_return ?? run.summary.training_mean_return) : "unfinished", number(steps(run)), number(run.episodes.count),
       duration(run.summary?.train_seconds)].map((text) => el("td", {}, text))));
   return card(titled("Results", group), "Mean returns are of the delivered policies, on fresh episodes.",
     table(["Run", "Task", "Seed", "Mean return", "Steps", "Episodes", "Training time"], rows));

@@ -1,0 +1,108 @@
+package dev.bellman.core.config;
+
+import com.google.common.collect.Sets;
+import dev.bellman.api.BellmanException;
+import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.env.Environment;
+import dev.bellman.api.env.EnvironmentProvider;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** The open copies of a run's environment. One is built only when none is idle. For one thread at a time. */
+public final class EnvironmentPool {
+    private final Choice<EnvironmentProvider<Record>> choice;
+    private final Set<Environment<?, ?>> open = Sets.newIdentityHashSet();
+    private final Deque<Environment<?, ?>> idle = new ArrayDeque<>();
+    private final ExtraSteps extraSteps = new ExtraSteps();
+    private boolean exhausted;
+    private boolean closed;
+
+    EnvironmentPool(Choice<EnvironmentProvider<Record>> choice) {
+        this.choice = choice;
+    }
+
+    public ExtraSteps extraSteps() {
+        return extraSteps;
+    }
+
+    /** A copy that is the caller's until it is given back. */
+    public Environment<?, ?> take() {
+        return idle.isEmpty() ? build() : idle.removeFirst();
+    }
+
+    public void giveBack(Environment<?, ?> copy) {
+        idle.addLast(copy);
+    }
+
+    /** Takes again a copy that was given back. */
+    public void reclaim(Environment<?, ?> copy) {
+        idle.removeIf(other -> other == copy);
+    }
+
+    /** Lends a copy to {@code job}. A closed pool builds one for the job alone. */
+    public <T> T use(Function<Environment<?, ?>, T> job) {
+        Environment<?, ?> copy = take();
+        try {
+            return job.apply(copy);
+        } finally {
+            giveBack(copy);
+            if (closed) {
+                close();
+            }
+        }
+    }
+
+    public int idle() {
+        return idle.size();
+    }
+
+    /** Builds copies until {@code count} are idle, or until the environment refuses another. */
+    public void fill(int count, Consumer<String> notices) {
+        while (idle.size() < count && !exhausted) {
+            try {
+                giveBack(build());
+            } catch (BellmanException e) {
+                if (open.isEmpty()) {
+                    throw e;
+                }
+                exhausted = true;
+                notices.accept("Evaluation makes do with the copies that are open. " + e.getMessage());
+            }
+        }
+    }
+
+    /** Closes every copy, where nobody is to hear of a failure. */
+    public void close() {
+        close(_ -> {});
+    }
+
+    /** Closes every copy. A failure is only a notice, since the work is done. */
+    public void close(Consumer<String> notices) {
+        Set<String> failures = new TreeSet<>();
+        for (Environment<?, ?> copy : open) {
+            try {
+                copy.close();
+            } catch (Throwable e) {
+                failures.add(
+                        String.valueOf(choice.plugin().failure("to close", e).getMessage()));
+            }
+        }
+        open.clear();
+        idle.clear();
+        closed = true;
+        failures.forEach(notices);
+    }
+
+    private Environment<?, ?> build() {
+        Environment<?, ?> copy = choice.make(EnvironmentProvider::create);
+        if (!open.add(copy)) {
+            throw new InvalidInputException(
+                    "The " + choice.plugin() + " gave the same object for two copies; make a new one each time");
+        }
+        return copy;
+    }
+}
