@@ -123,9 +123,8 @@ class WholeGameTest {
         assertThat(lessons).hasSize(5).containsOnly("1.0 ends");
         assertThat(episodes).containsExactly(new Episode(5, 0, 35, 5, false));
         assertThat(result.meanReturn()).isEqualTo(35);
-        // After the probe's console come the training one, switched on for this game and for the next, and the
-        // evaluation's.
-        assertThat(consoles.stream().map(console -> console.restarts)).startsWith(0, 2, 1);
+        // One console is switched on for this game, for the next, and for the evaluation.
+        assertThat(consoles).extracting(console -> console.restarts).containsExactly(3);
     }
 
     @Test
