@@ -74,11 +74,9 @@ final class SweepCommand implements Callable<Integer> {
         Path folder = out == null
                 ? Path.of("sweeps", String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", ""))
                 : out;
-        try (Sweep sweep = new Sweep(file, folder, plugins.catalog(), settings.layers(), local)) {
+        try (Sweep sweep = new Sweep(file, folder, plugins.catalog(), settings.layers(), local, retryFailed)) {
             sweep.notice().ifPresent(output::notice);
-            if (retryFailed) {
-                sweep.forgetFailures();
-            }
+
             try (SweepDisplay display = new SweepDisplay(output, sweep, Interruption.heed())) {
                 if (local) {
                     LocalRunner.run(sweep, jobs == null ? OptionalInt.empty() : OptionalInt.of(jobs), display);

@@ -70,10 +70,17 @@ class SweepTasksTest {
                         .asText())
                 .getParent();
         Path old = Files.move(setting, setting.resolveSibling("0123456789ab"));
+        // An earlier release had other defaults.
+        Path settings = old.resolve("settings.yaml");
+        Files.writeString(settings, Files.readString(settings).replaceFirst("gamma: .*", "gamma: 0.123"));
         Rl whole = sweep(SIM, "--plugins", jar);
         assertThat(whole.err()).contains("Running 0 of 1");
         assertThat(whole.json().at("/settings/0/trials/0/run").asText()).startsWith(old.toString());
 
+        assertThat(folder.resolve("out/best.yaml")).content().contains("gamma: 0.123");
+
+        assertThat(pending(SIM.replace("steps: 200", "steps: 200, algorithm.gamma: 0.9"), jar))
+                .isEmpty();
         assertThat(pending(SIM.replace("[1]", "[1, 2]"), jar)).contains("has changed");
         Files.setLastModifiedTime(jar, FileTime.fromMillis(System.currentTimeMillis() + 60_000));
         assertThat(pending(SIM, jar)).contains("has changed");
@@ -122,6 +129,16 @@ class SweepTasksTest {
                 """).json().get("best").asText()).endsWith("best.yaml");
     }
 
+    @ParameterizedTest
+    @CsvSource({"'', 1", "'return new Step<>(0, reward, false)', 2"})
+    void runsOfOtherLengthsAreOtherTasksOnlyIfTheirEpisodesAreCut(String onStep, int tasks) throws IOException {
+        Path jar = TestPlugin.build(folder, "", onStep);
+        JsonNode result = sweep(
+                        SIM.replace(", eval.final_episodes: 2", "") + "grid: {steps: [200, 200_000]}", "--plugins", jar)
+                .json();
+        assertThat(result.findValues("best")).hasSize(tasks);
+    }
+
     @Test
     void noReportHoldsALocalFolder() throws IOException {
         Path secret = folder.resolve("Jo's secret project (x86)");
@@ -148,7 +165,7 @@ class SweepTasksTest {
     private String pending(String yaml, Path jar) throws IOException {
         Path file = Files.writeString(folder.resolve("sweep.yaml"), yaml);
         try (Sweep sweep =
-                new Sweep(file, folder.resolve("out"), Catalog.builtIn().withPlugin(jar), List.of(), true)) {
+                new Sweep(file, folder.resolve("out"), Catalog.builtIn().withPlugin(jar), List.of(), true, false)) {
             return sweep.notice().orElse("");
         }
     }

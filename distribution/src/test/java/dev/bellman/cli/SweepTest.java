@@ -116,7 +116,7 @@ class SweepTest {
     @Test
     void aSweepHasOneRunner() throws IOException {
         Path file = Files.writeString(folder.resolve("first.yaml"), BASE + "seeds: [1]");
-        try (Sweep first = new Sweep(file, out(), Catalog.builtIn(), List.of(), true)) {
+        try (Sweep first = new Sweep(file, out(), Catalog.builtIn(), List.of(), true, false)) {
             Rl second = sweep(BASE + "seeds: [1]");
             assertThat(second.status()).isEqualTo(Main.FAILED);
             assertThat(second.err())

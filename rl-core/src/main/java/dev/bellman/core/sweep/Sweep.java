@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** A valid sweep that holds its folder. What is left to do follows from the folder alone, so it can always be run again. */
 public final class Sweep implements AutoCloseable {
     /** A trial that has neither finished nor failed. */
-    record Pending(Variant variant, String task, TrialFolder folder) {}
+    record Pending(Variant variant, TrialFolder folder) {}
 
     /** The file whose lock is the sole right to run a sweep in a folder. It also marks the folder as a sweep's. */
     private static final String MARK = ".sweep";
@@ -49,8 +49,8 @@ public final class Sweep implements AutoCloseable {
     private final Catalog catalog;
     private final List<Variant> variants;
     private final List<Long> seeds;
-    private final List<String> tasks;
-    private final TrialFolders folders;
+    private final Optional<String> notice;
+    private final boolean retryFailed;
     private final LockFile lock;
 
     /**
@@ -58,15 +58,20 @@ public final class Sweep implements AutoCloseable {
      *
      * @param overrides settings for every trial, over the file's
      * @param local whether the trials will run on this machine, which must then be able to hold them
+     * @param retryFailed whether trials that failed are to run again, each from its last checkpoint if it has one
      */
-    public Sweep(Path file, Path folder, Catalog catalog, List<Layer> overrides, boolean local) {
+    public Sweep(Path file, Path folder, Catalog catalog, List<Layer> overrides, boolean local, boolean retryFailed) {
         JvmFlags.require();
         SweepFile parsed = SweepFile.read(file);
         this.file = file;
         this.folder = folder;
         this.catalog = catalog;
         this.seeds = parsed.seeds();
-        this.variants = Variant.all(parsed, catalog, overrides, local);
+        StoredTrials stored =
+                StoredTrials.match(folder, catalog, Variant.all(parsed, catalog, overrides, local), seeds, retryFailed);
+        this.variants = stored.variants();
+        this.notice = stored.notice();
+        this.retryFailed = retryFailed;
         if (local) {
             variants.stream()
                     .map(variant -> variant.configuration().recipe().backend())
@@ -74,14 +79,12 @@ public final class Sweep implements AutoCloseable {
                     .forEach(backend -> backend.make((provider, settings) -> provider.create(settings, 1))
                             .close());
         }
-        this.tasks = Tasks.names(variants.stream().map(Variant::task).toList());
-        this.folders = TrialFolders.find(folder, catalog, variants, seeds);
         this.lock = take(folder);
     }
 
     /** What the user should know about stored trials of other code. */
     public Optional<String> notice() {
-        return folders.notice();
+        return notice;
     }
 
     public Path folder() {
@@ -93,27 +96,17 @@ public final class Sweep implements AutoCloseable {
         return variants.size() * seeds.size();
     }
 
-    /** Makes the trials that failed pending again. Each goes on from its last checkpoint, if it has one. */
-    public void forgetFailures() {
-        try {
-            for (Pending trial : trials()) {
-                Files.deleteIfExists(trial.folder().failure());
-            }
-        } catch (IOException e) {
-            throw cannotWrite(e);
-        }
-    }
-
     /** Writes the tables, the report and each task's best settings. Every trial must have finished or failed. */
     public SweepResults conclude() {
         requireSameCode();
         trials().forEach(trial -> RunLock.finishLogsIfKilled(trial.folder().run()));
+        Map<Map<String, String>, String> tasks = tasks();
         SweepResults results = SweepResults.of(trials().stream()
                 .map(trial -> outcome(trial)
                         .orElseThrow(() -> new BellmanException(
                                 "The trial " + trial.folder().run()
                                         + " did not end. Run the same command again to finish the sweep."))
-                        .inTask(trial.task()))
+                        .inTask(tasks.getOrDefault(trial.variant().labels(), "")))
                 .toList());
         results.write(folder, String.valueOf(file.getFileName()));
         try (DirectoryStream<Path> stale = Files.newDirectoryStream(
@@ -153,6 +146,9 @@ public final class Sweep implements AutoCloseable {
 
     /** The trials that are left, with their settings written where workers will look. */
     List<Pending> prepare() {
+        if (retryFailed) {
+            forgetFailures();
+        }
         List<Pending> pending =
                 trials().stream().filter(trial -> outcome(trial).isEmpty()).toList();
         Set<Path> written = new HashSet<>();
@@ -172,6 +168,29 @@ public final class Sweep implements AutoCloseable {
 
     List<Path> plugins() {
         return catalog.entries();
+    }
+
+    private void forgetFailures() {
+        try {
+            for (Pending trial : trials()) {
+                Files.deleteIfExists(trial.folder().failure());
+            }
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+    }
+
+    /** The name of each setting's task, by its labels. */
+    private Map<Map<String, String>, String> tasks() {
+        boolean cut = trials().stream()
+                .filter(trial -> trial.variant().configuration().evalStepLimit().isEmpty())
+                .flatMap(trial -> new RunFolder(trial.folder().run()).readSummary().stream())
+                .anyMatch(summary -> summary.path("truncated_episodes").asInt() > 0);
+        List<String> names =
+                Tasks.names(variants.stream().map(variant -> variant.task(cut)).toList());
+        return IntStream.range(0, names.size())
+                .boxed()
+                .collect(Collectors.toMap(i -> variants.get(i).labels(), names::get));
     }
 
     /** A worker that started after a plugin was rebuilt has run other code than the rest. */
@@ -207,11 +226,8 @@ public final class Sweep implements AutoCloseable {
     /** Seed by seed, so that a sweep that is stopped has something for every setting. */
     private List<Pending> trials() {
         return seeds.stream()
-                .flatMap(seed -> IntStream.range(0, variants.size())
-                        .mapToObj(i -> new Pending(
-                                variants.get(i),
-                                tasks.get(i),
-                                TrialFolder.of(folder, folders.names().get(i), seed))))
+                .flatMap(seed -> variants.stream()
+                        .map(variant -> new Pending(variant, TrialFolder.of(folder, variant.folder(), seed))))
                 .toList();
     }
 

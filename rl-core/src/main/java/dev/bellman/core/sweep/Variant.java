@@ -34,11 +34,18 @@ import org.jspecify.annotations.Nullable;
  * One setting of a sweep, known to be valid.
  *
  * @param labels the swept keys' values as text
+ * @param layers all that the user gave for it
  * @param name of its folder: the labels for people, and a hash of all the settings, so that no edit of the sweep file can mix old trials with new
- * @param code the fingerprint of the code and the files that it runs on, which ends its folder's name for the same reason
+ * @param code the fingerprint of the code and the files that it runs on, which ends its folder's name for the same reason; empty in format 1
  * @param bytes the memory that a trial needs beyond its JVM's own
  */
-record Variant(Map<String, String> labels, Configuration configuration, String name, String code, long bytes) {
+record Variant(
+        Map<String, String> labels,
+        List<Layer> layers,
+        Configuration configuration,
+        String name,
+        String code,
+        long bytes) {
     private static final int LONGEST_LABEL = 40;
 
     /** Every setting of the file, or an {@link InvalidInputException} with the problems of all. */
@@ -59,11 +66,12 @@ record Variant(Map<String, String> labels, Configuration configuration, String n
                 layers.add(Layer.of("seed", 0, Origin.of("the sweep")));
                 Configuration configuration = Resolver.resolve(catalog, layers);
                 configuration.environments().close();
-                String hash = hash(configuration.plain());
+                String hash = hash(configuration);
                 Variant same = byHash.put(
                         hash,
                         new Variant(
                                 labels,
+                                layers,
                                 configuration,
                                 slug(labels.values()) + hash,
                                 code(configuration, fingerprints),
@@ -88,8 +96,8 @@ record Variant(Map<String, String> labels, Configuration configuration, String n
     }
 
     /** Of all that can change a result, so that a sweep carries on with other threads or checkpoints. */
-    static String hash(Map<String, @Nullable Object> plain) {
-        Map<String, @Nullable Object> settings = new LinkedHashMap<>(plain);
+    static String hash(Configuration configuration) {
+        Map<String, @Nullable Object> settings = configuration.plain();
         settings.keySet().removeAll(List.of("threads", "checkpoint"));
         return Hashing.sha256()
                 .hashString(YamlText.write(settings), StandardCharsets.UTF_8)
@@ -128,14 +136,24 @@ record Variant(Map<String, String> labels, Configuration configuration, String n
         return Layer.of(Value.of(configuration.plain(), Origin.of("the sweep")));
     }
 
-    /** What its returns are measured on. */
-    Map<String, String> task() {
+    String folder() {
+        return code.isEmpty() ? name : name + "-" + code;
+    }
+
+    /**
+     * What its returns are measured on.
+     *
+     * @param cut whether evaluation has cut episodes that have no step limit, which it does later after a longer run
+     */
+    Map<String, String> task(boolean cut) {
         Map<String, String> task = Tasks.of(settings(configuration));
-        task.put(
-                "step_limit",
-                Integer.toString(EvaluationSize.ofResult(
-                                configuration, configuration.run().lastStep())
-                        .stepLimit()));
+        if (cut || configuration.evalStepLimit().isPresent()) {
+            task.put(
+                    "step_limit",
+                    Integer.toString(EvaluationSize.ofResult(
+                                    configuration, configuration.run().lastStep())
+                            .stepLimit()));
+        }
         return task;
     }
 
