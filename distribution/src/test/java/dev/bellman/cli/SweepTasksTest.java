@@ -55,10 +55,11 @@ class SweepTasksTest {
     void aChangedDataFileIsTrainedAnew() throws IOException {
         Path jar = TestPlugin.build(folder, "", "");
         Path data = Files.writeString(folder.resolve("prices.csv"), "1");
-        sweep(SIM, "--plugins", jar, "--set", "env.data=" + data).text();
+        String yaml = SIM + "grid: {env.data: [prices.csv]}";
+        sweep(yaml, "--plugins", jar).text();
+        assertThat(pending(yaml, jar)).isEmpty();
         Files.writeString(data, "2");
-        assertThat(sweep(SIM, "--plugins", jar, "--set", "env.data=" + data).err())
-                .contains("has changed", "Running 1 of 1");
+        assertThat(pending(yaml, jar)).contains("has changed");
     }
 
     @Test
@@ -95,8 +96,8 @@ class SweepTasksTest {
     void eachTaskHasItsOwnRankingAndBestFile(String axis, String first, String second) throws IOException {
         String base =
                 "base: {algorithm: ppo, env: pendulum, steps: 16, copies: 1, algorithm.rollout_steps: 16, eval.final_episodes: 2}\nseeds: [1]\n";
-        sweep(base).text();
-        assertThat(folder.resolve("out/best.yaml")).exists();
+        Files.createFile(Files.createDirectory(folder.resolve("out")).resolve(".sweep"));
+        Files.writeString(folder.resolve("out/best.yaml"), "from when the sweep had one task");
 
         JsonNode result = sweep(base + "grid: {algorithm.gamma: [0.9, 0.8], " + axis + "}")
                 .json();

@@ -20,11 +20,7 @@ record LogFiles(ArrowLog episodes, ArrowLog metrics, EventFile events) implement
             opened.add(episodes);
             ArrowLog metrics = new ArrowLog(folder.resolve(Metrics.FILE), Metrics.columns(), keep.metrics());
             opened.add(metrics);
-            long[] nextStep = {0};
-            if (keep.events() > 0) {
-                Metrics.read(folder, (step, _, _, _) -> nextStep[0] = step + 1);
-            }
-            return new LogFiles(episodes, metrics, new EventFile(folder, keep.events(), nextStep[0]));
+            return new LogFiles(episodes, metrics, new EventFile(folder, keep.events(), Metrics.lastStep(folder) + 1));
         } catch (IOException | RuntimeException e) {
             for (Closeable file : opened) {
                 file.close();

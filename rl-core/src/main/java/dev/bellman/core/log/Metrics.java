@@ -50,6 +50,15 @@ public final class Metrics {
         });
     }
 
+    /** The last step that a run has logged. It is -1 if there is none, as in a run that died before it made its logs. */
+    public static long lastStep(Path runFolder) {
+        long[] last = {-1};
+        if (runFolder.resolve(FILE).toFile().length() > 0) {
+            read(runFolder, (step, _, _, _) -> last[0] = Math.max(last[0], step));
+        }
+        return last[0];
+    }
+
     static List<ByteBuffer> buffers(long step, double seconds, Map<String, Double> byTag) {
         int rows = byTag.size();
         ByteBuffer steps = ArrowLog.allocate(rows * Long.BYTES);

@@ -10,7 +10,6 @@ import dev.bellman.core.store.RunFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.LongAccumulator;
 
 /** Refuses a resume that would replace a run's results with those of a shorter or another training. */
 final class ResumeCheck {
@@ -32,10 +31,9 @@ final class ResumeCheck {
         if (folder.checkpoints().hasDamaged()) {
             throw refusal(folder, "it had some that were damaged");
         }
-        LongAccumulator logged = new LongAccumulator(Math::max, 0);
-        Metrics.read(folder.path(), (step, _, _, _) -> logged.accumulate(step));
-        if (logged.get() - configuration.run().lastStep() >= configuration.run().copies()) {
-            throw refusal(folder, "its logs reach step " + logged.get());
+        long logged = Metrics.lastStep(folder.path());
+        if (logged - configuration.run().lastStep() >= configuration.run().copies()) {
+            throw refusal(folder, "its logs reach step " + logged);
         }
         List<String> changes = new SettingChanges(
                         Layer.read(folder.config()), SettingChanges.flatten(configuration.plain()))
