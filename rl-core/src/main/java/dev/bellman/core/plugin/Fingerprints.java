@@ -49,13 +49,16 @@ public final class Fingerprints {
 
     /** Of a file, or of a folder of classes. */
     public String file(Path path) {
-        return known.computeIfAbsent(path, _ -> {
+        String fingerprint = known.get(path);
+        if (fingerprint == null) {
             try {
-                return combine(parts(path).stream());
+                fingerprint = combine(parts(path).stream());
             } catch (IOException e) {
                 throw new InvalidInputException("Cannot read " + path + ": " + Failures.reason(e), e);
             }
-        });
+            known.put(path, fingerprint);
+        }
+        return fingerprint;
     }
 
     public static String combine(Stream<String> parts) {
