@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.Rng;
 import dev.bellman.api.env.Step;
 import dev.bellman.core.Pipeline;
 import dev.bellman.core.Result;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -130,6 +132,32 @@ class ChangedResumeTest {
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContainingAll("no checkpoint", "rl train --config");
         assertThat(contents(folder)).isEqualTo(before);
+    }
+
+    @Test
+    void aSettingThatAPolicyDoesNotFitIsNamed() {
+        Pipeline.of("ppo", "cartpole").steps(1).out(folder).train();
+        assertThatThrownBy(() -> Pipeline.create()
+                        .set("algorithm.network.hidden", List.of(5))
+                        .load(folder))
+                .hasMessageContaining("algorithm.network.hidden was");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dqn", "a2c"})
+    void withNothingChangedTheDefaultEvaluationsDeliverTheSamePolicy(String algorithm) {
+        Supplier<Pipeline<float[], Integer>> pipeline = () -> Pipeline.of(
+                        algorithm,
+                        () -> new Scripted((observation, steps, action, seed) ->
+                                new Step<>(observation, Rng.derive(seed, 2L * steps + action) % 7, steps == 300)))
+                .set("algorithm.network.hidden", List.of(8));
+        Result<?, ?> whole =
+                pipeline.get().steps(62_000).out(folder.resolve("whole")).train();
+        Path broken = folder.resolve("broken");
+        pipeline.get().steps(15_000).out(broken).train();
+        pipeline.get().steps(45_000).resume(broken);
+        assertThat(pipeline.get().steps(62_000).resume(broken).evaluation()).isEqualTo(whole.evaluation());
+        assertThat(broken.resolve("policy.arrow")).hasSameBinaryContentAs(folder.resolve("whole/policy.arrow"));
     }
 
     @Test

@@ -16,6 +16,8 @@ import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.Space;
 import dev.bellman.core.Pipeline;
 import dev.bellman.core.Result;
+import dev.bellman.core.check.Checker;
+import dev.bellman.core.check.Verdict;
 import java.awt.image.BufferedImage;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -143,6 +145,14 @@ class SimulatorsTest {
                         .meanReturn())
                 .isGreaterThan(45);
         assertThat(notices.all).singleElement().asString().contains("no licence left");
+    }
+
+    @Test
+    void aSimulatorThatRefusesASecondCopyPassesTheCheckWithANote() {
+        licences = 1;
+        Verdict verdict = Checker.check(Simulator::new);
+        assertThat(verdict.faults()).isEmpty();
+        assertThat(verdict.notes()).singleElement().asString().contains("copies: 1", "no licence left");
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.Space;
+import dev.bellman.core.config.SettingChanges;
 import dev.bellman.core.config.Spaces;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.policy.SavedPolicy;
@@ -61,7 +62,15 @@ public final class Policy<O, A> {
     static <O, A> Policy<O, A> read(Path path, Catalog catalog, List<Layer> overrides, List<Module> modules) {
         JvmFlags.require();
         Path file = Files.isDirectory(path) ? RunFolder.existing(path).existingPolicy(false) : path;
-        return new Policy<>(SavedPolicy.read(file, catalog, overrides), modules);
+        Policy<O, A> policy = new Policy<>(SavedPolicy.read(file, catalog, overrides), modules);
+        if (!overrides.isEmpty()) {
+            SettingChanges.naming(
+                            () -> SettingChanges.ofPolicy(
+                                    SavedPolicy.read(file, catalog, List.of()).recipe(), policy.saved.recipe()),
+                            () -> policy.newActor(0))
+                    .close();
+        }
+        return policy;
     }
 
     /** The action for an observation. A continuous action is a new array; otherwise nothing is allocated. */

@@ -54,7 +54,11 @@ public final class Checker {
         try (Environment<Object, Object> used = checker.fresh()) {
             checker.stepLimit = used.stepLimit().orElse(Integer.MAX_VALUE);
             checker.survey(used);
-            checker.compare(used);
+            if (checker.opensAnother()) {
+                checker.compare(used);
+            } else {
+                checker.repeat(used);
+            }
         } catch (Throwable e) {
             checker.found(Fault.CRASH, Failures.describe(e));
         }
@@ -78,6 +82,34 @@ public final class Checker {
             found(
                     Fault.ENDLESS,
                     "there is no step limit, and " + steps + " random steps did not end the first episode");
+        }
+    }
+
+    private boolean opensAnother() {
+        Environment<Object, Object> second;
+        try {
+            second = fresh();
+        } catch (RuntimeException e) {
+            notes.add(
+                    "A second copy did not open beside the first, so copies were not compared, and a run needs copies: 1. "
+                            + Failures.describe(e));
+            return false;
+        }
+        second.close();
+        return true;
+    }
+
+    /** What can be compared on a single copy. */
+    private void repeat(Environment<Object, Object> only) {
+        for (int seed = 0; seed < COMPARED_SEEDS; seed++) {
+            int step = Arrays.mismatch(
+                    start(only, seed).finish().toArray(),
+                    start(only, seed).finish().toArray());
+            if (step >= 0) {
+                found(
+                        Fault.SEED_IGNORED,
+                        Playthrough.place(seed, step) + ", the same actions gave different results when played again");
+            }
         }
     }
 

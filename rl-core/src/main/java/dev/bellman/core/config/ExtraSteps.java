@@ -1,9 +1,13 @@
 package dev.bellman.core.config;
 
+import com.google.common.collect.Maps;
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
+import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Counts the environment steps that a run takes beside its training steps. Any thread may add. */
 public final class ExtraSteps implements Stateful {
@@ -20,19 +24,19 @@ public final class ExtraSteps implements Stateful {
         }
     }
 
-    private final AtomicLongArray counts = new AtomicLongArray(Purpose.values().length);
+    private final Map<Purpose, AtomicLong> counts = Maps.toMap(List.of(Purpose.values()), _ -> new AtomicLong());
 
     public void add(Purpose purpose, long steps) {
-        counts.addAndGet(purpose.ordinal(), steps);
+        count(purpose).addAndGet(steps);
     }
 
     public long get(Purpose purpose) {
-        return counts.get(purpose.ordinal());
+        return count(purpose).get();
     }
 
     /** Raises a count to what was recorded earlier. */
     public void raise(Purpose purpose, long steps) {
-        counts.accumulateAndGet(purpose.ordinal(), steps, Math::max);
+        count(purpose).accumulateAndGet(steps, Math::max);
     }
 
     @Override
@@ -40,5 +44,9 @@ public final class ExtraSteps implements Stateful {
         for (Purpose purpose : Purpose.values()) {
             raise(purpose, state.sync(purpose.key(), get(purpose)));
         }
+    }
+
+    private AtomicLong count(Purpose purpose) {
+        return Objects.requireNonNull(counts.get(purpose));
     }
 }

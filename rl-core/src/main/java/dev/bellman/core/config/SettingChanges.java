@@ -26,6 +26,13 @@ public record SettingChanges(Layer before, Layer after) {
         return Layer.of(Value.of(plain, Origin.of("the run")));
     }
 
+    /** The changes that may keep a stored policy from loading. */
+    public static SettingChanges ofPolicy(Recipe stored, Recipe present) {
+        return new SettingChanges(
+                flatten(stored.plain()).filter(key -> key.matches("(algorithm|network|preprocessors).*")),
+                flatten(present.plain()));
+    }
+
     /** The changes that alter what is learned, each in words. */
     public List<String> toLearning() {
         return describe(BESIDE_LEARNING.asMatchPredicate().negate());

@@ -22,7 +22,7 @@ final class Selector implements Stateful, AutoCloseable {
     private static final double MARGIN = 3;
 
     private static final long USUAL_INTERVAL = 10_000;
-    /** By default, training goes on for this many times an evaluation's steps, or until the run is longer by one such part. */
+    /** By default, training goes on for this many times an evaluation's steps, unless that is long beside the run. */
     private static final int TRAINING_PER_EVALUATION = 4;
 
     private final Configuration configuration;
@@ -193,9 +193,9 @@ final class Selector implements Stateful, AutoCloseable {
     /** When the next evaluation is due, after one at {@code steps} that took {@code cost} steps. */
     private long after(long steps, long cost) {
         long interval = settings.everySteps().orElse(USUAL_INTERVAL);
-        long pause = settings.everySteps().isPresent()
-                ? 0
-                : Math.min(cost * TRAINING_PER_EVALUATION, steps / TRAINING_PER_EVALUATION);
+        // While a pass mark may end the run, a late evaluation costs training steps.
+        long longestPause = steps / (passMark.isPresent() ? 10 : 4);
+        long pause = settings.everySteps().isPresent() ? 0 : Math.min(cost * TRAINING_PER_EVALUATION, longestPause);
         return interval == 0 ? Long.MAX_VALUE : ((steps + pause) / interval + 1) * interval;
     }
 }

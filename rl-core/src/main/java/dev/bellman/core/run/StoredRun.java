@@ -140,10 +140,7 @@ public final class StoredRun implements AutoCloseable {
         SavedPolicy changed = new SavedPolicy(
                 recipe, saved.state(), recipe.run().eval().sample().orElse(saved.samples()));
         return SettingChanges.naming(
-                () -> new SettingChanges(
-                        SettingChanges.flatten(saved.recipe().plain())
-                                .filter(key -> !key.equals("copies") && !key.equals("seed")),
-                        SettingChanges.flatten(recipe.plain())),
+                () -> SettingChanges.ofPolicy(saved.recipe(), recipe),
                 () -> changed.load(recipe.run().threadCount()));
     }
 

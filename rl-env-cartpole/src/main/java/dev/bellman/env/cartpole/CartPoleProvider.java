@@ -32,7 +32,7 @@ public final class CartPoleProvider implements EnvironmentProvider<CartPoleSetti
         // One push held for long topples the pole, so DQN explores step by step.
         return List.of(Preset.of("dqn", """
                         budget_steps: 300_000
-                        eval.every_steps: 2000
+                        eval: {every_steps: 2000, copies: 10}
                         algorithm.exploration_hold_steps: 1
                         """), Preset.of("ppo", "eval.every_steps: 4096"));
     }
