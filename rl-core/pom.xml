@@ -22,6 +22,10 @@
       <artifactId>rl-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-nn</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.inject</groupId>
       <artifactId>guice</artifactId>
       <version>7.0.0</version>

@@ -27,7 +27,7 @@ class ModuleRulesTest {
     @CsvSource(delimiter = '|', textBlock = """
             rl-api            |
             rl-nn             | rl-api
-            rl-core           | rl-api
+            rl-core           | rl-api rl-nn
             rl-env-cartpole   | rl-api
             rl-env-frozenlake | rl-api
             rl-env-pendulum   | rl-api

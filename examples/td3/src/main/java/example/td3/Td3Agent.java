@@ -87,6 +87,11 @@ final class Td3Agent implements Agent {
     }
 
     @Override
+    public void observeRecorded(Transitions transitions) {
+        statistics.add(transitions.observations());
+    }
+
+    @Override
     public long updates() {
         return updates.critics().steps();
     }

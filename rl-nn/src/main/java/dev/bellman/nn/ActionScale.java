@@ -48,6 +48,15 @@ public final class ActionScale {
         return actions.flatten().minus(centres.repeatRows(rows)).dividedBy(reaches.repeatRows(rows));
     }
 
+    /**
+     * The logarithms {@code [actions]} of deviations in the network's units, kept where they can still matter: from 1e-5 to
+     * a bounded action's whole range, or to 1e6 for an unbounded one, and in any case up to {@code initial}.
+     */
+    public Node boundLogDeviations(Node logs, double initial) {
+        Node highest = limits.min(5e5).times(2).max(initial).log();
+        return logs.min(highest).max(StrictMath.log(Math.min(1e-5, initial)));
+    }
+
     /** How far each action lies outside its range, in the network's units: 0 inside it, or without two bounds. */
     public Node excess(Node actions) {
         return toUnits(actions).abs().minus(limits.repeatRows(actions.dim(0))).max(0);

@@ -34,8 +34,21 @@ public record NetworkSettings(
 
         @Setting(
                 value = "true",
-                doc = "Whether vectors are standardised by the mean and deviation of all seen in training.")
-        boolean standardize) {
+                doc = "Whether vectors are standardised by the mean and deviation seen in training, outliers aside.")
+        boolean standardize,
+
+        @Setting(
+                value = "log",
+                ifNotStored = "clip",
+                doc =
+                        "What standardising does to far values: log compresses them past 3 deviations, clip cuts them at 10.")
+        Tails tails) {
+
+    /** What becomes of standardised values far from the mean. */
+    public enum Tails {
+        LOG,
+        CLIP
+    }
 
     /** The kinds of first weights: {@link Layers#orthogonal} and {@link Layers#uniform}. */
     public enum Initialization {
@@ -52,5 +65,17 @@ public record NetworkSettings(
         filters = List.copyOf(filters);
         kernels = List.copyOf(kernels);
         strides = List.copyOf(strides);
+    }
+
+    /** With the default tails. */
+    public NetworkSettings(
+            List<Integer> hidden,
+            Activation activation,
+            List<Integer> filters,
+            List<Integer> kernels,
+            List<Integer> strides,
+            Initialization initialization,
+            boolean standardize) {
+        this(hidden, activation, filters, kernels, strides, initialization, standardize, Tails.LOG);
     }
 }

@@ -1,6 +1,5 @@
 package dev.bellman.nn;
 
-import dev.bellman.api.RunningMoments;
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
 import dev.bellman.api.backend.NetworkBackend;
@@ -11,30 +10,42 @@ import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 
 /**
- * The running mean and deviation by which a {@link Trunk} standardises vectors. The graph reads them from variables, so
+ * The {@link RobustMoments mean and deviation} by which a {@link Trunk} standardises vectors. The graph reads them from variables, so
  * memories hold raw observations, and a saved or exported policy carries the statistics that it was trained with.
  */
 public final class ObservationStatistics implements Stateful {
     /** In deviations: what an element that has hardly varied so far can do to the network. */
     private static final double LIMIT = 10;
 
+    /** The deviations beyond which a value grows as its logarithm. */
+    private static final double KNEE = 3;
+
     private final NetworkBackend backend;
-    private final RunningMoments moments;
+    private final RobustMoments moments;
     private final float[] row;
-    private long published;
+    private boolean changed;
 
     ObservationStatistics(int size, NetworkBackend backend) {
         this.backend = backend;
-        moments = new RunningMoments(size);
+        moments = new RobustMoments(size);
         row = new float[size];
     }
 
-    static Node standardize(Node rows) {
+    static Node standardize(Node rows, NetworkSettings.Tails tails) {
         int batch = rows.dim(0);
         int size = rows.dim(1);
-        return rows.minus(mean(size).read().repeatRows(batch))
-                .times(scale(size).read().repeatRows(batch))
-                .clip(-LIMIT, LIMIT);
+        Node scores = rows.minus(mean(size).read().repeatRows(batch))
+                .times(scale(size).read().repeatRows(batch));
+        return switch (tails) {
+            case CLIP -> scores.clip(-LIMIT, LIMIT);
+            case LOG -> {
+                Node logs = scores.abs()
+                        .minus(KNEE - 1)
+                        .clip(1, StrictMath.exp(LIMIT - KNEE))
+                        .log();
+                yield scores.clip(-KNEE, KNEE).times(logs.times(1 / KNEE).plus(1));
+            }
+        };
     }
 
     /** Counts a batch of raw observations. */
@@ -46,19 +57,19 @@ public final class ObservationStatistics implements Stateful {
             for (int i = 0; i < row.length; i++) {
                 row[i] = (float) observations.get(offset + i);
             }
-            moments.add(row, 0);
+            changed |= moments.add(row, 0, observations.shape().dim(0));
         }
     }
 
     /**
-     * Lets the networks see the statistics, if these rest on a hundredth more data than they did last time. Call it before
+     * Lets the networks see the statistics, if these have changed. Call it before
      * each round of updates, and not from {@link dev.bellman.api.agent.Learner#publish}: a run must not depend on when it is evaluated.
      */
     public void refresh() {
-        if (moments.count() <= published + published / 100) {
+        if (!changed) {
             return;
         }
-        published = moments.count();
+        changed = false;
         Tensor means = Tensor.zeros(DataType.FLOAT, Shape.of(row.length));
         Tensor scales = means.copy();
         for (int i = 0; i < row.length; i++) {
@@ -72,7 +83,7 @@ public final class ObservationStatistics implements Stateful {
     @Override
     public void sync(State state) {
         state.sync("moments", moments);
-        published = state.sync("published", published);
+        changed = state.format() == 1 ? moments.count() > 0 : state.sync("changed", changed);
     }
 
     private static Variable mean(int size) {

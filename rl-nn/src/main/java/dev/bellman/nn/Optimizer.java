@@ -32,8 +32,11 @@ public final class Optimizer implements Stateful {
     private final OptimizerSettings settings;
     private final Tensor rate = Tensor.scalar(0);
     private final Tensor epsilon = Tensor.scalar(0);
+    private final Tensor normLimit = Tensor.scalar(0);
     private final Routine routine;
     private final @Nullable Routine accumulation;
+    private final NetworkBackend backend;
+    private final List<Variable> weights;
     private final List<String> tags;
     /** The loss, then the node of each tag. */
     private final List<Node> watched;
@@ -55,7 +58,9 @@ public final class Optimizer implements Stateful {
             NetworkBackend backend,
             boolean accumulates) {
         this.settings = settings;
+        this.backend = backend;
         List<Variable> variables = objective.variables();
+        weights = variables;
         List<Node> gradients = Gradients.of(objective.loss(), variables);
         Map<String, Node> metrics = new TreeMap<>(objective.metrics());
         Node loss = objective.loss();
@@ -71,6 +76,7 @@ public final class Optimizer implements Stateful {
             accumulation = null;
         }
 
+        Node limitInput = Node.input("optimizer_norm_limit");
         Node scale = Node.scalar(1);
         if (settings.maxGradientNorm() > 0) {
             Node norm = gradients.stream()
@@ -78,9 +84,7 @@ public final class Optimizer implements Stateful {
                     .reduce(Node::plus)
                     .orElseThrow()
                     .sqrt();
-            scale = Node.scalar(settings.maxGradientNorm())
-                    .dividedBy(norm.plus(1e-6))
-                    .min(1);
+            scale = limitInput.dividedBy(norm.plus(1e-6)).min(1);
             metrics.put("train/gradient_norm", norm);
         }
         Node rateInput = Node.input("optimizer_rate");
@@ -96,6 +100,7 @@ public final class Optimizer implements Stateful {
                 .toList();
         routine = inputs.compile(backend, new Graph(outputs, updates));
         routine.bind(rateInput, rate);
+        routine.bind(limitInput, normLimit);
         routine.bind(epsilonInput, epsilon);
     }
 
@@ -120,6 +125,15 @@ public final class Optimizer implements Stateful {
      * @throws DivergenceException at most 32 steps after the loss stopped being finite
      */
     public void step(long time) {
+        step(time, 1);
+    }
+
+    /**
+     * Likewise for a batch whose errors are {@code spread} times as large as usual. Above 1 its gradient may be that much
+     * longer before it is clipped, so that a rare event keeps its weight.
+     */
+    public void step(long time, double spread) {
+        normLimit.floats()[0] = (float) (settings.maxGradientNorm() * Math.max(1, spread));
         if (steps++ % STEPS_BETWEEN_CHECKS == 0) {
             requireFinite();
         }
@@ -133,6 +147,27 @@ public final class Optimizer implements Stateful {
         rate.floats()[0] = (float) stepSize;
         routine.run();
         unread = true;
+    }
+
+    /**
+     * Says that the same errors now give gradients {@code factor} times as large, as when their unit has changed. Otherwise
+     * the moments of the old unit would hold back, or magnify, the next thousands of steps.
+     */
+    public void rescale(double factor) {
+        List<Variable> known = backend.variables();
+        for (Variable variable : weights) {
+            Map.of("velocity", factor, "mean", factor, "mean_square", factor * factor)
+                    .forEach((kind, by) -> {
+                        Variable moment = slot(kind, variable);
+                        if (known.contains(moment)) {
+                            Tensor value = backend.read(moment);
+                            for (int i = 0; i < value.floats().length; i++) {
+                                value.floats()[i] *= by.floatValue();
+                            }
+                            backend.write(moment, value);
+                        }
+                    });
+        }
     }
 
     /** The number of steps taken. */

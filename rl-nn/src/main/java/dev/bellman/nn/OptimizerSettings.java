@@ -61,6 +61,9 @@ public record OptimizerSettings(
         return new OptimizerSettings(Method.SGD, Schedule.constant(learningRate), 0, momentum, 0.999, 1e-8, false);
     }
 
+    /** The full key of the learning rate, where an algorithm nests these settings as {@code optimizer}. */
+    public static final String RATE_KEY = "algorithm.optimizer.learning_rate";
+
     /** These settings with another learning rate. */
     public OptimizerSettings withLearningRate(Schedule rate) {
         return new OptimizerSettings(method, rate, maxGradientNorm, momentum, decay, epsilon, epsilonInsideRoot);

@@ -27,6 +27,18 @@ public final class PolicyLearning {
         return logProbabilities.exp().times(logProbabilities).sum(1).negate();
     }
 
+    /**
+     * The mean over each row's legal actions of minus their log-probability. As a penalty it keeps every action in use, where
+     * an entropy bonus fades with the probability (Agarwal et al., 2021).
+     */
+    public static Node logBarrier(Node logProbabilities) {
+        Node legal = logProbabilities.greater(-1e20);
+        return legal.select(logProbabilities, logProbabilities.filled(0))
+                .sum(1)
+                .dividedBy(legal.sum(1))
+                .negate();
+    }
+
     /** The log-density of each row of actions under independent normal distributions; all are {@code [batch, actions]}. */
     public static Node gaussianLogProbability(Node actions, Node means, Node logDeviations) {
         Node distances = actions.minus(means).times(logDeviations.negate().exp());
@@ -70,7 +82,7 @@ public final class PolicyLearning {
         return sum / count;
     }
 
-    private static double squares(float[] values, int count) {
+    static double squares(float[] values, int count) {
         double mean = mean(values, count);
         double squares = 0;
         for (int i = 0; i < count; i++) {

@@ -56,7 +56,7 @@ public final class Trunk implements Network {
         }
         Node rows = observations.flatten();
         if (standardizes()) {
-            return ObservationStatistics.standardize(rows.toFloat());
+            return ObservationStatistics.standardize(rows.toFloat(), settings.tails());
         }
         return task.observations() instanceof Bytes ? rows.toFloat(1.0 / 255) : rows;
     }

@@ -67,9 +67,10 @@ class TrunkTest {
         statistics.add(Tensor.ofFloats(Shape.of(2, 3), 1e-6f, 1e6f, 7, 3e-6f, 3e6f, 7));
         statistics.refresh();
 
-        Node encoded = trunk.encode(Node.constant(Tensor.ofFloats(Shape.of(1, 3), 3e-6f, 1e9f, 7)));
+        Node encoded = trunk.encode(Node.constant(Tensor.ofFloats(Shape.of(2, 3), 3e-6f, 1e30f, 7, -4e-6f, 5e6f, 7)));
 
-        assertThat(backend.evaluate(encoded, Map.of())).containsExactly(new double[] {1, 10, 0}, within(1e-5));
+        assertThat(backend.evaluate(encoded, Map.of()))
+                .containsExactly(new double[] {1, 10, 0, -3 - Math.log(4), 3, 0}, within(1e-5));
     }
 
     @Test

@@ -47,6 +47,21 @@ class PrioritizedMemoryTest extends MemoryContract {
     }
 
     @Test
+    void aHugeErrorStopsRaisingNewPrioritiesOnceItsTransitionIsLongGone() {
+        try (ReplayMemory memory = filled(4, 1, Schedule.constant(1), 0)) {
+            prioritize(memory, 1e9f);
+            model.play(4, memory);
+            ReplayBatch batch = ReplayBatch.allocate(TASK, 4);
+            Arrays.setAll(batch.ids(), row -> 4 + row);
+            memory.prioritize(batch, new float[] {2, 2, 2, 2});
+
+            model.play(1, memory);
+
+            assertThat(shares(memory)).containsExactly(new double[] {0.25, 0.25, 0.25, 0.25}, within(0.015));
+        }
+    }
+
+    @Test
     void aDrawAtTheTopOfTheRangeFindsTheLastItemWithAPriority() {
         try (ReplayMemory memory = filled(4, 1, Schedule.constant(1), 0)) {
             Rng random = new Rng(1);

@@ -41,7 +41,8 @@ final class DqnAgent implements Agent {
         settings = dqn.settings();
         task = dqn.task();
         backend = resources.backend();
-        memory = settings.replay() ? resources.memory(new Horizon(settings.returnSteps(), settings.gamma())) : null;
+        Horizon horizon = new Horizon(settings.replay() ? settings.returnSteps() : 1, settings.gamma());
+        memory = settings.replay() ? resources.memory(horizon) : null;
         warmupSteps = settings.replay() ? settings.warmupSteps() : 0;
         batch = ReplayBatch.allocate(task, settings.replay() ? settings.batchSize() : task.copies());
         update = new DqnUpdate(dqn, batch, resources);
@@ -52,7 +53,7 @@ final class DqnAgent implements Agent {
         explorer = new Explorer(task, settings.explorationHoldSteps(), resources.random("exploration"));
         sampling = resources.random("replay");
         statistics = dqn.trunk().statistics(backend);
-        rewardScale = new RewardScale(task.copies(), 0);
+        rewardScale = new RewardScale(task.copies(), horizon);
         backend.write(Dqn.REWARD_UNIT, rewardUnit);
     }
 
@@ -88,7 +89,7 @@ final class DqnAgent implements Agent {
         refreshScales();
         for (long i = 0; i < updates; i++) {
             memory.sample(sampling, batch);
-            update.optimizer().step(now);
+            step(now);
             if (memory.isPrioritized()) {
                 update.optimizer().requireFinite();
                 memory.prioritize(batch, update.errors());
@@ -104,14 +105,20 @@ final class DqnAgent implements Agent {
                 explorer.release(copy);
             }
         }
-        statistics.add(transitions.observations());
-        if (settings.scaleRewards()) {
-            rewardScale.add(transitions);
-        }
+        observeRecorded(transitions);
         if (memory == null) {
             learnAtOnce(transitions);
         } else {
             memory.add(transitions);
+        }
+    }
+
+    @Override
+    public void observeRecorded(Transitions transitions) {
+        statistics.add(transitions.observations());
+        if (settings.scaleRewards()) {
+            rewardScale.remember(memory == null ? 0 : memory.size());
+            rewardScale.add(transitions);
         }
     }
 
@@ -166,7 +173,11 @@ final class DqnAgent implements Agent {
             batch.weights().floats()[copy] = 1;
         }
         refreshScales();
-        update.optimizer().step(steps);
+        step(steps);
+    }
+
+    private void step(long now) {
+        update.optimizer().step(now, settings.scaleRewards() ? rewardScale.adjust(batch) : 1);
     }
 
     private void refreshScales() {

@@ -2,9 +2,14 @@ package dev.bellman.algo.dqn;
 
 import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.agent.AlgorithmProvider;
+import dev.bellman.api.agent.Budget;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.nn.OptimizerSettings;
+import dev.bellman.nn.Schedules;
 import dev.bellman.nn.Trunk;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** Provides {@code dqn}. */
@@ -46,6 +51,27 @@ public final class DqnProvider implements AlgorithmProvider<DqnSettings> {
                   network.hidden: [512]
                   optimizer.learning_rate: 0.0001
                 """;
+    }
+
+    @Override
+    public String adapt(DqnSettings settings, Task task, Budget budget) {
+        boolean late = settings.replay() && settings.warmupSteps() > budget.total() - budget.total() / 10;
+        return Schedules.stretch(
+                        OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
+                + (late ? "algorithm.warmup_steps: " + budget.total() / 10 : "");
+    }
+
+    @Override
+    public List<String> obstacles(DqnSettings settings, Task task, Budget budget) {
+        List<String> obstacles = new ArrayList<>();
+        Schedules.obstacle(OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
+                .ifPresent(obstacles::add);
+        if (settings.replay()
+                && budget.total() / settings.trainEverySteps() <= settings.warmupSteps() / settings.trainEverySteps()) {
+            obstacles.add("With algorithm.warmup_steps " + settings.warmupSteps() + " and algorithm.train_every_steps "
+                    + settings.trainEverySteps() + ", nothing is learned in " + budget.total() + " steps.");
+        }
+        return obstacles;
     }
 
     @Override

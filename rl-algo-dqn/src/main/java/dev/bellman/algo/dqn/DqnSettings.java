@@ -76,7 +76,10 @@ public record DqnSettings(
         @Setting(value = "squared", doc = "The loss on the TD error; huber clips the error's gradient to 1.")
         Loss loss,
 
-        @Setting(value = "true", doc = "Whether to learn in units of the root mean square of the rewards other than 0.")
+        @Setting(
+                value = "true",
+                doc =
+                        "Whether to learn in units of the root mean square of the recent rewards other than 0, and to guard against offsets and outliers.")
         boolean scaleRewards,
 
         @Setting(value = "{initialization: uniform}", doc = "The network.")

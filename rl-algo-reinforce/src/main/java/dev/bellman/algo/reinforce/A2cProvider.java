@@ -1,12 +1,10 @@
 package dev.bellman.algo.reinforce;
 
-import dev.bellman.api.agent.Algorithm;
-import dev.bellman.api.agent.AlgorithmProvider;
 import dev.bellman.api.agent.Task;
 import dev.bellman.nn.Trunk;
 
 /** Provides {@code a2c}, the synchronous form of the advantage actor-critic (Mnih et al., 2016). */
-public final class A2cProvider implements AlgorithmProvider<A2cSettings> {
+public final class A2cProvider extends PolicyProvider<A2cSettings> {
     @Override
     public String id() {
         return "a2c";
@@ -25,10 +23,5 @@ public final class A2cProvider implements AlgorithmProvider<A2cSettings> {
     @Override
     public String recommend(Task task) {
         return "copies: 8\n" + (Trunk.seesImages(task) ? ActorCritic.FOR_IMAGES + "algorithm.rollout_steps: 5\n" : "");
-    }
-
-    @Override
-    public Algorithm create(A2cSettings settings, Task task) {
-        return new ActorCritic(settings, task);
     }
 }

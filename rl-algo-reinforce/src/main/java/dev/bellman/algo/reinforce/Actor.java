@@ -12,8 +12,10 @@ import dev.bellman.api.graph.Graph;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.nn.AdvantageEstimator;
+import dev.bellman.nn.AdvantageScale;
 import dev.bellman.nn.Forward;
 import dev.bellman.nn.ObservationStatistics;
+import dev.bellman.nn.Optimizer;
 import dev.bellman.nn.PolicyLearning;
 import dev.bellman.nn.RewardScale;
 import java.util.List;
@@ -23,6 +25,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Acts by sampling from the policy, and writes down each step with what the networks thought of it. */
 final class Actor implements Stateful {
+    private static final double UNIT_JUMP = 2;
+
+    /** Where rare rewards decide, a policy that is already certain would take too long to learn of them. */
+    private static final float BARRIER_WEIGHT = 0.002f;
+
+    final Tensor barrierWeight = Tensor.scalar(0);
+
     private final PolicySettings settings;
     private final Node observationsInput;
     private final List<Node> headOutputs;
@@ -33,9 +42,12 @@ final class Actor implements Stateful {
     private final Rng random;
     private final ObservationStatistics statistics;
     private final RewardScale rewardScale;
+    private final AdvantageScale advantageScale = new AdvantageScale();
+    private final Deviations deviations;
     private final float[] actedValues;
     private float @Nullable [] nextValues;
     private long steps;
+    private float unit = 1;
     private double explainedVariance;
 
     /**
@@ -58,6 +70,7 @@ final class Actor implements Stateful {
         valuing = new Forward(backend, observationsInput, _ -> values);
         pass.parameters().initialize(backend, resources.random("weights"));
         sampler = Sampler.of(task);
+        deviations = new Deviations(algorithm, backend);
         random = resources.random("actions");
         statistics = algorithm.trunk().statistics(backend);
         rewardScale = new RewardScale(task.copies(), settings.gamma());
@@ -102,13 +115,19 @@ final class Actor implements Stateful {
      *
      * @param handover the share of the network's mean output that the offset takes over, beside the mean advantage
      */
-    void estimate(Steps table, AdvantageEstimator estimator, double handover, Targets targets) {
+    void estimate(Steps table, AdvantageEstimator estimator, double handover, Targets targets, Optimizer optimizer) {
         statistics.refresh();
-        float unit = rewardScale.unit();
+        float before = unit;
+        unit = rewardScale.unit();
+        // A rare reward that begins to count must be able to undo what was learned without it.
+        if (unit > UNIT_JUMP * before && optimizer.steps() > 0) {
+            optimizer.rescale(before / unit);
+        }
+        barrierWeight.floats()[0] = rewardScale.isHeavyTailed() ? BARRIER_WEIGHT : 0;
         float[] advantages = targets.advantages();
         float[] returns = targets.returns();
         for (int i = 0; i < table.size(); i++) {
-            table.rewards[i] /= unit;
+            table.rewards[i] = (float) (rewardScale.adjust(table.rewards[i]) / unit);
             targets.order()[i] = i;
         }
         estimator.estimate(table.rewards, table.values, table.ends, table.endValues, table.size(), advantages);
@@ -122,6 +141,30 @@ final class Actor implements Stateful {
             returns[i] = advantages[i] + table.values[i] - offset;
         }
         explainedVariance = PolicyLearning.explainedVariance(returns, advantages, table.size());
+        if (settings.scaleRewards()) {
+            advantageScale.add(advantages, table.size());
+        }
+    }
+
+    /** Normalises a batch's advantages if the settings say so, and returns how many times as widely they spread as usual. */
+    double normalize(float[] advantages, int count) {
+        double spread = spread(advantages, count);
+        if (settings.normalizeAdvantages() && settings.scaleRewards()) {
+            advantageScale.normalize(advantages, count);
+        } else if (settings.normalizeAdvantages()) {
+            PolicyLearning.normalize(advantages, count);
+        }
+        return spread;
+    }
+
+    /** How many times as widely a round's advantages spread as usual. */
+    double spread(float[] advantages, int count) {
+        return settings.scaleRewards() ? advantageScale.spread(advantages, count) : 1;
+    }
+
+    /** Ends a round of learning. */
+    void boundDeviations() {
+        deviations.bound();
     }
 
     float offset() {
@@ -145,6 +188,8 @@ final class Actor implements Stateful {
         state.sync("random", random);
         state.sync("observations", statistics);
         state.sync("rewards", rewardScale);
+        state.sync("advantages", advantageScale);
+        unit = state.format() == 1 ? rewardScale.unit() : state.sync("unit", unit);
     }
 
     private float[] nextValues(Transitions transitions) {

@@ -8,7 +8,6 @@ import dev.bellman.nn.AdvantageEstimator;
 import dev.bellman.nn.Inputs;
 import dev.bellman.nn.Objective;
 import dev.bellman.nn.Optimizer;
-import dev.bellman.nn.PolicyLearning;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -44,7 +43,7 @@ final class EpisodeAgent extends OnPolicyAgent {
         estimator = new AdvantageEstimator(settings.gamma(), 1, 1);
         batch = Batch.allocate(task, CHUNK_STEPS);
         Inputs inputs = new Inputs();
-        Objective objective = PolicyObjective.of(algorithm, batch, null, inputs);
+        Objective objective = PolicyObjective.of(algorithm, batch, null, actor.barrierWeight, inputs);
         optimizer = Optimizer.accumulating(settings.optimizer(), objective, inputs, resources.backend());
     }
 
@@ -88,20 +87,19 @@ final class EpisodeAgent extends OnPolicyAgent {
             targets = Targets.allocate(total + total / 2);
         }
         float oldOffset = actor.offset();
-        actor.estimate(finished, estimator, HANDOVER, targets);
+        actor.estimate(finished, estimator, HANDOVER, targets, optimizer);
         // Left at the old offset, these steps would ask for the same correction again, and the offset would swing ever
         // wider.
         underWay.forEach(episode -> episode.raiseValues(actor.offset() - oldOffset));
-        if (settings.normalizeAdvantages()) {
-            PolicyLearning.normalize(targets.advantages(), total);
-        }
+        double spread = actor.normalize(targets.advantages(), total);
         for (int from = 0; from < total; from += CHUNK_STEPS) {
             batch.weigh(batch.fill(finished, targets, from), total);
             if (from + CHUNK_STEPS < total) {
                 optimizer.accumulate();
             }
         }
-        optimizer.step(actor.steps());
+        optimizer.step(actor.steps(), spread);
+        actor.boundDeviations();
         optimizer.requireFinite();
     }
 }

@@ -17,12 +17,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The loss of all three methods: the policy's, less a bonus for entropy, plus the value's. */
 final class PolicyObjective {
-    private record Likelihood(Node logProbabilities, Node entropies) {}
+    /** Under a narrow normal distribution a ratio could overflow. */
+    private static final double LARGEST_LOG_RATIO = 20;
+
+    private record Likelihood(
+            Node logProbabilities, Node entropies, @Nullable Node barriers) {}
 
     private PolicyObjective() {}
 
     /** With a {@code clipRange}, a scalar, this is PPO's objective; without, the plain policy gradient's. */
-    static Objective of(ActorCritic algorithm, Batch batch, @Nullable Tensor clipRange, Inputs inputs) {
+    static Objective of(
+            ActorCritic algorithm, Batch batch, @Nullable Tensor clipRange, Tensor barrierWeight, Inputs inputs) {
         PolicySettings settings = algorithm.settings();
         ActorCritic.Pass pass = algorithm.pass(inputs.of("observations", batch.observations()));
         Likelihood likelihood = likelihood(pass.head(), batch, inputs);
@@ -38,7 +43,7 @@ final class PolicyObjective {
         } else {
             Node logRatios =
                     likelihood.logProbabilities().minus(inputs.of("log_probabilities", batch.logProbabilities()));
-            Node ratios = logRatios.exp();
+            Node ratios = logRatios.min(LARGEST_LOG_RATIO).exp();
             Node clip = inputs.of("clip_range", clipRange);
             loss = mean.apply(PolicyLearning.clippedLoss(ratios, advantages, clip));
             Node changes = ratios.minus(1);
@@ -51,6 +56,9 @@ final class PolicyObjective {
         metrics.put("train/entropy_loss", entropyLoss);
         if (settings.entropyWeight() > 0) {
             loss = loss.plus(entropyLoss.times(settings.entropyWeight()));
+        }
+        if (settings.scaleRewards() && likelihood.barriers() != null) {
+            loss = loss.plus(mean.apply(likelihood.barriers()).times(inputs.of("barrier_weight", barrierWeight)));
         }
         // Far outside its box, every sample is clipped to the same action, and nothing else would pull the mean back.
         if (settings.boundsWeight() > 0 && algorithm.task().actions() instanceof Box box) {
@@ -72,11 +80,13 @@ final class PolicyObjective {
             Node logDeviations = deviation.log();
             return new Likelihood(
                     PolicyLearning.gaussianLogProbability(actions.flatten(), mean, logDeviations),
-                    PolicyLearning.gaussianEntropy(logDeviations));
+                    PolicyLearning.gaussianEntropy(logDeviations),
+                    null);
         }
         Node logits = head.outputs().getFirst();
         Tensor masks = batch.masks();
         Node logs = (masks == null ? logits : logits.masked(inputs.of("masks", masks))).logSoftmax();
-        return new Likelihood(logs.pick(actions), PolicyLearning.categoricalEntropy(logs));
+        return new Likelihood(
+                logs.pick(actions), PolicyLearning.categoricalEntropy(logs), PolicyLearning.logBarrier(logs));
     }
 }

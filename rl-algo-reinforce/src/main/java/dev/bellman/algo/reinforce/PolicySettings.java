@@ -13,8 +13,10 @@ sealed interface PolicySettings permits ReinforceSettings, A2cSettings, PpoSetti
     String BOUNDS_WEIGHT = "The weight of the squared distance by which a continuous action's mean leaves its range.";
     String OFFSET_RATE =
             "The share of each round's mean advantage that is added to all values; 0 leaves this offset out.";
-    String NORMALIZE_ADVANTAGES = "Whether each update's advantages are given mean 0 and deviation 1.";
-    String SCALE_REWARDS = "Whether to learn in units of the root mean square of the discounted return.";
+    String NORMALIZE_ADVANTAGES =
+            "Whether each update's advantages are centred, and divided by the deviation of recent ones.";
+    String SCALE_REWARDS =
+            "Whether to learn in units of the root mean square of the recent discounted returns, and to guard against offsets and outliers.";
     String SHARED_TRUNK = "Whether the policy and the value share their hidden layers.";
     String INITIAL_DEVIATION =
             "The first deviation of a continuous action, in halves of its range, or in its units if unbounded.";

@@ -1,12 +1,10 @@
 package dev.bellman.algo.reinforce;
 
-import dev.bellman.api.agent.Algorithm;
-import dev.bellman.api.agent.AlgorithmProvider;
 import dev.bellman.api.agent.Task;
 import dev.bellman.nn.Trunk;
 
 /** Provides {@code ppo} (Schulman et al., 2017). */
-public final class PpoProvider implements AlgorithmProvider<PpoSettings> {
+public final class PpoProvider extends PolicyProvider<PpoSettings> {
     private static final String FOR_IMAGES = ActorCritic.FOR_IMAGES + """
             algorithm.epochs: 4
             algorithm.batch_size: 256
@@ -31,10 +29,5 @@ public final class PpoProvider implements AlgorithmProvider<PpoSettings> {
     @Override
     public String recommend(Task task) {
         return "copies: 8\n" + (Trunk.seesImages(task) ? FOR_IMAGES : "");
-    }
-
-    @Override
-    public Algorithm create(PpoSettings settings, Task task) {
-        return new ActorCritic(settings, task);
     }
 }

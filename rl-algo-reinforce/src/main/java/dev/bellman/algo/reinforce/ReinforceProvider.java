@@ -1,12 +1,10 @@
 package dev.bellman.algo.reinforce;
 
-import dev.bellman.api.agent.Algorithm;
-import dev.bellman.api.agent.AlgorithmProvider;
 import dev.bellman.api.agent.Task;
 import dev.bellman.nn.Trunk;
 
 /** Provides {@code reinforce} (Williams, 1992). */
-public final class ReinforceProvider implements AlgorithmProvider<ReinforceSettings> {
+public final class ReinforceProvider extends PolicyProvider<ReinforceSettings> {
     @Override
     public String id() {
         return "reinforce";
@@ -27,10 +25,5 @@ public final class ReinforceProvider implements AlgorithmProvider<ReinforceSetti
         return Trunk.seesImages(task)
                 ? ActorCritic.FOR_IMAGES + "algorithm.episodes_per_update: 4\nalgorithm.max_episode_steps: 2000"
                 : "";
-    }
-
-    @Override
-    public Algorithm create(ReinforceSettings settings, Task task) {
-        return new ActorCritic(settings, task);
     }
 }

@@ -13,7 +13,6 @@ import dev.bellman.nn.AdvantageEstimator;
 import dev.bellman.nn.Inputs;
 import dev.bellman.nn.Objective;
 import dev.bellman.nn.Optimizer;
-import dev.bellman.nn.PolicyLearning;
 import org.jspecify.annotations.Nullable;
 
 /** A2C and PPO: every copy takes a fixed number of steps, and then the agent learns from them all. */
@@ -34,8 +33,11 @@ final class RolloutAgent extends OnPolicyAgent {
         }
     }
 
+    /** The spread of advantages, as a share of the usual, below which a round gets less than the whole clip range. */
+    private static final double FULL_CLIP_SPREAD = 0.25;
+
     private final Plan plan;
-    private final boolean normalizesAdvantages;
+
     private final int length;
     private final Steps rollout;
     private final AdvantageEstimator estimator;
@@ -49,14 +51,15 @@ final class RolloutAgent extends OnPolicyAgent {
         super(algorithm, resources);
         Task task = algorithm.task();
         this.plan = plan;
-        normalizesAdvantages = algorithm.settings().normalizeAdvantages();
+
         length = Shape.of(plan.rolloutSteps(), task.copies()).size();
         rollout = new Steps(task, length);
         estimator = new AdvantageEstimator(algorithm.discount(), plan.gaeLambda(), task.copies());
         targets = Targets.allocate(length);
         batch = Batch.allocate(task, Math.min(plan.batchSize(), length));
         Inputs inputs = new Inputs();
-        Objective objective = PolicyObjective.of(algorithm, batch, plan.clipRange() == null ? null : clipRange, inputs);
+        Objective objective = PolicyObjective.of(
+                algorithm, batch, plan.clipRange() == null ? null : clipRange, actor.barrierWeight, inputs);
         optimizer = new Optimizer(algorithm.settings().optimizer(), objective, inputs, resources.backend());
         shuffling = resources.random("minibatches");
     }
@@ -91,30 +94,33 @@ final class RolloutAgent extends OnPolicyAgent {
     }
 
     private void update() {
-        actor.estimate(rollout, estimator, 0, targets);
+        actor.estimate(rollout, estimator, 0, targets, optimizer);
         if (plan.clipRange() != null) {
-            clipRange.floats()[0] = (float) plan.clipRange().at(actor.steps());
+            // Clipping lets every round move the policy equally far, so many with little at stake would outvote a rare
+            // one.
+            double stake = Math.min(1, actor.spread(targets.advantages(), length) / FULL_CLIP_SPREAD);
+            clipRange.floats()[0] = (float) (stake * plan.clipRange().at(actor.steps()));
         }
         boolean oneBatch = batch.size() == length;
+        double spread = 1;
         for (int epoch = 0; epoch < plan.epochs(); epoch++) {
             if (!oneBatch) {
                 shuffling.shuffle(targets.order());
             }
             for (int from = 0; from < length; from += batch.size()) {
                 if (epoch == 0 || !oneBatch) {
-                    load(from);
+                    spread = load(from);
                 }
-                optimizer.step(actor.steps());
+                optimizer.step(actor.steps(), spread);
             }
         }
+        actor.boundDeviations();
         optimizer.requireFinite();
     }
 
-    private void load(int from) {
+    private double load(int from) {
         int count = batch.fill(rollout, targets, from);
         batch.weigh(count, count);
-        if (normalizesAdvantages) {
-            PolicyLearning.normalize(batch.advantages().floats(), count);
-        }
+        return actor.normalize(batch.advantages().floats(), count);
     }
 }

@@ -2,8 +2,10 @@ package dev.bellman.algo.tabular;
 
 import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.agent.AlgorithmProvider;
+import dev.bellman.api.agent.Budget;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.space.Discrete;
+import java.util.List;
 import java.util.Optional;
 
 /** Offers {@code q-learning}. */
@@ -34,6 +36,13 @@ public final class QLearningProvider implements AlgorithmProvider<QLearningSetti
         long entries = task.observations() instanceof Discrete(int states) ? (long) states * task.actionCount() : 0;
         long budget = Math.clamp(20_000 * entries, 5_000_000, 200_000_000);
         return "{copies: 1, budget_steps: " + budget + ", eval.every_steps: " + budget / 20 + "}";
+    }
+
+    @Override
+    public List<String> obstacles(QLearningSettings settings, Task task, Budget budget) {
+        return settings.learningRate() == 0
+                ? List.of("algorithm.learning_rate is 0, so nothing is learned.")
+                : List.of();
     }
 
     @Override

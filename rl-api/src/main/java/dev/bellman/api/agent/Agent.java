@@ -19,4 +19,10 @@ public non-sealed interface Agent extends Learner {
 
     /** Receives what the actions led to. */
     void observe(Transitions transitions);
+
+    /**
+     * Receives a recorded step, as a batch of one row, that the run is putting into the replay memory before training. It is
+     * no step of the agent's own, but belongs in its statistics.
+     */
+    default void observeRecorded(Transitions transitions) {}
 }

@@ -1,6 +1,7 @@
 package dev.bellman.api.agent;
 
 import dev.bellman.api.plugin.Provider;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -24,5 +25,19 @@ public interface AlgorithmProvider<S extends Record> extends Provider<S> {
      */
     default String recommend(Task task) {
         return "";
+    }
+
+    /**
+     * Changes to {@code settings} without which this run would hardly learn, such as a warm-up that fits a short budget, as
+     * in a file for {@code rl train --config}. They lie over the presets and under the user's own values. Only keys under
+     * {@code algorithm} count.
+     */
+    default String adapt(S settings, Task task, Budget budget) {
+        return "";
+    }
+
+    /** What in {@code settings} keeps the rest of this run from learning, as sentences that name the keys. The user is told before the first step. */
+    default List<String> obstacles(S settings, Task task, Budget budget) {
+        return List.of();
     }
 }

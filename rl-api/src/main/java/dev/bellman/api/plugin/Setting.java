@@ -24,6 +24,12 @@ public @interface Setting {
      */
     String value() default "";
 
+    /**
+     * For a key that a later release added: its value, in YAML, in a run or policy that was stored without it, so that this
+     * goes on as it was. Empty means the default.
+     */
+    String ifNotStored() default "";
+
     /** What the setting does, in a sentence. */
     String doc();
 

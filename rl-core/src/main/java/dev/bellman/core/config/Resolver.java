@@ -21,12 +21,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
  * Turns what a user wrote into a configuration, or refuses it with every problem at once. From the lowest to the highest,
- * the layers are: defaults, the algorithm's recommendation, the environment's presets, what its name implies, and the user's.
+ * the layers are: defaults, the algorithm's recommendation, the environment's presets, what its name implies, the algorithm's
+ * adaptations to the size of the run, and the user's.
  */
 public final class Resolver {
     private final Catalog catalog;
@@ -82,7 +84,9 @@ public final class Resolver {
                     scenario.map(Scenario::spaces),
                     scenario.filter(Scenario::modelled).isPresent(),
                     recommend);
-            return new Configuration(scenario.orElseThrow(), recipe);
+            return new Configuration(
+                    scenario.orElseThrow(),
+                    recommend ? adapted(recipe, scenario.orElseThrow().stepLimit()) : recipe);
         } catch (RuntimeException e) {
             scenario.ifPresent(probed -> probed.environments().close());
             throw e;
@@ -105,6 +109,9 @@ public final class Resolver {
                     plugin.get().provider().recommend(task.get()),
                     Origin.of("recommended by " + plugin.get().id())));
         }
+        if (plugin.isPresent() && !recommend) {
+            below.addFirst(plugin.get().schema().ifNotStored(Kind.ALGORITHM.key() + "."));
+        }
         Binder binder = binder();
         Optional<Choice<AlgorithmProvider<Record>>> algorithm = binder.required(Kind.ALGORITHM);
         Optional<Choice<BackendProvider<Record>>> backend = binder.required(Kind.BACKEND);
@@ -118,6 +125,23 @@ public final class Resolver {
                 backend.orElseThrow(),
                 run.orElseThrow(),
                 modelled);
+    }
+
+    /** The recipe with the changes that its algorithm asks for in a run of this size, where the user has not spoken. */
+    private Recipe adapted(Recipe recipe, OptionalInt stepLimit) {
+        String yaml = recipe.algorithm()
+                .make((provider, settings) ->
+                        provider.adapt(settings, recipe.task(), recipe.run().budget(0, stepLimit)));
+        below.add(Layer.parse(yaml, Origin.of("adapted by " + recipe.algorithm().id())));
+        Optional<Choice<AlgorithmProvider<Record>>> algorithm = binder().required(Kind.ALGORITHM);
+        problems.throwIfAny();
+        return new Recipe(
+                recipe.perception(),
+                algorithm.orElseThrow(),
+                recipe.memory(),
+                recipe.backend(),
+                recipe.run(),
+                recipe.modelled());
     }
 
     private boolean fits(Plugin<AlgorithmProvider<Record>> algorithm, Task task) {

@@ -1,8 +1,10 @@
 package dev.bellman.core.config;
 
+import dev.bellman.api.agent.Budget;
 import dev.bellman.api.plugin.Setting;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** The settings of a run that belong to no plugin. */
 public record RunSettings(
@@ -56,6 +58,11 @@ public record RunSettings(
     /** The number of steps at which training ends, unless it passes first. */
     public long lastStep() {
         return steps.orElse(budgetSteps);
+    }
+
+    /** What is left for a run that has taken so many steps, in an environment with this limit of its own. */
+    public Budget budget(long taken, OptionalInt ownLimit) {
+        return new Budget(taken, lastStep(), stepLimit.map(OptionalInt::of).orElse(ownLimit));
     }
 
     public int threadCount() {

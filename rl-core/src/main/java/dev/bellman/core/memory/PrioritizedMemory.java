@@ -11,7 +11,7 @@ import java.util.random.RandomGenerator;
 
 /**
  * Proportional prioritized replay (Schaul, Quan, Antonoglou and Silver, 2016). A new transition gets the highest priority
- * seen so far. Weights are scaled so that the largest in each batch is 1.
+ * seen since the memory last began to be overwritten, or in the pass before. Weights are scaled so that the largest in each batch is 1.
  */
 final class PrioritizedMemory implements ReplayMemory {
     private final PrioritizedMemoryProvider.Options options;
@@ -20,6 +20,7 @@ final class PrioritizedMemory implements ReplayMemory {
     // A mass is a priority raised to the priority exponent.
     private final SumTree masses;
     private double highestMass = 1;
+    private double highestThisPass;
     private long steps;
 
     PrioritizedMemory(Task task, Horizon horizon, PrioritizedMemoryProvider.Options options) {
@@ -34,6 +35,10 @@ final class PrioritizedMemory implements ReplayMemory {
         long before = ring.written();
         uniform.add(batch, copy);
         for (long id = before; id < ring.written(); id++) {
+            if (ring.slot(id) == 0 && highestThisPass > 0) {
+                highestMass = highestThisPass;
+                highestThisPass = 0;
+            }
             masses.set(ring.slot(id), highestMass);
         }
         steps++;
@@ -82,6 +87,7 @@ final class PrioritizedMemory implements ReplayMemory {
                 double mass = StrictMath.pow(priority, options.priorityExponent());
                 masses.set(ring.slot(id), mass);
                 highestMass = Math.max(highestMass, mass);
+                highestThisPass = Math.max(highestThisPass, mass);
             }
         }
     }
@@ -91,6 +97,7 @@ final class PrioritizedMemory implements ReplayMemory {
         uniform.sync(state);
         steps = state.sync("steps", steps);
         highestMass = state.sync("highest_mass", highestMass);
+        highestThisPass = state.format() == 1 ? highestMass : state.sync("highest_this_pass", highestThisPass);
         masses.sync(state.child("masses"), ring.size());
     }
 

@@ -71,7 +71,7 @@ public record SavedPolicy(Recipe recipe, Snapshot state, boolean samples) {
         description.set("actions", SpaceJson.write(recipe.spaces().actions()));
         description.set("settings", Json.tree(settings));
         description.withObject("/settings/eval").put("sample", samples);
-        StateFile.write(path, description, state::save);
+        state.write(path, description);
     }
 
     /** Loads the policy into a new backend, which the caller closes. */

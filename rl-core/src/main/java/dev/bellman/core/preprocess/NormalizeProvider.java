@@ -1,7 +1,6 @@
 package dev.bellman.core.preprocess;
 
 import dev.bellman.api.InvalidInputException;
-import dev.bellman.api.RunningMoments;
 import dev.bellman.api.State;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.plugin.Setting;
@@ -11,6 +10,7 @@ import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
+import dev.bellman.nn.RobustMoments;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -57,7 +57,7 @@ public final class NormalizeProvider implements PreprocessorProvider<NormalizePr
         private final Shape shape;
         private final float limit;
         private final long freezeAfter;
-        private final RunningMoments moments;
+        private final RobustMoments moments;
         private final float[] means;
         private final float[] scales;
 
@@ -65,7 +65,7 @@ public final class NormalizeProvider implements PreprocessorProvider<NormalizePr
             this.shape = shape;
             this.limit = limit;
             this.freezeAfter = freezeAfter;
-            moments = new RunningMoments(shape.size());
+            moments = new RobustMoments(shape.size());
             means = new float[shape.size()];
             scales = new float[shape.size()];
             refresh();
@@ -89,8 +89,7 @@ public final class NormalizeProvider implements PreprocessorProvider<NormalizePr
 
         @Override
         public void learn(float[] observation) {
-            if (moments.count() < freezeAfter) {
-                moments.add(observation, 0);
+            if (moments.count() < freezeAfter && moments.add(observation, 0, 1)) {
                 refresh();
             }
         }

@@ -1,6 +1,7 @@
 package dev.bellman.core.record;
 
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.env.Step;
@@ -15,6 +16,7 @@ import dev.bellman.core.loop.Relay;
 import dev.bellman.core.record.Recording.Row;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Prefill {
     private final Task task;
-    private final ReplayMemory memory;
+    private final Consumer<Transitions> sink;
     private final Transitions batch;
     private final Relay relay;
     private final Lane lane;
@@ -31,31 +33,29 @@ public final class Prefill {
     // Whether a row ends its episode shows only in the next.
     private @Nullable Row held;
 
-    private Prefill(Spaces spaces, Preprocessing preprocessing, Task task, ReplayMemory memory) {
+    private Prefill(Spaces spaces, Preprocessing preprocessing, Task task, Consumer<Transitions> sink) {
         this.task = task;
-        this.memory = memory;
-        batch = Transitions.allocate(task);
+        this.sink = sink;
+        batch = Transitions.allocate(task.withCopies(1));
         relay = new Relay(spaces, action -> mask == null || mask[action] != 0);
         lane = new Lane(relay, preprocessing, task, batch, 0, Integer.MAX_VALUE);
     }
 
     /** Adds the rows of the file that the setting {@code prefill} names, if it names one. */
     public static void apply(Recipe recipe, Parts parts) {
-        recipe.run()
-                .prefill()
-                .ifPresent(file -> fill(
-                        file,
-                        recipe.spaces(),
-                        parts.model().preprocessing(),
-                        parts.task(),
-                        parts.memory()
-                                .orElseThrow(
-                                        () -> new InvalidInputException("prefill needs a replay memory to fill, and "
-                                                + recipe.algorithm().id() + " uses none with these settings"))));
+        recipe.run().prefill().ifPresent(file -> {
+            ReplayMemory memory = parts.memory()
+                    .orElseThrow(() -> new InvalidInputException("prefill needs a replay memory to fill, and "
+                            + recipe.algorithm().id() + " uses none with these settings"));
+            fill(file, recipe.spaces(), parts.model().preprocessing(), parts.task(), step -> {
+                ((Agent) parts.learner()).observeRecorded(step);
+                memory.add(step, 0);
+            });
+        });
     }
 
-    static void fill(Path file, Spaces spaces, Preprocessing preprocessing, Task task, ReplayMemory memory) {
-        Prefill prefill = new Prefill(spaces, preprocessing, task, memory);
+    static void fill(Path file, Spaces spaces, Preprocessing preprocessing, Task task, Consumer<Transitions> sink) {
+        Prefill prefill = new Prefill(spaces, preprocessing, task, sink);
         Recording.read(file, spaces, prefill::accept);
         prefill.accept(null);
     }
@@ -84,6 +84,6 @@ public final class Prefill {
         ((Space<Object>) task.actions()).write(row.action(), batch.actions(), 0);
         lane.step(row.action());
         lane.teach();
-        memory.add(batch, 0);
+        sink.accept(batch);
     }
 }

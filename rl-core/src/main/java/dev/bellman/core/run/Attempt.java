@@ -1,6 +1,7 @@
 package dev.bellman.core.run;
 
 import dev.bellman.api.DivergenceException;
+import dev.bellman.api.agent.Budget;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.SettingChanges;
@@ -92,6 +93,13 @@ final class Attempt implements AutoCloseable {
         listeners.started(new Listener.Start(
                 configuration.title(), backend.device(), folder, training.steps(), training.lastStep()));
         backend.notices().forEach(listeners::notice);
+        Budget budget = configuration.run().budget(training.steps(), configuration.stepLimit());
+        configuration
+                .recipe()
+                .algorithm()
+                .make((provider, settings) ->
+                        provider.obstacles(settings, wiring.parts().task(), budget))
+                .forEach(listeners::notice);
     }
 
     DivergenceException diverged(DivergenceException cause, String kept) {

@@ -67,6 +67,21 @@ public final class Schema<S extends Record> {
         return keys("").map(Key::name).toList();
     }
 
+    /** The values of the keys that a run of an earlier release did not store. */
+    public Layer ifNotStored(String prefix) {
+        Layer layer = Layer.EMPTY;
+        for (Component component : components) {
+            String key = prefix + component.name();
+            String value = component.source().getAnnotation(Setting.class).ifNotStored();
+            if (component.part() instanceof Group(Schema<?> nested)) {
+                layer = layer.overriddenBy(nested.ifNotStored(key + "."));
+            } else if (!value.isEmpty()) {
+                layer = layer.overriddenBy(new Layer(Map.of(key, YamlText.parse(value, DEFAULT))));
+            }
+        }
+        return layer;
+    }
+
     /**
      * Makes the record, or adds to {@code problems} all that is wrong with {@code values}.
      *

@@ -1,18 +1,22 @@
 package dev.bellman.core.store;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** A copy in memory of something's state. Immutable once made. */
 public final class Snapshot {
+    private final int format;
     private final Map<String, Long> numbers;
     private final Map<String, MemorySegment> blocks;
 
-    Snapshot(Map<String, Long> numbers, Map<String, MemorySegment> blocks) {
+    Snapshot(int format, Map<String, Long> numbers, Map<String, MemorySegment> blocks) {
+        this.format = format;
         this.numbers = numbers;
         this.blocks = blocks;
     }
@@ -23,7 +27,7 @@ public final class Snapshot {
         source.sync(Branch.saving(
                 numbers,
                 (name, block) -> blocks.put(name, MemorySegment.ofArray(block.toArray(ValueLayout.JAVA_BYTE)))));
-        return new Snapshot(numbers, blocks);
+        return new Snapshot(State.FORMAT, numbers, blocks);
     }
 
     public boolean isEmpty() {
@@ -33,10 +37,15 @@ public final class Snapshot {
     /** Puts {@code target} in the state that was copied. */
     public void restore(Stateful target) {
         target.sync(Branch.restoring(
-                State.FORMAT,
+                format,
                 numbers,
                 name -> blocks.containsKey(name) ? blocks.get(name).byteSize() : -1,
                 (name, block) -> block.copyFrom(blocks.get(name))));
+    }
+
+    /** Writes the copy as a file, in the format that it was read from. */
+    public void write(Path path, JsonNode description) {
+        StateFile.write(path, description, this::save, format);
     }
 
     /** Saves the copy just as its source would have saved itself. */

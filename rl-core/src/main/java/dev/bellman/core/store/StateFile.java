@@ -152,7 +152,7 @@ public final class StateFile implements AutoCloseable {
                 .forEachEntry((name, place) -> blocks.put(
                         name, MemorySegment.ofArray(new byte[place.path("bytes").asInt()])));
         blocks.forEach(this::readBlock);
-        return new Snapshot(numbers(), blocks);
+        return new Snapshot(format, numbers(), blocks);
     }
 
     @Override

@@ -5,13 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.Rng;
-import dev.bellman.api.State;
 import dev.bellman.api.agent.Task;
-import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Step;
-import dev.bellman.api.memory.ReplayBatch;
-import dev.bellman.api.memory.ReplayMemory;
 import dev.bellman.api.preprocess.Preprocessor;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Bytes;
@@ -31,7 +27,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -308,29 +303,11 @@ class RecordingTest {
     private static List<String> fill(Path file, Spaces spaces, Preprocessing preprocessing) {
         Task plain = Task.of(preprocessing.outputSpace(), spaces.actions()).withCopies(2);
         List<String> lines = new ArrayList<>();
-        Prefill.fill(file, spaces, preprocessing, spaces.masked() ? plain.withMasks() : plain, new ReplayMemory() {
-            @Override
-            public void add(Transitions batch, int copy) {
-                lines.add(row(batch.observations()) + " " + row(batch.actions()) + " " + batch.rewards()[0] + " "
-                        + row(batch.nextObservations())
-                        + (batch.terminated()[0] ? " terminated" : "") + (batch.truncated()[0] ? " truncated" : "")
-                        + (spaces.masked() ? " " + row(batch.nextMasks()) : ""));
-            }
-
-            @Override
-            public long size() {
-                return lines.size();
-            }
-
-            @Override
-            public void sample(RandomGenerator random, ReplayBatch batch) {
-                throw new UnsupportedOperationException();
-            }
-
-            @Override
-            public void sync(State state) {
-                throw new UnsupportedOperationException();
-            }
+        Prefill.fill(file, spaces, preprocessing, spaces.masked() ? plain.withMasks() : plain, batch -> {
+            lines.add(row(batch.observations()) + " " + row(batch.actions()) + " " + batch.rewards()[0] + " "
+                    + row(batch.nextObservations())
+                    + (batch.terminated()[0] ? " terminated" : "") + (batch.truncated()[0] ? " truncated" : "")
+                    + (spaces.masked() ? " " + row(batch.nextMasks()) : ""));
         });
         return lines;
     }
