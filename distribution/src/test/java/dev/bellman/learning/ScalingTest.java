@@ -73,6 +73,20 @@ class ScalingTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"dqn", "reinforce", "ppo"})
+    void neverDeliversAnEarlierPolicyThatWasOnlyLucky(String algorithm) {
+        Pipeline<Integer, Integer> pipeline = Pipeline.of(algorithm, () -> new Gamble(0, 1, -10_000, 1000));
+
+        assertThat(pipeline.steps(40_000)
+                        .seed(1002)
+                        .set("threads", 1)
+                        .train()
+                        .policy()
+                        .act(0))
+                .isZero();
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"q-learning", "dqn", "reinforce", "a2c", "ppo"})
     void seeksARareJackpot(String algorithm) {
         assertThat(choice(algorithm, new Gamble(1, 0, 500, 50), 20_000)).isOne();

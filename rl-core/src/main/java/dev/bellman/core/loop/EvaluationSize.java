@@ -33,8 +33,11 @@ public record EvaluationSize(int fewestEpisodes, int mostEpisodes, long budgetSt
                                 .orElse(Math.clamp(trainedSteps / 10, SHORTEST_CUT, LONGEST_CUT))));
     }
 
-    /** To compare policies. The cut does not grow with the run, since their scores must stay alike. */
-    static EvaluationSize ofSelection(Configuration configuration, long trainedSteps) {
+    /**
+     * To compare policies. The cut does not grow with the run, since their scores must stay alike. Where
+     * {@code rareReturns} decide, it plays all the episodes that fit.
+     */
+    static EvaluationSize ofSelection(Configuration configuration, long trainedSteps, boolean rareReturns) {
         return configuration
                 .run()
                 .eval()
@@ -42,7 +45,7 @@ public record EvaluationSize(int fewestEpisodes, int mostEpisodes, long budgetSt
                 .map(episodes -> exactly(configuration, episodes))
                 .orElseGet(() -> new EvaluationSize(
                         2,
-                        20,
+                        rareReturns ? 100_000 : 20,
                         Math.max(10_000, trainedSteps / 10),
                         configuration.evalStepLimit().orElse(SHORTEST_CUT)));
     }

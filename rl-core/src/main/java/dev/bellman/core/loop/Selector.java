@@ -40,6 +40,8 @@ final class Selector implements Stateful, AutoCloseable {
     private boolean latestSamples;
     private Scorer.@Nullable Scored latest;
     private boolean passed;
+    private final RareReturns rareReturns = new RareReturns();
+    private boolean thorough;
 
     /** {@code sampledReturn} is what the policy might score by sampling, judging by its latest training episodes. */
     Selector(Configuration configuration, Model model, DoubleSupplier sampledReturn, BooleanSupplier interrupted) {
@@ -54,6 +56,10 @@ final class Selector implements Stateful, AutoCloseable {
         // Every policy plays the same episodes, which makes their differences far less noisy.
         this.selectionSeed = Rng.derive(run.seed(), "selection");
         this.nextStep = after(0, 0);
+    }
+
+    void countTrainingEpisode(double score) {
+        rareReturns.add(score);
     }
 
     boolean isDue(long steps) {
@@ -79,6 +85,7 @@ final class Selector implements Stateful, AutoCloseable {
     Evaluation evaluate(Candidate current) {
         ExtraSteps extra = configuration.environments().extraSteps();
         long before = extra.get(ExtraSteps.Purpose.EVALUATION);
+        heedRareReturns();
         Scorer.Scored scored = compare(current, sampledReturn.getAsDouble());
         passed = passes(scored);
         if (passed || scored.evaluation().meanReturn() >= bestReturn) {
@@ -95,9 +102,13 @@ final class Selector implements Stateful, AutoCloseable {
      * nothing changes. It leaves that policy in the model.
      */
     void rescore(Candidate stored) {
+        if (bestReturn == Double.NEGATIVE_INFINITY) {
+            return;
+        }
         stored.policy().restore(model);
         Scorer.Scored scored = new Scorer.Scored(
-                stored, scorer.play(stored, EvaluationSize.ofSelection(configuration, bestStep), selectionSeed));
+                stored,
+                scorer.play(stored, EvaluationSize.ofSelection(configuration, bestStep, thorough), selectionSeed));
         if (scored.evaluation().meanReturn() != bestReturn && settings.sample().isEmpty() && model.isStochastic()) {
             scored = compare(stored, Double.POSITIVE_INFINITY);
         }
@@ -111,6 +122,7 @@ final class Selector implements Stateful, AutoCloseable {
         if (kept.isEmpty() || bestStep == last.steps()) {
             return kept.orElse(last);
         }
+        heedRareReturns();
         Scorer.Scored scored = latest != null && latest.candidate().steps() == last.steps()
                 ? latest
                 : compare(last, sampledReturn.getAsDouble());
@@ -139,6 +151,8 @@ final class Selector implements Stateful, AutoCloseable {
         if (state.format() > 1) {
             bestSamples = state.sync("best_samples", bestSamples);
             latestSamples = state.sync("latest_samples", latestSamples);
+            thorough = state.sync("thorough", thorough);
+            state.sync("returns", rareReturns);
         }
         if (best != null && !state.restoring()) {
             best.save(state.child("best"));
@@ -168,7 +182,18 @@ final class Selector implements Stateful, AutoCloseable {
 
     private Scorer.Scored compare(Candidate candidate, double promise) {
         return scorer.choose(
-                candidate, EvaluationSize.ofSelection(configuration, candidate.steps()), selectionSeed, promise);
+                candidate,
+                EvaluationSize.ofSelection(configuration, candidate.steps(), thorough),
+                selectionSeed,
+                promise);
+    }
+
+    /** A score from a few episodes says nothing once returns have turned out to have rare extremes. */
+    private void heedRareReturns() {
+        if (!thorough && settings.episodes().isEmpty() && rareReturns.occur()) {
+            thorough = true;
+            bestReturn = Double.NEGATIVE_INFINITY;
+        }
     }
 
     private void keep(Scorer.Scored scored) {

@@ -61,6 +61,7 @@ public final class Training implements Stateful, AutoCloseable {
         this.selector = new Selector(configuration, parts.model(), this::sampledReturn, interrupted);
         Consumer<Episode> episodes = episode -> {
             recent.add(episode);
+            selector.countTrainingEpisode(episode.score());
             listener.episode(episode);
         };
         this.drive = switch (parts.learner()) {
