@@ -6,28 +6,39 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.bellman.api.State;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs that an earlier release stored. They are never written again: a change that breaks them needs a migration. */
 class StoredFormatTest {
     @TempDir
     Path folder;
 
+    static Stream<Arguments> runs() {
+        return IntStream.rangeClosed(1, State.FORMAT)
+                .boxed()
+                .flatMap(format -> Stream.of(
+                                "value-iteration", "q-learning", "dqn", "dqn-pixels", "reinforce", "a2c", "ppo")
+                        .map(name -> Arguments.of(format, name)));
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"value-iteration", "q-learning", "dqn", "dqn-pixels", "reinforce", "a2c", "ppo"})
-    void aRunOfFormatOneOpensWholeAndResumes(String name) throws IOException {
-        Path run = copy(Path.of("src/test/resources/format-1", name));
+    @MethodSource("runs")
+    void aStoredRunOpensWholeAndResumes(int format, String name) throws IOException {
+        Path run = copy(Path.of("src/test/resources/format-" + format, name));
         JsonNode stored =
                 new ObjectMapper().readTree(run.resolve("summary.json").toFile());
         List<String> episodes = episodes(run);
-        assertThat(stored.get("format").asInt()).isEqualTo(1);
+        assertThat(stored.get("format").asInt()).isEqualTo(format);
         assertThat(episodes).hasSize(stored.get("training_episodes").asInt());
         assertThat(Rl.run("eval", run, "--json").json().get("mean_return").asDouble())
                 .isCloseTo(stored.get("mean_return").asDouble(), within(0.01));
