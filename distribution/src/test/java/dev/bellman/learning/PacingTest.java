@@ -35,7 +35,7 @@ class PacingTest {
                 .train();
 
         assertThat(result.progress().updates()).isPositive();
-        assertThat(heard).containsExactly("first step");
+        assertThat(heard).noneMatch(notice -> notice.contains("nothing is learned"));
     }
 
     @ParameterizedTest
@@ -56,7 +56,7 @@ class PacingTest {
                 .steps(800)
                 .train();
 
-        assertThat(heard).hasSize(2).endsWith("first step");
+        assertThat(heard).endsWith("first step");
         assertThat(heard.getFirst()).contains(key);
     }
 

@@ -72,6 +72,7 @@ class PluginFailuresTest {
                             }
                         })
                 .memory((_, _) -> new BrokenMemory())
+                .set("algorithm.train_every_steps", 1)
                 .steps(2)
                 .listener(notices)
                 .out(folder)

@@ -67,6 +67,20 @@ final class EpisodeAgent extends OnPolicyAgent {
     }
 
     @Override
+    public void finish() {
+        if (updates() > 0) {
+            return;
+        }
+        for (Steps episode : underWay) {
+            episode.cutShort(1);
+            finished.drain(episode);
+        }
+        if (finished.size() > 0) {
+            update();
+        }
+    }
+
+    @Override
     Optimizer optimizer() {
         return optimizer;
     }

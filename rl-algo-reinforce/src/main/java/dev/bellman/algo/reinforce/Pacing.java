@@ -10,16 +10,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Sees to it that rounds of learning come often enough, however short the run and however many its copies. */
+/** Sees to it that rounds of learning come often enough, however many the copies. */
 final class Pacing {
     /** Up to so many copies the defaults hold. With more, each copy takes fewer steps in a round. */
     private static final int USUAL_COPIES = 32;
 
-    /** The steps in a round of REINFORCE on many copies. */
+    /** The steps in a round of REINFORCE on many copies, and in a part of an episode that may never end. */
     private static final int ROUND_STEPS = 1024;
 
     private static final int LEAST_ROLLOUT = 4;
-    private static final int ROUNDS_IN_A_SHORT_RUN = 8;
+    private static final int DEFAULT_COPIES = 8;
 
     private Pacing() {}
 
@@ -27,23 +27,20 @@ final class Pacing {
         StringBuilder yaml = new StringBuilder();
         schedules(settings).forEach((key, schedule) -> yaml.append(Schedules.stretch(key, schedule, budget)));
         int copies = task.copies();
-        long length = stepsOfACopy(settings, copies, budget);
-        long fitting = length;
         if (settings instanceof ReinforceSettings reinforce) {
-            if (copies > USUAL_COPIES && reinforce.baseline()) {
-                fitting = Math.max(LEAST_ROLLOUT, ROUND_STEPS / copies);
-            } else if (length * copies > budget.total()) {
-                fitting = budget.total() / ROUNDS_IN_A_SHORT_RUN / Math.max(copies, reinforce.episodesPerUpdate());
-            }
-            return yaml + (fitting < length ? "algorithm.max_episode_steps: " + Math.max(1, fitting) : "");
+            int most = copies > USUAL_COPIES
+                    ? Math.max(LEAST_ROLLOUT, ROUND_STEPS / copies)
+                    : budget.stepLimit().orElse(ROUND_STEPS);
+            boolean cut = reinforce.baseline()
+                    && (copies > USUAL_COPIES || budget.stepLimit().isEmpty())
+                    && most < reinforce.maxEpisodeSteps();
+            return yaml + (cut ? "algorithm.max_episode_steps: " + most : "");
         }
-        if (copies > USUAL_COPIES) {
-            fitting = Math.max(LEAST_ROLLOUT, length * USUAL_COPIES / 4 / copies);
-        }
-        if (fitting * copies > budget.total()) {
-            fitting = budget.total() / ROUNDS_IN_A_SHORT_RUN / copies;
-        }
-        return yaml + (fitting < length ? "algorithm.rollout_steps: " + Math.max(1, fitting) : "");
+        int fitting = Math.max(LEAST_ROLLOUT, rolloutSteps(settings) * DEFAULT_COPIES / copies);
+        return yaml
+                + (copies > USUAL_COPIES && fitting < rolloutSteps(settings)
+                        ? "algorithm.rollout_steps: " + fitting
+                        : "");
     }
 
     static List<String> obstacles(PolicySettings settings, Task task, Budget budget) {
@@ -51,26 +48,22 @@ final class Pacing {
         schedules(settings)
                 .forEach((key, schedule) ->
                         Schedules.obstacle(key, schedule, budget).ifPresent(obstacles::add));
-        long round = stepsOfACopy(settings, task.copies(), budget) * task.copies();
+        boolean episodic = settings instanceof ReinforceSettings;
+        long round = (long) rolloutSteps(settings) * (episodic ? 1 : task.copies());
         if (round >= budget.total() + task.copies()) {
-            obstacles.add(
-                    settings instanceof ReinforceSettings
-                            ? "With these algorithm.episodes_per_update, algorithm.max_episode_steps and copies, an update may take "
-                                    + round + " steps, and the run has " + budget.total() + "."
-                            : "With these algorithm.rollout_steps and copies, an update takes " + round
-                                    + " steps, so nothing is learned in " + budget.total() + ".");
+            obstacles.add("With this algorithm." + (episodic ? "episodes_per_update" : "rollout_steps")
+                    + ", a round of learning takes at least " + round + " steps, so this run of " + budget.total()
+                    + " learns only once, at its end.");
         }
         return obstacles;
     }
 
-    /** The most steps that each copy takes between rounds of learning. */
-    private static long stepsOfACopy(PolicySettings settings, int copies, Budget budget) {
+    /** The fewest steps that a single copy would take between rounds of learning. */
+    private static int rolloutSteps(PolicySettings settings) {
         return switch (settings) {
             case A2cSettings a2c -> a2c.rolloutSteps();
             case PpoSettings ppo -> ppo.rolloutSteps();
-            case ReinforceSettings reinforce ->
-                (long) Math.min(reinforce.maxEpisodeSteps(), budget.stepLimit().orElse(Integer.MAX_VALUE))
-                        * Math.ceilDiv(reinforce.episodesPerUpdate(), copies);
+            case ReinforceSettings reinforce -> reinforce.episodesPerUpdate();
         };
     }
 

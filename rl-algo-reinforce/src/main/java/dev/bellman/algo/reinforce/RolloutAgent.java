@@ -13,6 +13,7 @@ import dev.bellman.nn.AdvantageEstimator;
 import dev.bellman.nn.Inputs;
 import dev.bellman.nn.Objective;
 import dev.bellman.nn.Optimizer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A2C and PPO: every copy takes a fixed number of steps, and then the agent learns from them all. */
@@ -78,6 +79,14 @@ final class RolloutAgent extends OnPolicyAgent {
     }
 
     @Override
+    public void finish() {
+        if (updates() == 0 && rollout.size() > estimator.stride()) {
+            rollout.cutShort(estimator.stride());
+            update();
+        }
+    }
+
+    @Override
     Optimizer optimizer() {
         return optimizer;
     }
@@ -94,20 +103,23 @@ final class RolloutAgent extends OnPolicyAgent {
     }
 
     private void update() {
+        int size = rollout.size();
         actor.estimate(rollout, estimator, 0, targets, optimizer);
         if (plan.clipRange() != null) {
             // Clipping lets every round move the policy equally far, so many with little at stake would outvote a rare
             // one.
-            double stake = Math.min(1, actor.spread(targets.advantages(), length) / FULL_CLIP_SPREAD);
+            double stake = Math.min(1, actor.spread(targets.advantages(), size) / FULL_CLIP_SPREAD);
             clipRange.floats()[0] = (float) (stake * plan.clipRange().at(actor.steps()));
         }
-        boolean oneBatch = batch.size() == length;
+        boolean oneBatch = batch.size() >= size;
         double spread = 1;
         for (int epoch = 0; epoch < plan.epochs(); epoch++) {
             if (!oneBatch) {
-                shuffling.shuffle(targets.order());
+                int[] order = Arrays.copyOf(targets.order(), size);
+                shuffling.shuffle(order);
+                System.arraycopy(order, 0, targets.order(), 0, size);
             }
-            for (int from = 0; from < length; from += batch.size()) {
+            for (int from = 0; from < size; from += batch.size()) {
                 if (epoch == 0 || !oneBatch) {
                     spread = load(from);
                 }

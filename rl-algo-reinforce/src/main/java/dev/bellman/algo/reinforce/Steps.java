@@ -49,6 +49,15 @@ final class Steps implements Stateful {
         return size++;
     }
 
+    /** Drops the last {@code stride} rows, whose values end the traces of the rows before them. */
+    void cutShort(int stride) {
+        size = Math.max(0, size - stride);
+        for (int row = Math.max(0, size - stride); row < size; row++) {
+            endValues[row] = ends[row] ? endValues[row] : values[row + stride];
+            ends[row] = true;
+        }
+    }
+
     /** Adds {@code amount} to the value of every step. */
     void raiseValues(float amount) {
         for (int row = 0; row < size; row++) {

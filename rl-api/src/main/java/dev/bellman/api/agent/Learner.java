@@ -21,6 +21,12 @@ public sealed interface Learner extends Stateful permits Agent, Planner {
         return Map.of();
     }
 
+    /**
+     * Training is over and its last checkpoint written. A learner that is still waiting for its first round may learn from what
+     * it has; a resume goes on from before this call.
+     */
+    default void finish() {}
+
     /** Writes the policy's variables to the backend, if the learner keeps them elsewhere. Called before they are read. */
     default void publish() {}
 }

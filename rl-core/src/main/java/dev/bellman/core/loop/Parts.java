@@ -23,6 +23,12 @@ public record Parts(Task task, Model model, Learner learner, Optional<ReplayMemo
         return model.snapshot();
     }
 
+    /** Ends learning, and returns the number of updates. */
+    long finish() {
+        learner.finish();
+        return learner.updates();
+    }
+
     /** Says which plugin threw {@code cause} while the learner was at work, unless it has a message for the user already. */
     public BellmanException failure(String when, Throwable cause) {
         return cause instanceof BellmanException own

@@ -134,7 +134,8 @@ final class Selector implements Stateful, AutoCloseable {
     Scorer.Scored measure(Candidate picked, EvaluationSize size) {
         picked.policy().restore(model);
         long seed = Evaluator.freshSeed(configuration.run().seed());
-        Scorer.Scored scored = picked.samples()
+        // So few episodes would miss the rare return that sampling risks.
+        Scorer.Scored scored = picked.samples() || rareReturns.occur()
                 ? new Scorer.Scored(picked, scorer.play(picked, size, seed))
                 : scorer.choose(picked, size, seed, sampledReturn.getAsDouble());
         model.setSamples(scored.candidate().samples());
@@ -166,13 +167,18 @@ final class Selector implements Stateful, AutoCloseable {
     void followSettings(long steps) {
         if (after(0, 0) == Long.MAX_VALUE) {
             nextStep = Long.MAX_VALUE;
-            best = null;
-            bestReturn = Double.NEGATIVE_INFINITY;
-            bestStep = 0;
-            latestSamples = false;
-            passed = false;
+            forget();
         }
         nextStep = Math.min(nextStep, after(steps, steps));
+    }
+
+    /** Drops the best policy, so that the last is delivered. */
+    void forget() {
+        best = null;
+        bestReturn = Double.NEGATIVE_INFINITY;
+        bestStep = 0;
+        latestSamples = false;
+        passed = false;
     }
 
     @Override

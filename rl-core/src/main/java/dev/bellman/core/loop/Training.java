@@ -127,6 +127,10 @@ public final class Training implements Stateful, AutoCloseable {
 
     /** Picks and measures the policy to deliver. It leaves that policy in the model, so no training or saving may follow. */
     public Outcome finish() {
+        long updates = parts.learner().updates();
+        if (asLearner(parts::finish) != updates) {
+            selector.forget();
+        }
         Candidate last = keep();
         Progress progress = snapshotProgress();
         String hash = parts.model().weightsSha256();
