@@ -20,7 +20,11 @@
   <modules>
     <module>rl-api</module>
     <module>rl-nn</module>
+    <module>rl-store</module>
+    <module>rl-report</module>
     <module>rl-core</module>
+    <module>rl-tools</module>
+    <module>rl-sweep</module>
     <module>rl-testkit</module>
     <module>rl-backend-cpu</module>
     <module>rl-backend-onnx</module>
@@ -61,7 +65,27 @@
       </dependency>
       <dependency>
         <groupId>dev.bellman</groupId>
+        <artifactId>rl-store</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bellman</groupId>
+        <artifactId>rl-report</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bellman</groupId>
         <artifactId>rl-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bellman</groupId>
+        <artifactId>rl-tools</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bellman</groupId>
+        <artifactId>rl-sweep</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -99,7 +99,7 @@ def api() -> None:
 def kernels() -> None:
     """Matrix products, rows x depth x columns"""
     shapes = ["64x256x256", "256x64x64", "32x3136x512", "100x400x300", "1024x1024x1024"]
-    for shape, milliseconds in zip(shapes, median_milliseconds("ProductBenchmark", shapes), strict=True):
+    for shape, milliseconds in zip(shapes, median_milliseconds("GemmBenchmark", shapes), strict=True):
         rows, depth, columns = map(int, shape.split("x"))
         show(shape, f"{2e-6 * rows * depth * columns / milliseconds:.0f} GFLOP/s")
 

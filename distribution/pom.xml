@@ -26,6 +26,18 @@
       <artifactId>rl-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-report</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-sweep</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-tools</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -38,11 +50,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.bellman</groupId>
-      <artifactId>rl-nn</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>

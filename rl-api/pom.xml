@@ -14,5 +14,8 @@
 
   <properties>
     <module.name>dev.bellman.api</module.name>
+    <!-- So that a simulator can become a plugin inside a build for Java 17. -->
+    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.testRelease>25</maven.compiler.testRelease>
   </properties>
 </project>

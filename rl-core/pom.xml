@@ -10,7 +10,7 @@
 
   <artifactId>rl-core</artifactId>
   <name>rl-core</name>
-  <description>Discovery, settings, the training loop, checkpoints and run files</description>
+  <description>Discovery, settings, the collector, the trainer, memories and preprocessors</description>
 
   <properties>
     <module.name>dev.bellman.core</module.name>
@@ -26,6 +26,21 @@
       <artifactId>rl-nn</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-store</artifactId>
+    </dependency>
+    <!-- Found as a service, so that every stored run gets its report. -->
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-report</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+    </dependency>
+    <dependency>
       <groupId>com.google.inject</groupId>
       <artifactId>guice</artifactId>
       <version>7.0.0</version>
@@ -37,52 +52,36 @@
       <version>9.9</version>
     </dependency>
     <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-      <version>33.5.0-jre</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-vector</artifactId>
-      <version>${arrow.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-memory-unsafe</artifactId>
-      <version>${arrow.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-compression</artifactId>
       <version>${arrow.version}</version>
     </dependency>
-    <dependency>
-      <groupId>com.google.protobuf</groupId>
-      <artifactId>protobuf-java</artifactId>
-      <version>4.33.2</version>
-    </dependency>
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>uplot</artifactId>
-      <version>1.6.30</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
-      <version>2.5</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-text</artifactId>
-      <version>1.15.0</version>
-    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The test kit depends on this module, so the tests compile what they use of it from source. -->
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${project.basedir}/../rl-store/src/test/java</root>
+                <root>${project.basedir}/../rl-testkit/src/main/java</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>dev/bellman/core/**</include>
+                <include>dev/bellman/testkit/*Test.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <profile>

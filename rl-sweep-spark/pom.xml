@@ -20,7 +20,7 @@
     <!-- Only its worker package, which needs no library, enters Spark's JVMs. -->
     <dependency>
       <groupId>dev.bellman</groupId>
-      <artifactId>rl-core</artifactId>
+      <artifactId>rl-sweep</artifactId>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -50,14 +50,14 @@
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <includes>
-                  <include>dev.bellman:rl-core</include>
+                  <include>dev.bellman:rl-sweep</include>
                 </includes>
               </artifactSet>
               <filters>
                 <filter>
-                  <artifact>dev.bellman:rl-core</artifact>
+                  <artifact>dev.bellman:rl-sweep</artifact>
                   <includes>
-                    <include>dev/bellman/core/worker/**</include>
+                    <include>dev/bellman/sweep/worker/**</include>
                   </includes>
                 </filter>
               </filters>

@@ -26,6 +26,10 @@
       <artifactId>rl-nn</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-tools</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <scope>compile</scope>

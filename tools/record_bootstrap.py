@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 from scipy import stats
 
-TARGET = Path("rl-core/src/test/resources/dev/bellman/core/report/scipy-bootstrap.csv")
+TARGET = Path("rl-report/src/test/resources/dev/bellman/report/scipy-bootstrap.csv")
 RESAMPLES = 1_000_000
 TABLE = [
     [12.0, 500.0],

@@ -1,11 +1,11 @@
 package dev.bellman.cli;
 
-import dev.bellman.core.check.Checker;
-import dev.bellman.core.check.Verdict;
+import dev.bellman.core.config.EnvironmentSpec;
 import dev.bellman.core.config.Resolver;
-import dev.bellman.core.config.Scenario;
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.settings.Origin;
+import dev.bellman.store.yaml.Layer;
+import dev.bellman.store.yaml.Origin;
+import dev.bellman.tools.check.Checker;
+import dev.bellman.tools.check.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -39,8 +39,8 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() {
         List<Layer> layers = new ArrayList<>(List.of(SettingOptions.option("command line", "env", environment)));
         assignments.forEach(assignment -> layers.add(Layer.assignment(assignment, Origin.of("--set"))));
-        Scenario scenario = Resolver.scenario(plugins.catalog(), layers);
-        Verdict verdict = Checker.check(scenario::newEnvironment);
+        EnvironmentSpec environmentSpec = Resolver.environmentSpec(plugins.catalog(), layers);
+        Verdict verdict = Checker.check(environmentSpec::newEnvironment);
 
         List<Map<String, String>> faults = verdict.faults().entrySet().stream()
                 .<Map<String, String>>map(found -> new TreeMap<>(Map.of(
@@ -58,12 +58,12 @@ final class CheckCommand implements Callable<Integer> {
                         verdict.steps(),
                         "episodes",
                         verdict.episodes())),
-                () -> text(scenario, verdict));
+                () -> text(environmentSpec, verdict));
         return faults.isEmpty() ? 0 : Main.FAILED;
     }
 
-    private String text(Scenario scenario, Verdict verdict) {
-        StringBuilder text = new StringBuilder(environment + ": " + scenario.spaces() + "\n");
+    private String text(EnvironmentSpec environmentSpec, Verdict verdict) {
+        StringBuilder text = new StringBuilder(environment + ": " + environmentSpec.spaces() + "\n");
         verdict.faults().keySet().forEach(fault -> text.append("FAULT: " + verdict.explain(fault) + "\n"));
         verdict.notes().forEach(note -> text.append("Note: " + note + "\n"));
         int count = verdict.faults().size();

@@ -1,7 +1,7 @@
 package dev.bellman.cli;
 
 import dev.bellman.core.run.StoredRun;
-import dev.bellman.core.settings.Layer;
+import dev.bellman.store.yaml.Layer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +58,8 @@ final class EvalCommand implements Runnable {
                 SettingOptions.option("--sample", "eval.sample", sample == null ? null : sample.toString()));
         try (StoredRun stored = new StoredRun(plugins.catalog(), run, last, layers, output::notice)) {
             stored.model().backend().notices().forEach(output::notice);
-            Map<String, Object> figures = stored.figures(Capture.evaluate(stored, recording, gif, output::notice));
+            Map<String, Object> figures =
+                    stored.figures(RecordedEvaluation.evaluate(stored, recording, gif, output::notice));
             output.result(figures, () -> ResultText.of(figures));
         }
     }

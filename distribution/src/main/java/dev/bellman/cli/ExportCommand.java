@@ -1,10 +1,10 @@
 package dev.bellman.cli;
 
-import dev.bellman.core.export.Export;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.policy.SavedPolicy;
-import dev.bellman.core.store.OutputFile;
-import dev.bellman.core.store.RunFolder;
+import dev.bellman.store.OutputFile;
+import dev.bellman.store.RunFolder;
+import dev.bellman.tools.export.Export;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

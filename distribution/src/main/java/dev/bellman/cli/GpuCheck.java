@@ -4,14 +4,14 @@ import dev.bellman.api.BellmanException;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.Resolver;
-import dev.bellman.core.diagnosis.Agreement;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.Progress;
 import dev.bellman.core.plugin.Catalog;
-import dev.bellman.core.run.Destination;
+import dev.bellman.core.run.OutputDirectory;
 import dev.bellman.core.run.Runner;
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.settings.Origin;
+import dev.bellman.store.yaml.Layer;
+import dev.bellman.store.yaml.Origin;
+import dev.bellman.tools.doctor.Agreement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -75,7 +75,7 @@ final class GpuCheck {
 
     List<Row> run() {
         try (NetworkBackend backend =
-                resolve("{algorithm: dqn, env: cartpole}").recipe().newBackend(1)) {
+                resolve("{algorithm: dqn, env: cartpole}").agentConfig().newBackend(1)) {
             notices.accept("Checking " + backend.device());
         }
         COMPARISONS.forEach((name, settings) -> check(
@@ -105,7 +105,7 @@ final class GpuCheck {
     Agreement agreement(String settings) {
         return Agreement.measure(
                 Resolver.resolve(catalog, layers(settings, UNEVALUATED, "backend: cpu")),
-                resolve(settings, "backend.tf32: false").recipe(),
+                resolve(settings, "backend.tf32: false").agentConfig(),
                 () -> false);
     }
 
@@ -162,7 +162,7 @@ final class GpuCheck {
                 return stop;
             }
         };
-        return new Runner(List.of(), List.of(stopper), () -> false).train(configuration, new Destination.Nowhere());
+        return new Runner(List.of(), List.of(stopper), () -> false).train(configuration, new OutputDirectory.Nowhere());
     }
 
     private Configuration resolve(String... settings) {

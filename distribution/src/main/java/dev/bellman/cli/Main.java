@@ -2,9 +2,9 @@ package dev.bellman.cli;
 
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.event.RunInterruptedException;
-import dev.bellman.core.failure.Failures;
 import dev.bellman.core.run.Libraries;
 import dev.bellman.core.run.Version;
+import dev.bellman.store.Failures;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;

@@ -1,7 +1,7 @@
 package dev.bellman.cli;
 
-import dev.bellman.core.report.TextTable;
-import dev.bellman.core.store.Json;
+import dev.bellman.report.TextTable;
+import dev.bellman.store.Json;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;

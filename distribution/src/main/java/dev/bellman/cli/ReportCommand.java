@@ -1,8 +1,8 @@
 package dev.bellman.cli;
 
-import dev.bellman.core.report.Report;
-import dev.bellman.core.store.OutputFile;
-import dev.bellman.core.store.RunFolder;
+import dev.bellman.report.Report;
+import dev.bellman.store.OutputFile;
+import dev.bellman.store.RunFolder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.bellman.cli;
 
-import dev.bellman.core.settings.Layer;
+import dev.bellman.store.yaml.Layer;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.bellman.cli;
 
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.settings.Origin;
+import dev.bellman.store.yaml.Layer;
+import dev.bellman.store.yaml.Origin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

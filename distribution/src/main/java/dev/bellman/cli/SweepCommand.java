@@ -1,10 +1,10 @@
 package dev.bellman.cli;
 
 import dev.bellman.api.InvalidInputException;
-import dev.bellman.core.report.SweepResults;
-import dev.bellman.core.sweep.LocalRunner;
-import dev.bellman.core.sweep.SparkRunner;
-import dev.bellman.core.sweep.Sweep;
+import dev.bellman.report.SweepResults;
+import dev.bellman.sweep.LocalRunner;
+import dev.bellman.sweep.SparkRunner;
+import dev.bellman.sweep.Sweep;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;

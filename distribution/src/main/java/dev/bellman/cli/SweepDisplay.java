@@ -1,9 +1,9 @@
 package dev.bellman.cli;
 
-import dev.bellman.core.report.SweepResults;
-import dev.bellman.core.report.Trial;
-import dev.bellman.core.sweep.Observer;
-import dev.bellman.core.sweep.Sweep;
+import dev.bellman.report.SweepResults;
+import dev.bellman.report.Trial;
+import dev.bellman.sweep.Observer;
+import dev.bellman.sweep.Sweep;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,7 +20,7 @@ final class SweepDisplay implements Observer, AutoCloseable {
     private final Output output;
     private final Sweep sweep;
     private final BooleanSupplier interrupted;
-    private @Nullable Meter meter;
+    private @Nullable ProgressDisplay meter;
 
     SweepDisplay(Output output, Sweep sweep, BooleanSupplier interrupted) {
         this.output = output;
@@ -62,7 +62,7 @@ final class SweepDisplay implements Observer, AutoCloseable {
                     sweep.size() - settled,
                     sweep.size(),
                     sweep.folder()));
-            meter = new Meter(output.err(), "trials", settled, sweep.size());
+            meter = new ProgressDisplay(output.err(), "trials", settled, sweep.size());
         } else {
             meter.show(settled, "");
         }

@@ -3,8 +3,8 @@ package dev.bellman.cli;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.Resolver;
-import dev.bellman.core.run.Destination;
-import dev.bellman.core.settings.Layer;
+import dev.bellman.core.run.OutputDirectory;
+import dev.bellman.store.yaml.Layer;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +76,8 @@ final class TrainCommand implements Runnable {
                 SettingOptions.option("--seed", "seed", seed),
                 SettingOptions.option("--preset", "preset", preset));
         Configuration configuration = Resolver.resolve(plugins.catalog(), layers);
-        Destination destination = out == null ? new Destination.Inside(Path.of("runs")) : new Destination.Folder(out);
+        OutputDirectory destination =
+                out == null ? new OutputDirectory.Inside(Path.of("runs")) : new OutputDirectory.Folder(out);
         TrainingDisplay.run(output, runner -> runner.train(configuration, destination));
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs a training job with its progress on standard error, and prints its result. */
 final class TrainingDisplay implements Listener {
     private final Output output;
-    private @Nullable Meter meter;
+    private @Nullable ProgressDisplay meter;
     private boolean planning;
 
     private TrainingDisplay(Output output) {
@@ -40,7 +40,7 @@ final class TrainingDisplay implements Listener {
         notice("Training " + start.title() + from + " with " + start.device()
                 + start.folder().map(folder -> ", in " + folder).orElse(""));
         planning = start.lastStep() == 0;
-        meter = new Meter(output.err(), planning ? "sweeps" : "steps", start.steps(), start.lastStep());
+        meter = new ProgressDisplay(output.err(), planning ? "sweeps" : "steps", start.steps(), start.lastStep());
     }
 
     @Override

@@ -8,10 +8,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.core.config.Resolver;
 import dev.bellman.core.plugin.Catalog;
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.settings.Origin;
-import dev.bellman.core.settings.Value;
 import dev.bellman.pipeline.Logs;
+import dev.bellman.store.yaml.Layer;
+import dev.bellman.store.yaml.Origin;
+import dev.bellman.store.yaml.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,7 +85,7 @@ class EnvironmentsTest {
         Layer user = Layer.of(Value.of(
                 Map.of("algorithm", algorithm, "env", "TetrisNoFrameskip-v4", "preset", preset), Origin.of("test")));
         assertThat(Resolver.resolve(Catalog.builtIn(), List.of(user))
-                        .recipe()
+                        .agentConfig()
                         .task()
                         .observations())
                 .isEqualTo(Bytes.of(4, 84, 84));

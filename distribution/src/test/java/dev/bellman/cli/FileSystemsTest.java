@@ -7,16 +7,16 @@ import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.Resolver;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.RunInterruptedException;
-import dev.bellman.core.log.RunLog;
 import dev.bellman.core.plugin.Catalog;
-import dev.bellman.core.run.Destination;
+import dev.bellman.core.run.OutputDirectory;
 import dev.bellman.core.run.Runner;
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.settings.Origin;
-import dev.bellman.core.store.AtomicFile;
-import dev.bellman.core.store.RunFolder;
-import dev.bellman.core.store.RunLock;
-import dev.bellman.core.store.Snapshot;
+import dev.bellman.store.AtomicFile;
+import dev.bellman.store.RunFolder;
+import dev.bellman.store.RunLock;
+import dev.bellman.store.Snapshot;
+import dev.bellman.store.log.RunLog;
+import dev.bellman.store.yaml.Layer;
+import dev.bellman.store.yaml.Origin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +50,7 @@ class FileSystemsTest {
     void aReaderThatAllowsNoWriterCostsNoCheckpoint() {
         Path run = folder.resolve("run");
         Runner stopping = new Runner(List.of(), List.of(readerOfThePolicy(run, false)), () -> true);
-        assertThatThrownBy(() -> stopping.train(configuration("1e15"), new Destination.Folder(files.wrap(run))))
+        assertThatThrownBy(() -> stopping.train(configuration("1e15"), new OutputDirectory.Folder(files.wrap(run))))
                 .isInstanceOf(RunInterruptedException.class);
         assertThat(run.resolve("checkpoints")).isNotEmptyDirectory();
         assertThat(run.resolve("policy.arrow")).hasContent("an earlier policy");
@@ -100,7 +100,8 @@ class FileSystemsTest {
     }
 
     private static Path train(Path run, Listener listener) {
-        new Runner(List.of(), List.of(listener), () -> false).train(configuration("3"), new Destination.Folder(run));
+        new Runner(List.of(), List.of(listener), () -> false)
+                .train(configuration("3"), new OutputDirectory.Folder(run));
         return Path.of(run.toString(), "policy.arrow");
     }
 }

@@ -27,7 +27,11 @@ class ModuleRulesTest {
     @CsvSource(delimiter = '|', textBlock = """
             rl-api            |
             rl-nn             | rl-api
-            rl-core           | rl-api rl-nn
+            rl-store          | rl-api
+            rl-report         | rl-store
+            rl-core           | rl-api rl-nn rl-store
+            rl-tools          | rl-core
+            rl-sweep          | rl-core rl-report
             rl-env-cartpole   | rl-api
             rl-env-frozenlake | rl-api
             rl-env-pendulum   | rl-api
@@ -37,9 +41,9 @@ class ModuleRulesTest {
             rl-algo-reinforce | rl-api rl-nn
             rl-backend-cpu    | rl-api
             rl-backend-onnx   | rl-api
-            rl-testkit        | rl-core rl-nn
-            rl-sweep-spark    | rl-core
-            distribution      | rl-core
+            rl-testkit        | rl-core rl-nn rl-tools
+            rl-sweep-spark    | rl-sweep
+            distribution      | rl-core rl-report rl-sweep rl-tools
             """)
     void aModuleCompilesAgainstOnlyWhatItMay(String module, String allowed) throws Exception {
         assertThat(dependencies(module, "groupId='dev.bellman'"))

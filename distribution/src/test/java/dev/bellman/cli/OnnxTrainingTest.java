@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bellman.core.diagnosis.Agreement;
 import dev.bellman.core.plugin.Catalog;
+import dev.bellman.tools.doctor.Agreement;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;

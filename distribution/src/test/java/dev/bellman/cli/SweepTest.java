@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bellman.core.plugin.Catalog;
-import dev.bellman.core.store.RunFolder;
-import dev.bellman.core.sweep.Sweep;
+import dev.bellman.store.RunFolder;
+import dev.bellman.sweep.Sweep;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

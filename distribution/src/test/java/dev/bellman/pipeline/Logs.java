@@ -1,6 +1,6 @@
 package dev.bellman.pipeline;
 
-import dev.bellman.core.log.Episodes;
+import dev.bellman.store.log.Episodes;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

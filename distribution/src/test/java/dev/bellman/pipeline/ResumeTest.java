@@ -11,7 +11,7 @@ import dev.bellman.core.Policy;
 import dev.bellman.core.Result;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.RunInterruptedException;
-import dev.bellman.core.log.Metrics;
+import dev.bellman.store.log.Metrics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -45,7 +45,9 @@ public final class Rng implements RandomGenerator, Stateful {
         if (bound <= 0) {
             throw new IllegalArgumentException("The bound must be positive, not " + bound);
         }
-        return Math.unsignedMultiplyHigh(nextLong(), bound);
+        long bits = nextLong();
+        // The high half of the unsigned product.
+        return Math.multiplyHigh(bits, bound) + ((bits >> 63) & bound);
     }
 
     @Override

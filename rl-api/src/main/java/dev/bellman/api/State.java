@@ -1,7 +1,9 @@
 package dev.bellman.api;
 
 import dev.bellman.api.tensor.Tensor;
-import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.function.Consumer;
 
 /**
  * A checkpoint that is being saved or restored: a tree of named numbers and blocks of memory.
@@ -24,8 +26,8 @@ public interface State {
     /** Saves and returns {@code value}, or returns the stored one. */
     long sync(String name, long value);
 
-    /** Saves {@code block}, or fills it with the stored bytes, which must be as many. */
-    void sync(String name, MemorySegment block);
+    /** Saves the remaining bytes of {@code block}, or overwrites them with the stored ones, which must be as many. Its position stays. */
+    void sync(String name, ByteBuffer block);
 
     /** The branch called {@code name}. */
     State child(String name);
@@ -47,23 +49,43 @@ public interface State {
     }
 
     default void sync(String name, byte[] values) {
-        sync(name, MemorySegment.ofArray(values));
+        sync(name, ByteBuffer.wrap(values));
     }
 
     default void sync(String name, int[] values) {
-        sync(name, MemorySegment.ofArray(values));
+        syncCopy(
+                        name,
+                        values.length,
+                        Integer.BYTES,
+                        bytes -> bytes.asIntBuffer().put(values))
+                .asIntBuffer()
+                .get(values);
     }
 
     default void sync(String name, long[] values) {
-        sync(name, MemorySegment.ofArray(values));
+        syncCopy(name, values.length, Long.BYTES, bytes -> bytes.asLongBuffer().put(values))
+                .asLongBuffer()
+                .get(values);
     }
 
     default void sync(String name, float[] values) {
-        sync(name, MemorySegment.ofArray(values));
+        syncCopy(
+                        name,
+                        values.length,
+                        Float.BYTES,
+                        bytes -> bytes.asFloatBuffer().put(values))
+                .asFloatBuffer()
+                .get(values);
     }
 
     default void sync(String name, double[] values) {
-        sync(name, MemorySegment.ofArray(values));
+        syncCopy(
+                        name,
+                        values.length,
+                        Double.BYTES,
+                        bytes -> bytes.asDoubleBuffer().put(values))
+                .asDoubleBuffer()
+                .get(values);
     }
 
     default void sync(String name, boolean[] values) {
@@ -78,10 +100,22 @@ public interface State {
     }
 
     default void sync(String name, Tensor tensor) {
-        sync(name, tensor.segment());
+        switch (tensor.type()) {
+            case FLOAT -> sync(name, tensor.floats());
+            case INT -> sync(name, tensor.ints());
+            case BYTE -> sync(name, tensor.bytes());
+        }
     }
 
     default void sync(String name, Stateful part) {
         part.sync(child(name));
+    }
+
+    private ByteBuffer syncCopy(String name, int count, int bytesEach, Consumer<ByteBuffer> fill) {
+        ByteBuffer bytes =
+                ByteBuffer.allocate(Math.multiplyExact(count, bytesEach)).order(ByteOrder.LITTLE_ENDIAN);
+        fill.accept(bytes);
+        sync(name, bytes);
+        return bytes;
     }
 }

@@ -2,13 +2,12 @@ package dev.bellman.core;
 
 import dev.bellman.api.Rng;
 import dev.bellman.api.agent.Task;
-import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.env.Masked;
+import dev.bellman.api.env.StepBatch;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.chain.ObservationStream;
-import dev.bellman.core.policy.ActionReader;
-import dev.bellman.core.policy.Chooser;
-import dev.bellman.core.policy.MaskWriter;
+import dev.bellman.core.collect.StepChecks;
+import dev.bellman.core.policy.ActionSelector;
 import dev.bellman.core.policy.Model;
 import java.util.Arrays;
 import java.util.Objects;
@@ -25,27 +24,27 @@ public final class Actor<O, A> implements AutoCloseable {
         throw new IllegalArgumentException("This task has action masks: say which actions are legal");
     };
 
-    private final NetworkBackend backend;
+    private final Model model;
     private final ObservationStream stream;
     private final Tensor observations;
     private final Tensor masks;
     private final Tensor actions;
-    private final Chooser chooser;
-    private final ActionReader reader;
+    private final ActionSelector actionSelector;
+    private final StepBatch step;
     private final boolean masked;
     private final Rng random;
 
-    /** Closing the actor closes the model's backend. */
+    /** Closing the actor closes the model. */
     Actor(Model model, long seed) {
-        backend = model.backend();
-        Task task = model.recipe().task();
+        this.model = model;
+        Task task = model.agentConfig().task();
         stream = model.preprocessing().newStream();
         observations = task.observations().batch(1);
         masks = Objects.requireNonNull(task.withMasks().masks(1));
         actions = task.actions().batch(1);
         masked = task.masked();
-        chooser = new Chooser(model, observations, masks);
-        reader = new ActionReader(task.actions());
+        actionSelector = new ActionSelector(model, 1);
+        step = new StepBatch(task.observations(), task.actions(), true, 1);
         random = new Rng(seed);
         stream.reset();
     }
@@ -61,17 +60,19 @@ public final class Actor<O, A> implements AutoCloseable {
     }
 
     /** Likewise, among the actions that {@code legal} allows. */
-    @SuppressWarnings({"unchecked", "ReferenceEquality"}) // The reader gives values of the policy's action space.
+    @SuppressWarnings({"unchecked", "ReferenceEquality"}) // The batch holds values of the policy's action space.
     public A act(O observation, Masked legal) {
         if (masked || legal != NO_MASK) {
-            MaskWriter.write(legal, false, masks, 0);
+            step.setMask(0, legal);
+            StepChecks.takeMask(step, 0, false, masks);
         } else {
             Arrays.fill(masks.bytes(), (byte) 1);
         }
         stream.write(observation, observations, 0);
-        chooser.run();
-        chooser.choose(0, random, actions);
-        return (A) reader.read(actions, masks, 0);
+        actionSelector.run(observations);
+        actionSelector.choose(0, masks, random, actions);
+        StepChecks.send(model.agentConfig().spaces().actions(), actions, masks, 0, step);
+        return (A) step.action(0);
     }
 
     boolean remembers() {
@@ -80,6 +81,6 @@ public final class Actor<O, A> implements AutoCloseable {
 
     @Override
     public void close() {
-        backend.close();
+        model.close();
     }
 }

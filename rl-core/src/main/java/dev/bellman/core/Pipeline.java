@@ -17,7 +17,7 @@ import dev.bellman.api.preprocess.Preprocessor;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.Space;
-import dev.bellman.core.config.Recipe;
+import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.Resolver;
 import dev.bellman.core.config.Spaces;
 import dev.bellman.core.event.Listener;
@@ -25,10 +25,10 @@ import dev.bellman.core.event.Progress;
 import dev.bellman.core.event.RunInterruptedException;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Kind;
-import dev.bellman.core.run.Destination;
+import dev.bellman.core.run.OutputDirectory;
 import dev.bellman.core.run.Runner;
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.settings.Origin;
+import dev.bellman.store.yaml.Layer;
+import dev.bellman.store.yaml.Origin;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,7 +63,7 @@ public final class Pipeline<O, A> {
     private final List<Module> modules = new ArrayList<>();
     private final List<Listener> listeners = new ArrayList<>(List.of(new LoggedNotices()));
     private Catalog catalog = Catalog.builtIn();
-    private Destination destination = new Destination.Nowhere();
+    private OutputDirectory destination = new OutputDirectory.Nowhere();
     private BooleanSupplier interrupted = () -> false;
 
     private Pipeline() {}
@@ -71,7 +71,7 @@ public final class Pipeline<O, A> {
     /** An algorithm on an environment of one's own. The factory makes a new copy each time. */
     public static <O, A> Pipeline<O, A> of(String algorithm, Supplier<? extends Environment<O, A>> environment) {
         return Pipeline.<O, A>of(algorithm)
-                .use(Kind.ENVIRONMENT, new OwnParts.OwnEnvironment("own-environment", environment));
+                .use(Kind.ENVIRONMENT, new InlineProviders.OwnEnvironment("own-environment", environment));
     }
 
     /** An algorithm on an environment that a provider offers, both by the names that {@code rl list} shows. */
@@ -110,7 +110,7 @@ public final class Pipeline<O, A> {
 
     /** Stores the run in a folder that is missing or empty. Without this, nothing is written. */
     public Pipeline<O, A> out(Path folder) {
-        destination = new Destination.Folder(folder);
+        destination = new OutputDirectory.Folder(folder);
         return this;
     }
 
@@ -130,17 +130,17 @@ public final class Pipeline<O, A> {
     /** Likewise, with a preprocessor of one's own. The factory makes a new one each time, for the space that comes in. */
     public Pipeline<O, A> preprocess(Function<Space<?>, Preprocessor<?, ?>> factory) {
         String id = "own-preprocessor-" + (preprocessors.size() + 1);
-        return provider(new OwnParts.OwnPreprocessor(id, factory)).preprocess(id);
+        return provider(new InlineProviders.OwnPreprocessor(id, factory)).preprocess(id);
     }
 
     /** Replaces the trunk of the algorithm's network. */
     public Pipeline<O, A> network(Network network) {
-        return use(Kind.NETWORK, new OwnParts.OwnNetwork("own-network", network));
+        return use(Kind.NETWORK, new InlineProviders.OwnNetwork("own-network", network));
     }
 
     /** Replaces the replay memory, for algorithms that have one. */
     public Pipeline<O, A> memory(BiFunction<Task, Horizon, ReplayMemory> factory) {
-        return use(Kind.MEMORY, new OwnParts.OwnMemory("own-memory", factory));
+        return use(Kind.MEMORY, new InlineProviders.OwnMemory("own-memory", factory));
     }
 
     /** Makes a provider available by its id, with no services file. */
@@ -236,12 +236,12 @@ public final class Pipeline<O, A> {
 
     private <P, B> Session<P, B> session(Spaces spaces, Masked legal) {
         SessionSettings settings = new SessionSettings(layers);
-        Recipe recipe = settings.resolve(catalog, spaces);
-        return new Session<>(recipe, legal, runner(), out(), settings.lastStep(recipe.run()));
+        AgentConfig agentConfig = settings.resolve(catalog, spaces);
+        return new Session<>(agentConfig, legal, runner(), out(), settings.lastStep(agentConfig.run()));
     }
 
     private Optional<Path> out() {
-        return destination instanceof Destination.Folder(Path path) ? Optional.of(path) : Optional.empty();
+        return destination instanceof OutputDirectory.Folder(Path path) ? Optional.of(path) : Optional.empty();
     }
 
     private Runner runner() {

@@ -13,10 +13,10 @@ import dev.bellman.core.config.Spaces;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.policy.SavedPolicy;
 import dev.bellman.core.run.JvmFlags;
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.store.OutputFile;
-import dev.bellman.core.store.RunFolder;
 import dev.bellman.core.wiring.Wiring;
+import dev.bellman.store.OutputFile;
+import dev.bellman.store.RunFolder;
+import dev.bellman.store.yaml.Layer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,7 +49,7 @@ public final class Policy<O, A> {
     /** Loads a policy file, or the policy that a run folder delivers, and checks that it has these types. */
     public static <O, A> Policy<O, A> load(Path path, Class<O> observationType, Class<A> actionType) {
         Policy<O, A> policy = read(path, Catalog.builtIn(), List.of(), List.of());
-        Spaces spaces = policy.saved.recipe().spaces();
+        Spaces spaces = policy.saved.agentConfig().spaces();
         if (observationType != javaType(spaces.observations()) || actionType != javaType(spaces.actions())) {
             throw new InvalidInputException(
                     path + " takes " + javaType(spaces.observations()).getSimpleName() + " and gives "
@@ -66,7 +66,8 @@ public final class Policy<O, A> {
         if (!overrides.isEmpty()) {
             SettingChanges.naming(
                             () -> SettingChanges.ofPolicy(
-                                    SavedPolicy.read(file, catalog, List.of()).recipe(), policy.saved.recipe()),
+                                    SavedPolicy.read(file, catalog, List.of()).agentConfig(),
+                                    policy.saved.agentConfig()),
                             () -> policy.newActor(0))
                     .close();
         }
@@ -93,7 +94,7 @@ public final class Policy<O, A> {
 
     /** An actor for one stream of episodes, which a policy with a history of observations needs. The caller closes it. */
     public Actor<O, A> newActor(long seed) {
-        return new Actor<>(saved.load(Wiring.algorithm(saved.recipe(), modules), 1), seed);
+        return new Actor<>(saved.load(Wiring.algorithm(saved.agentConfig(), modules), 1), seed);
     }
 
     /** Writes the policy as one file, which {@link #load} reads. It replaces only an earlier policy, and never a run's own. */
@@ -109,7 +110,7 @@ public final class Policy<O, A> {
                 return actor;
             }
         }
-        Actor<O, A> actor = newActor(Rng.derive(saved.recipe().run().seed(), actors.getAndIncrement()));
+        Actor<O, A> actor = newActor(Rng.derive(saved.agentConfig().run().seed(), actors.getAndIncrement()));
         if (actor.remembers()) {
             actor.close();
             throw new IllegalStateException(

@@ -3,7 +3,7 @@ package dev.bellman.core;
 import com.google.inject.Module;
 import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.event.Progress;
-import dev.bellman.core.loop.Training;
+import dev.bellman.core.loop.Trainer;
 import dev.bellman.core.run.Runner;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -31,7 +31,7 @@ public record Result<O, A>(
         Optional<Path> folder,
         Map<String, Object> summary) {
     static <O, A> Result<O, A> of(Runner.Finished finished, List<Module> modules) {
-        Training.Outcome outcome = finished.outcome();
+        Trainer.Outcome outcome = finished.outcome();
         return new Result<>(
                 new Policy<>(finished.policy(), modules),
                 outcome.evaluation(),

@@ -7,11 +7,10 @@ import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.env.Masked;
 import dev.bellman.api.env.Step;
-import dev.bellman.core.config.Recipe;
-import dev.bellman.core.loop.Lane;
-import dev.bellman.core.loop.Parts;
-import dev.bellman.core.loop.Relay;
-import dev.bellman.core.policy.Chooser;
+import dev.bellman.core.collect.Collector;
+import dev.bellman.core.config.AgentConfig;
+import dev.bellman.core.loop.LearnerState;
+import dev.bellman.core.policy.ActionSelector;
 import dev.bellman.core.policy.SavedPolicy;
 import dev.bellman.core.record.Prefill;
 import dev.bellman.core.run.JvmFlags;
@@ -20,7 +19,6 @@ import dev.bellman.core.run.SessionRun;
 import dev.bellman.core.wiring.Wiring;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -34,32 +32,31 @@ import org.jspecify.annotations.Nullable;
  * @param <A> an action
  */
 public final class Session<O, A> implements AutoCloseable {
-    private final Recipe recipe;
+    private final AgentConfig agentConfig;
     private final List<Module> modules;
     private final Wiring wiring;
     private final Agent agent;
-    private final Transitions batch;
-    private final Relay relay;
-    private final Lane lane;
+    private final Masked legal;
+    private final Collector collector;
     private final SessionRun run;
     private final Rng random;
-    private @Nullable Chooser trained;
-    private @Nullable Object action;
+    private @Nullable ActionSelector trained;
+    private boolean acted;
 
-    Session(Recipe recipe, Masked legal, Runner runner, Optional<Path> out, long lastStep) {
+    Session(AgentConfig agentConfig, Masked legal, Runner runner, Optional<Path> out, long lastStep) {
         JvmFlags.require();
-        this.recipe = recipe;
+        this.agentConfig = agentConfig;
         this.modules = List.copyOf(runner.modules());
-        this.wiring = new Wiring(recipe, Wiring.NO_MODEL, modules);
-        this.random = new Rng(Rng.derive(recipe.run().seed(), "session"));
-        Parts parts = wiring.parts();
+        this.wiring = new Wiring(agentConfig, Wiring.NO_MODEL, modules);
+        this.random = new Rng(Rng.derive(agentConfig.run().seed(), "session"));
+        this.legal = legal;
+        LearnerState learning = wiring.learning();
         try {
-            Prefill.apply(recipe, parts);
-            this.agent = (Agent) parts.learner();
-            this.batch = Transitions.allocate(parts.task());
-            this.relay = new Relay(recipe.spaces(), legal);
-            this.lane = new Lane(relay, parts.model().preprocessing(), parts.task(), batch, 0, Integer.MAX_VALUE);
-            this.run = new SessionRun(runner, parts, out, lastStep);
+            Prefill.apply(agentConfig, learning);
+            this.agent = (Agent) learning.learner();
+            this.collector = new Collector(
+                    agentConfig.spaces(), learning.model().preprocessing(), learning.task(), Integer.MAX_VALUE);
+            this.run = new SessionRun(runner, learning, out, lastStep);
         } catch (RuntimeException e) {
             wiring.close();
             throw e;
@@ -73,17 +70,19 @@ public final class Session<O, A> implements AutoCloseable {
 
     /** Begins an episode. The one before must have ended, if only by a truncated step. */
     public void start(O observation) {
-        require(!lane.isPlaying(), "The episode has not ended: observe a terminated or truncated step first");
-        relay.show(new Step<>(observation, 0, false));
-        lane.start(0);
+        require(!collector.isPlaying(0), "The episode has not ended: observe a terminated or truncated step first");
+        collector.steps().setObservation(0, observation);
+        askMask();
+        collector.begin(0);
         advance();
     }
 
     /** The agent's next action, which may explore. A continuous one is an array that the next call overwrites. */
-    @SuppressWarnings("unchecked") // The lane gives values of the session's action space.
+    @SuppressWarnings("unchecked") // The batch holds values of the session's action space.
     public A act() {
-        require(lane.isPlaying(), "No episode is under way: start one first");
-        require(action == null, "The last action is still to be observed");
+        require(collector.isPlaying(0), "No episode is under way: start one first");
+        require(!acted, "The last action is still to be observed");
+        Transitions batch = collector.transitions();
         try {
             if (isDone()) {
                 actAsTrained();
@@ -94,35 +93,36 @@ public final class Session<O, A> implements AutoCloseable {
         } catch (Throwable e) {
             throw failure(e);
         }
-        action = lane.action();
-        return (A) action;
+        collector.send(0);
+        acted = true;
+        return (A) collector.steps().action(0);
     }
 
     /** Tells the agent what its action led to. */
-    @SuppressWarnings("unchecked") // The step is only read.
     public void observe(Step<O> step) {
-        require(action != null, "There is no action to observe: act first");
-        relay.show((Step<Object>) step);
-        lane.step(Objects.requireNonNull(action));
-        action = null;
+        require(acted, "There is no action to observe: act first");
+        collector.steps().set(0, step);
+        askMask();
+        collector.record(0);
+        acted = false;
         if (!isDone()) {
             try {
-                agent.observe(batch);
+                agent.observe(collector.transitions());
             } catch (Throwable e) {
                 throw failure(e);
             }
         }
-        if (lane.isPlaying()) {
+        if (collector.isPlaying(0)) {
             advance();
         }
         if (!isDone()) {
-            run.stepped(lane);
+            run.stepped(collector);
         }
     }
 
     /** A copy of the policy as it is now. */
     public Policy<O, A> policy() {
-        return new Policy<>(new SavedPolicy(recipe, wiring.parts().policy()), modules);
+        return new Policy<>(new SavedPolicy(agentConfig, wiring.learning().policy()), modules);
     }
 
     @Override
@@ -134,23 +134,28 @@ public final class Session<O, A> implements AutoCloseable {
         }
     }
 
+    private void askMask() {
+        if (agentConfig.spaces().masked()) {
+            collector.steps().setMask(0, legal);
+        }
+    }
+
     private void actAsTrained() {
         if (trained == null) {
             agent.publish();
-            trained = new Chooser(wiring.parts().model(), batch.observations(), batch.masks());
+            trained = new ActionSelector(wiring.learning().model(), 1);
         }
-        trained.run();
-        trained.choose(0, random, batch.actions());
+        trained.act(collector, new Rng[] {random});
     }
 
     private BellmanException failure(Throwable cause) {
-        return wiring.parts().failure("at step " + (run.steps() + 1), cause);
+        return wiring.learning().failure("at step " + (run.steps() + 1), cause);
     }
 
     private void advance() {
-        lane.advance();
+        collector.advance();
         if (!isDone()) {
-            lane.teach();
+            collector.teach(0);
         }
     }
 

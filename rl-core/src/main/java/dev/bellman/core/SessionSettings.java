@@ -2,14 +2,14 @@ package dev.bellman.core;
 
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.plugin.Preset;
-import dev.bellman.core.config.Recipe;
+import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.Resolver;
 import dev.bellman.core.config.RunSettings;
 import dev.bellman.core.config.Spaces;
 import dev.bellman.core.plugin.Catalog;
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.settings.Origin;
-import dev.bellman.core.settings.Value;
+import dev.bellman.store.yaml.Layer;
+import dev.bellman.store.yaml.Origin;
+import dev.bellman.store.yaml.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -32,7 +32,7 @@ final class SessionSettings {
     }
 
     /** Refuses by name each setting that a session cannot honour. */
-    Recipe resolve(Catalog catalog, Spaces spaces) {
+    AgentConfig resolve(Catalog catalog, Spaces spaces) {
         List<String> refused = given.values().entrySet().stream()
                 .filter(entry -> NEEDS_AN_ENVIRONMENT.matcher(entry.getKey()).matches()
                         && !(entry.getValue() instanceof Value.Absent)

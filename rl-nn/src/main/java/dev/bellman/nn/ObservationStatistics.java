@@ -5,47 +5,29 @@ import dev.bellman.api.Stateful;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Variable;
-import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 
 /**
- * The {@link RobustMoments mean and deviation} by which a {@link Trunk} standardises vectors. The graph reads them from variables, so
+ * The {@link Normalizer} by which a {@link Trunk} standardises vectors. The graph reads its statistics from variables, so
  * memories hold raw observations, and a saved or exported policy carries the statistics that it was trained with.
  */
 public final class ObservationStatistics implements Stateful {
-    /** In deviations: what an element that has hardly varied so far can do to the network. */
-    private static final double LIMIT = 10;
-
-    /** The deviations beyond which a value grows as its logarithm. */
-    private static final double KNEE = 3;
 
     private final NetworkBackend backend;
-    private final RobustMoments moments;
+    private final Normalizer normalizer;
     private final float[] row;
     private boolean changed;
 
     ObservationStatistics(int size, NetworkBackend backend) {
         this.backend = backend;
-        moments = new RobustMoments(size);
+        normalizer = new Normalizer(size);
         row = new float[size];
     }
 
     static Node standardize(Node rows, NetworkSettings.Tails tails) {
-        int batch = rows.dim(0);
-        int size = rows.dim(1);
-        Node scores = rows.minus(mean(size).read().repeatRows(batch))
-                .times(scale(size).read().repeatRows(batch));
-        return switch (tails) {
-            case CLIP -> scores.clip(-LIMIT, LIMIT);
-            case LOG -> {
-                Node logs = scores.abs()
-                        .minus(KNEE - 1)
-                        .clip(1, StrictMath.exp(LIMIT - KNEE))
-                        .log();
-                yield scores.clip(-KNEE, KNEE).times(logs.times(1 / KNEE).plus(1));
-            }
-        };
+        return Normalizer.standardize(
+                rows, mean(rows.dim(1)).read(), scale(rows.dim(1)).read(), tails);
     }
 
     /** Counts a batch of raw observations. */
@@ -57,7 +39,7 @@ public final class ObservationStatistics implements Stateful {
             for (int i = 0; i < row.length; i++) {
                 row[i] = (float) observations.get(offset + i);
             }
-            changed |= moments.add(row, 0, observations.shape().dim(0));
+            changed |= normalizer.add(row, 0, observations.shape().dim(0));
         }
     }
 
@@ -70,20 +52,15 @@ public final class ObservationStatistics implements Stateful {
             return;
         }
         changed = false;
-        Tensor means = Tensor.zeros(DataType.FLOAT, Shape.of(row.length));
-        Tensor scales = means.copy();
-        for (int i = 0; i < row.length; i++) {
-            means.floats()[i] = (float) moments.mean(i);
-            scales.floats()[i] = (float) moments.inverseDeviation(i);
-        }
-        backend.write(mean(row.length), means);
-        backend.write(scale(row.length), scales);
+        normalizer.refresh();
+        backend.write(mean(row.length), normalizer.means());
+        backend.write(scale(row.length), normalizer.scales());
     }
 
     @Override
     public void sync(State state) {
-        state.sync("moments", moments);
-        changed = state.format() == 1 ? moments.count() > 0 : state.sync("changed", changed);
+        normalizer.sync(state);
+        changed = state.format() == 1 ? normalizer.count() > 0 : state.sync("changed", changed);
     }
 
     private static Variable mean(int size) {

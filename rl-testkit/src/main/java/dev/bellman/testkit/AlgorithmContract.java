@@ -18,7 +18,7 @@ import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.settings.Settings;
-import dev.bellman.core.store.Snapshot;
+import dev.bellman.store.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,10 +34,10 @@ import org.junit.jupiter.api.Test;
 public abstract class AlgorithmContract {
     private static final int COPIES = 2;
     private static final List<Space<?>> OBSERVATIONS =
-            List.of(new Discrete(Forks.STATES), Box.of(-1, 1, 4), Box.of(-1, 1, 2, 3), Bytes.of(5), Bytes.of(6, 6, 3));
-    private static final List<ActionSpace<?>> ACTIONS = List.of(new Discrete(Forks.ACTIONS), Box.of(-1, 1, 2));
+            List.of(new Discrete(ToyMdp.STATES), Box.of(-1, 1, 4), Box.of(-1, 1, 2, 3), Bytes.of(5), Bytes.of(6, 6, 3));
+    private static final List<ActionSpace<?>> ACTIONS = List.of(new Discrete(ToyMdp.ACTIONS), Box.of(-1, 1, 2));
 
-    private final List<Apprentice> started = new ArrayList<>();
+    private final List<AgentHarness> started = new ArrayList<>();
 
     /** The algorithm under test. */
     protected abstract AlgorithmProvider<?> provider();
@@ -59,7 +59,7 @@ public abstract class AlgorithmContract {
 
     @AfterEach
     final void closeLearners() {
-        started.forEach(Apprentice::close);
+        started.forEach(AgentHarness::close);
         started.clear();
     }
 
@@ -67,8 +67,8 @@ public abstract class AlgorithmContract {
     public void trainsInEverySpaceThatItAccepts() {
         for (Task task : tasks()) {
             assertThatCode(() -> {
-                        Apprentice apprentice = start(task, Forks.Way.OPEN).train(steps() / 4);
-                        assertThat(apprentice.policy().shape()).isEqualTo(Shape.of(Forks.STATES, task.actionCount()));
+                        AgentHarness harness = start(task, ToyMdp.Way.OPEN).train(steps() / 4);
+                        assertThat(harness.policy().shape()).isEqualTo(Shape.of(ToyMdp.STATES, task.actionCount()));
                     })
                     .as("Training on %s; if the algorithm cannot, misfit should say so", task)
                     .doesNotThrowAnyException();
@@ -82,25 +82,25 @@ public abstract class AlgorithmContract {
                 .map(Task::withMasks);
         masked.filter(this::fits)
                 .limit(2)
-                .forEach(task -> start(task, Forks.Way.OPEN).train(steps() / 4));
+                .forEach(task -> start(task, ToyMdp.Way.OPEN).train(steps() / 4));
     }
 
     @Test
     public void learnsToWaitForALargerReward() {
         requireSeeksPrize(
-                Forks.Way.OPEN, true, "Does policy() read the variables that are trained, and publish() write them?");
+                ToyMdp.Way.OPEN, true, "Does policy() read the variables that are trained, and publish() write them?");
     }
 
     @Test
     public void countsNoValueAfterATermination() {
-        requireSeeksPrize(Forks.Way.TERMINATED, false, "A terminated step's target is its reward alone");
+        requireSeeksPrize(ToyMdp.Way.TERMINATED, false, "A terminated step's target is its reward alone");
     }
 
     /** A method that learns no values cannot pass this, and overrides it. */
     @Test
     public void countsTheValueAfterATruncation() {
         requireSeeksPrize(
-                Forks.Way.TRUNCATED, true, "A truncated step's target includes the value of nextObservations");
+                ToyMdp.Way.TRUNCATED, true, "A truncated step's target includes the value of nextObservations");
     }
 
     @Test
@@ -110,30 +110,30 @@ public abstract class AlgorithmContract {
 
     @Test
     public void copiesWhatItKeeps() {
-        Apprentice apprentice = start();
+        AgentHarness harness = start();
         for (int taken = 0; taken < steps() / 4; taken += COPIES) {
-            apprentice.train(COPIES).takeNewBuffers();
+            harness.train(COPIES).takeNewBuffers();
         }
-        requireUsualOutcome(apprentice, "The loop reuses its buffers, so copy from them");
+        requireUsualOutcome(harness, "The loop reuses its buffers, so copy from them");
     }
 
     @Test
     public void isNotChangedByBeingWatched() {
-        Apprentice apprentice = start();
+        AgentHarness harness = start();
         for (int taken = 0; taken < steps() / 4; taken += COPIES) {
-            Learner learner = apprentice.train(COPIES).learner;
+            Learner learner = harness.train(COPIES).learner;
             learner.metrics();
             learner.summary();
             learner.publish();
             Snapshot.of(learner);
         }
-        requireUsualOutcome(apprentice, "metrics, summary, publish and saving must change no later result");
+        requireUsualOutcome(harness, "metrics, summary, publish and saving must change no later result");
     }
 
     @Test
     public void resumesExactlyFromSavedState() {
-        Apprentice unbroken = start();
-        Apprentice resumed = start();
+        AgentHarness unbroken = start();
+        AgentHarness resumed = start();
         // Each leg is a step longer than the last, so that stops fall at all points of rollouts and episodes.
         for (int left = steps() / 4, leg = COPIES; left > 0; left -= leg, leg += COPIES) {
             Snapshot snapshot = Snapshot.of(resumed.train(Math.min(leg, left)));
@@ -150,10 +150,10 @@ public abstract class AlgorithmContract {
 
     @Test
     public void neverPublishesAPolicyThatIsNotFinite() {
-        Apprentice apprentice = start().train(steps() / 4);
+        AgentHarness harness = start().train(steps() / 4);
         Throwable thrown = catchThrowable(() -> {
-            apprentice.train(steps() / 4, step -> Arrays.fill(step.rewards(), Float.NaN));
-            assertThat(Arrays.stream(ReferenceBackend.doubles(apprentice.policy())))
+            harness.train(steps() / 4, step -> Arrays.fill(step.rewards(), Float.NaN));
+            assertThat(Arrays.stream(ReferenceBackend.doubles(harness.policy())))
                     .allMatch(Double::isFinite);
         });
         assertThat(thrown == null || thrown instanceof BellmanException)
@@ -161,37 +161,37 @@ public abstract class AlgorithmContract {
                 .isTrue();
     }
 
-    private void requireSeeksPrize(Forks.Way way, boolean expected, String hint) {
-        Apprentice apprentice = start(tasks().getFirst(), way).train(steps());
-        Tensor policy = apprentice.policy();
-        for (int fork = 0; fork < Forks.FORKS; fork++) {
-            assertThat(apprentice.forks.seeksPrize(policy, fork))
+    private void requireSeeksPrize(ToyMdp.Way way, boolean expected, String hint) {
+        AgentHarness harness = start(tasks().getFirst(), way).train(steps());
+        Tensor policy = harness.policy();
+        for (int fork = 0; fork < ToyMdp.FORKS; fork++) {
+            assertThat(harness.mdp.seeksPrize(policy, fork))
                     .withFailMessage("After %d steps the policy takes the worse action. %s", steps(), hint)
                     .isEqualTo(expected);
         }
     }
 
-    private void requireUsualOutcome(Apprentice apprentice, String hint) {
-        assertThat(apprentice.learner.updates())
+    private void requireUsualOutcome(AgentHarness harness, String hint) {
+        assertThat(harness.learner.updates())
                 .as("The updates in a quarter of steps(); shorten the warm-up in settings()")
                 .isPositive();
-        assertThat(apprentice.outcome())
+        assertThat(harness.outcome())
                 .as(hint)
                 .isEqualTo(start().train(steps() / 4).outcome());
     }
 
     /** On vectors if it takes them, since these involve the most state. */
-    private Apprentice start() {
+    private AgentHarness start() {
         List<Task> tasks = tasks();
         Task task = tasks.stream()
                 .filter(each -> each.observations() instanceof Box)
                 .findFirst()
                 .orElse(tasks.getFirst());
-        return start(task, Forks.Way.OPEN);
+        return start(task, ToyMdp.Way.OPEN);
     }
 
-    private Apprentice start(Task task, Forks.Way way) {
-        started.add(new Apprentice(create(provider(), task), task, way, backend()));
+    private AgentHarness start(Task task, ToyMdp.Way way) {
+        started.add(new AgentHarness(create(provider(), task), task, way, backend()));
         return started.getLast();
     }
 

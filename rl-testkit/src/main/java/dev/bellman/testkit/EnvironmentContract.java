@@ -1,9 +1,9 @@
 package dev.bellman.testkit;
 
 import dev.bellman.api.env.Environment;
-import dev.bellman.core.check.Checker;
-import dev.bellman.core.check.Fault;
-import dev.bellman.core.check.Verdict;
+import dev.bellman.tools.check.Checker;
+import dev.bellman.tools.check.Fault;
+import dev.bellman.tools.check.Verdict;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;

@@ -13,7 +13,7 @@ import dev.bellman.api.memory.ReplayMemory;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
-import dev.bellman.core.store.Snapshot;
+import dev.bellman.store.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

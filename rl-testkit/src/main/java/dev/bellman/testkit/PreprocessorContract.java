@@ -11,7 +11,7 @@ import dev.bellman.api.preprocess.Preprocessor.Filter;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Tensor;
-import dev.bellman.core.store.Snapshot;
+import dev.bellman.store.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -52,7 +52,7 @@ class AlgorithmContractTest {
         }
     }
 
-    private static final Variable TABLE = new Variable("table", Shape.of(Forks.STATES, Forks.ACTIONS));
+    private static final Variable TABLE = new Variable("table", Shape.of(ToyMdp.STATES, ToyMdp.ACTIONS));
 
     @ParameterizedTest
     @EnumSource
@@ -139,7 +139,7 @@ class AlgorithmContractTest {
         @Override
         public void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {
             Tensor heeded = fault == Fault.IGNORES_MASKS ? null : masks;
-            Arrays.setAll(actions.ints(), copy -> Choices.uniform(Forks.ACTIONS, heeded, copy, random));
+            Arrays.setAll(actions.ints(), copy -> Choices.uniform(ToyMdp.ACTIONS, heeded, copy, random));
         }
 
         @Override
@@ -150,12 +150,12 @@ class AlgorithmContractTest {
                 int next = step.nextObservations().ints()[copy];
                 boolean last = fault == Fault.IS_SHORTSIGHTED
                         || (fault == Fault.TRUNCATION_TERMINATES ? step.ended(copy) : step.terminated()[copy]);
-                float future = values.floats()[next * Forks.ACTIONS + Choices.best(values, null, next)];
+                float future = values.floats()[next * ToyMdp.ACTIONS + Choices.best(values, null, next)];
                 float target = step.rewards()[copy] + (last && fault != Fault.IGNORES_TERMINATION ? 0 : 0.9f * future);
                 if (fault != Fault.PUBLISHES_NAN) {
                     DivergenceException.requireFinite("a target", target);
                 }
-                int entry = step.observations().ints()[copy] * Forks.ACTIONS
+                int entry = step.observations().ints()[copy] * ToyMdp.ACTIONS
                         + step.actions().ints()[copy];
                 values.floats()[entry] += 0.05f * (target - values.floats()[entry]);
                 updates++;

@@ -126,7 +126,10 @@ class MemoryContractTest {
             } else if (fault == Fault.WRAPS_AROUND) {
                 batch.returns().floats()[0] = 6 + 0.9f * 3;
             } else if (fault == Fault.ONLY_FLOATS && batch.observations().type() != DataType.FLOAT) {
-                batch.observations().segment().fill((byte) 0);
+                batch.observations()
+                        .set(Tensor.zeros(
+                                batch.observations().type(),
+                                batch.observations().shape()));
             }
         }
 

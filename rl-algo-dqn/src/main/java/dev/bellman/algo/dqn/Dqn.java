@@ -9,21 +9,13 @@ import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Parameters;
 import dev.bellman.api.graph.Variable;
 import dev.bellman.api.tensor.Shape;
-import dev.bellman.nn.Initializers;
 import dev.bellman.nn.Trunk;
 import dev.bellman.nn.ValueLearning;
+import dev.bellman.nn.ValueOffset;
 
 /** The Q-network, which gives the values of all actions in one pass. */
 record Dqn(DqnSettings settings, Task task, Trunk trunk) implements Algorithm {
     static final String ONLINE = "online";
-
-    private static final String OFFSET_NAME = "offset";
-
-    /**
-     * The level common to all values, which follows the mean TD error rather than the optimizer. Left to the hidden layers, a
-     * level far from 0 grows with the distance from familiar states, so where every step costs, the agent shuns all that is new.
-     */
-    static final Variable OFFSET = new Variable(ONLINE + "/" + OFFSET_NAME, Shape.SCALAR);
 
     /** The reward that the networks count as 1. */
     static final Variable REWARD_UNIT = new Variable("rewards/unit", Shape.SCALAR);
@@ -52,11 +44,6 @@ record Dqn(DqnSettings settings, Task task, Trunk trunk) implements Algorithm {
         if (settings.dueling()) {
             values = ValueLearning.dueling(trunk.head(parameters.child("state"), features, 1, 1), values);
         }
-        if (settings.offsetRate() == 0) {
-            return values;
-        }
-        return values.plus(parameters
-                .get(OFFSET_NAME, Shape.SCALAR, Initializers.constant(0))
-                .broadcast(values.shape()));
+        return new ValueOffset(settings.offsetRate()).addTo(values, parameters);
     }
 }

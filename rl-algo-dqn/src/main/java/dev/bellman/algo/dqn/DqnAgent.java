@@ -17,11 +17,13 @@ import dev.bellman.nn.Forward;
 import dev.bellman.nn.ObservationStatistics;
 import dev.bellman.nn.RewardScale;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Acts epsilon-greedily, remembers, and decides when to update. */
 final class DqnAgent implements Agent {
+    /** A network that has long predicted rewards this many times too small for its unit has lost the means to learn them. */
+    private static final double UNIT_COLLAPSE = 1000;
+
     private final DqnSettings settings;
     private final Task task;
     private final NetworkBackend backend;
@@ -160,13 +162,7 @@ final class DqnAgent implements Agent {
     }
 
     private void learnAtOnce(Transitions transitions) {
-        batch.observations().set(transitions.observations());
-        batch.actions().set(transitions.actions());
-        batch.nextObservations().set(transitions.nextObservations());
-        Tensor masks = batch.nextMasks();
-        if (masks != null) {
-            masks.set(Objects.requireNonNull(transitions.nextMasks()));
-        }
+        batch.columns().setRows(0, transitions.columns(), 0, batch.size());
         for (int copy = 0; copy < batch.size(); copy++) {
             batch.returns().floats()[copy] = transitions.rewards()[copy];
             batch.discounts().floats()[copy] = transitions.terminated()[copy] ? 0 : (float) settings.gamma();
@@ -185,6 +181,9 @@ final class DqnAgent implements Agent {
         float unit = rewardScale.unit();
         // A write makes the host wait for a GPU, so small changes gather first.
         if (Math.abs(unit - rewardUnit.floats()[0]) > unit / 100) {
+            if (unit < rewardUnit.floats()[0] / UNIT_COLLAPSE && updates() > 0) {
+                update.restart();
+            }
             rewardUnit.floats()[0] = unit;
             backend.write(Dqn.REWARD_UNIT, rewardUnit);
         }

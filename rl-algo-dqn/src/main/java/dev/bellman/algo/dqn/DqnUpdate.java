@@ -12,12 +12,14 @@ import dev.bellman.nn.Losses;
 import dev.bellman.nn.Objective;
 import dev.bellman.nn.Optimizer;
 import dev.bellman.nn.ValueLearning;
+import dev.bellman.nn.ValueOffset;
 import org.jspecify.annotations.Nullable;
 
 /** The compiled update on a batch of transitions, and the target network that it reads. */
 final class DqnUpdate {
     private final Optimizer optimizer;
     private final Node errors;
+    private final Runnable initialize;
     private final @Nullable Routine moveTarget;
 
     /** Also gives the networks their first weights. */
@@ -54,22 +56,21 @@ final class DqnUpdate {
         Objective objective = Objective.minimize(losses.times(weights).mean(), online)
                 .reporting("train/mean_value", meanValue)
                 .returning(errors);
-        if (settings.offsetRate() > 0) {
-            Node shift = errors.times(weights).mean().times(settings.offsetRate());
-            objective = objective.assigning(Dqn.OFFSET, Dqn.OFFSET.read().plus(shift));
-        }
+        objective = new ValueOffset(settings.offsetRate())
+                .follow(objective, online, errors.times(weights).mean());
         optimizer = new Optimizer(settings.optimizer(), objective, inputs, backend);
 
-        online.initialize(backend, resources.random("weights"));
-        if (hasTarget) {
-            Routine copy = backend.compile(ValueLearning.follow(target, online, 1));
-            copy.run();
-            moveTarget = settings.targetMix() == 1
-                    ? copy
-                    : backend.compile(ValueLearning.follow(target, online, settings.targetMix()));
-        } else {
-            moveTarget = null;
-        }
+        Routine copy = hasTarget ? backend.compile(ValueLearning.follow(target, online, 1)) : null;
+        moveTarget = copy == null || settings.targetMix() == 1
+                ? copy
+                : backend.compile(ValueLearning.follow(target, online, settings.targetMix()));
+        initialize = () -> {
+            online.initialize(backend, resources.random("weights"));
+            if (copy != null) {
+                copy.run();
+            }
+        };
+        initialize.run();
     }
 
     Optimizer optimizer() {
@@ -79,6 +80,12 @@ final class DqnUpdate {
     /** The TD error of each row in the latest step. */
     float[] errors() {
         return optimizer.result(errors).floats();
+    }
+
+    /** Goes back to the first weights. */
+    void restart() {
+        initialize.run();
+        optimizer.rescale(0);
     }
 
     void moveTarget() {

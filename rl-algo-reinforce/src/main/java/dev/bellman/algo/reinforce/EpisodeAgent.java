@@ -4,10 +4,12 @@ import dev.bellman.api.State;
 import dev.bellman.api.agent.Resources;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
+import dev.bellman.api.tensor.Batch;
 import dev.bellman.nn.AdvantageEstimator;
 import dev.bellman.nn.Inputs;
 import dev.bellman.nn.Objective;
 import dev.bellman.nn.Optimizer;
+import dev.bellman.nn.RolloutBuffer;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,36 +27,34 @@ final class EpisodeAgent extends OnPolicyAgent {
     private static final double HANDOVER = 0.2;
 
     private final ReinforceSettings settings;
-    private final List<Steps> underWay;
-    private final Steps finished;
+    private final List<RolloutBuffer> underWay;
+    private final RolloutBuffer finished;
     private final AdvantageEstimator estimator;
-    private final Batch batch;
+    private final Batch chunk;
     private final Optimizer optimizer;
-    private Targets targets = Targets.allocate(CHUNK_STEPS);
+
     private int episodes;
 
     EpisodeAgent(ActorCritic algorithm, ReinforceSettings settings, Resources resources) {
         super(algorithm, resources);
         Task task = algorithm.task();
         this.settings = settings;
-        underWay =
-                Stream.generate(() -> new Steps(task, 1)).limit(task.copies()).toList();
-        finished = new Steps(task, CHUNK_STEPS);
+        underWay = Stream.generate(() -> newBuffer(1)).limit(task.copies()).toList();
+        finished = newBuffer(CHUNK_STEPS);
         estimator = new AdvantageEstimator(settings.gamma(), 1, 1);
-        batch = Batch.allocate(task, CHUNK_STEPS);
+        chunk = finished.newMinibatch(CHUNK_STEPS);
         Inputs inputs = new Inputs();
-        Objective objective = PolicyObjective.of(algorithm, batch, null, actor.barrierWeight, inputs);
+        Objective objective = algorithm.objective(chunk, null, barrierWeight, inputs);
         optimizer = Optimizer.accumulating(settings.optimizer(), objective, inputs, resources.backend());
     }
 
     @Override
     public void observe(Transitions transitions) {
-        actor.observe(transitions);
+        estimateStep(transitions, copy -> underWay.get(copy).size() + 1 == settings.maxEpisodeSteps());
         for (int copy = 0; copy < transitions.size(); copy++) {
-            Steps episode = underWay.get(copy);
-            boolean ends = transitions.ended(copy) || episode.size() + 1 == settings.maxEpisodeSteps();
-            actor.record(transitions, copy, ends, episode);
-            if (ends) {
+            RolloutBuffer episode = underWay.get(copy);
+            episode.add(copy, 1, transitions.columns(), estimates);
+            if (estimates.flags(RolloutBuffer.ENDS)[copy]) {
                 finished.drain(episode);
                 episodes++;
             }
@@ -71,7 +71,7 @@ final class EpisodeAgent extends OnPolicyAgent {
         if (updates() > 0) {
             return;
         }
-        for (Steps episode : underWay) {
+        for (RolloutBuffer episode : underWay) {
             episode.cutShort(1);
             finished.drain(episode);
         }
@@ -97,23 +97,22 @@ final class EpisodeAgent extends OnPolicyAgent {
 
     private void update() {
         int total = finished.size();
-        if (targets.order().length < total) {
-            targets = Targets.allocate(total + total / 2);
+        float shift = beginRound(finished, estimator, HANDOVER);
+        // Left at the old offset, these steps would ask for the same correction again, and it would swing ever wider.
+        for (RolloutBuffer episode : underWay) {
+            float[] values = episode.columns().floats(RolloutBuffer.VALUES);
+            for (int row = 0; row < episode.size(); row++) {
+                values[row] += shift;
+            }
         }
-        float oldOffset = actor.offset();
-        actor.estimate(finished, estimator, HANDOVER, targets, optimizer);
-        // Left at the old offset, these steps would ask for the same correction again, and the offset would swing ever
-        // wider.
-        underWay.forEach(episode -> episode.raiseValues(actor.offset() - oldOffset));
-        double spread = actor.normalize(targets.advantages(), total);
+        double spread = normalize(finished.columns(), total);
         for (int from = 0; from < total; from += CHUNK_STEPS) {
-            batch.weigh(batch.fill(finished, targets, from), total);
+            finished.fill(chunk, from, total);
             if (from + CHUNK_STEPS < total) {
                 optimizer.accumulate();
             }
         }
-        optimizer.step(actor.steps(), spread);
-        actor.boundDeviations();
-        optimizer.requireFinite();
+        optimizer.step(steps(), spread);
+        endRound();
     }
 }

@@ -1,26 +1,185 @@
 package dev.bellman.algo.reinforce;
 
+import dev.bellman.api.Rng;
 import dev.bellman.api.State;
 import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Resources;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.agent.Transitions;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.backend.Routine;
+import dev.bellman.api.graph.Graph;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.tensor.Batch;
+import dev.bellman.api.tensor.Columns;
 import dev.bellman.api.tensor.Tensor;
+import dev.bellman.nn.AdvantageEstimator;
+import dev.bellman.nn.AdvantageScale;
+import dev.bellman.nn.Distribution;
+import dev.bellman.nn.Forward;
+import dev.bellman.nn.ObservationStatistics;
 import dev.bellman.nn.Optimizer;
+import dev.bellman.nn.PolicyLearning;
+import dev.bellman.nn.RewardScale;
+import dev.bellman.nn.RolloutBuffer;
+import dev.bellman.nn.ValueOffset;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the agents share: an actor that collects steps, and an optimizer that learns from them. */
+/** What the three methods share: sampling actions, estimating each step's value, and turning rewards into advantages. */
 abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, RolloutAgent {
-    final Actor actor;
+    private static final double UNIT_JUMP = 2;
 
+    /** Where rare rewards decide, a policy that is already certain would take too long to learn of them. */
+    private static final float BARRIER_WEIGHT = 0.002f;
+
+    final Tensor barrierWeight = Tensor.scalar(0);
+
+    /** What the networks made of each copy's latest step. */
+    final Batch estimates;
+
+    private final Task task;
+    private final PolicySettings settings;
+    private final Node observationsInput;
+    private final Node values;
+    private final Routine acting;
+    private final Forward valuing;
+    private final Distribution policy;
+    private final Optional<Routine> boundDeviations;
+    private final Rng random;
+    private final ObservationStatistics statistics;
+    private final RewardScale rewardScale;
+    private final AdvantageScale advantageScale = new AdvantageScale();
+    private long steps;
+    private float unit = 1;
+    private float offset;
+    private double explainedVariance;
+
+    /** Also gives the networks their first weights. */
     OnPolicyAgent(ActorCritic algorithm, Resources resources) {
-        actor = new Actor(algorithm, resources);
+        NetworkBackend backend = resources.backend();
+        task = algorithm.task();
+        settings = algorithm.settings();
+        estimates = RolloutBuffer.estimates(task.copies());
+        observationsInput = task.observations().input("observations", task.copies());
+        ActorCritic.Pass pass = algorithm.pass(observationsInput);
+        values = pass.values();
+        acting = backend.compile(new Graph(
+                Stream.concat(pass.head().outputs().stream(), Stream.of(values)).toList(), List.of()));
+        valuing = new Forward(backend, observationsInput, _ -> values);
+        pass.parameters().initialize(backend, resources.random("weights"));
+        policy = Distribution.of(pass.head(), task.actions());
+        boundDeviations = algorithm.deviationBounds().map(backend::compile);
+        random = resources.random("actions");
+        statistics = algorithm.trunk().statistics(backend);
+        rewardScale = new RewardScale(task.copies(), settings.gamma());
     }
 
     abstract Optimizer optimizer();
 
+    final RolloutBuffer newBuffer(int capacity) {
+        return new RolloutBuffer(
+                Transitions.allocate(task.withCopies(1)).columns().with(RolloutBuffer.estimates(1)), capacity);
+    }
+
     @Override
     public final void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {
-        actor.act(observations, masks, actions);
+        acting.bind(observationsInput, observations);
+        acting.run();
+        policy.load(acting);
+        float[] acted = acting.result(values).floats();
+        float[] estimated = estimates.floats(RolloutBuffer.VALUES);
+        for (int copy = 0; copy < estimated.length; copy++) {
+            policy.sample(copy, masks, random, actions);
+            estimated[copy] = offset + acted[copy];
+        }
+    }
+
+    /** Completes the {@link #estimates} of a step. A copy's trace stops where its episode ends, and where {@code cuts} says. */
+    final void estimateStep(Transitions transitions, IntPredicate cuts) {
+        steps += transitions.size();
+        statistics.add(transitions.observations());
+        if (settings.scaleRewards()) {
+            rewardScale.add(transitions);
+        }
+        float[] logProbabilities = estimates.floats(RolloutBuffer.LOG_PROBABILITIES);
+        boolean[] ends = estimates.flags(RolloutBuffer.ENDS);
+        float[] endValues = estimates.floats(RolloutBuffer.END_VALUES);
+        float[] nextValues = null;
+        for (int copy = 0; copy < transitions.size(); copy++) {
+            logProbabilities[copy] = policy.logProbability(copy, transitions.actions());
+            ends[copy] = transitions.ended(copy) || cuts.test(copy);
+            endValues[copy] = 0;
+            if (ends[copy] && !transitions.terminated()[copy]) {
+                nextValues = nextValues == null
+                        ? valuing.apply(transitions.nextObservations()).floats()
+                        : nextValues;
+                endValues[copy] = offset + nextValues[copy];
+            }
+        }
+    }
+
+    /**
+     * Begins a round of learning: fills the buffer's advantages and returns, and brings the scales and the {@link ValueOffset} up to date.
+     *
+     * @param handover the share of the network's mean output that the offset takes over, beside the mean advantage
+     * @return how far the offset moved
+     */
+    final float beginRound(RolloutBuffer buffer, AdvantageEstimator estimator, double handover) {
+        refreshScales();
+        int size = buffer.size();
+        float[] rewards = buffer.columns().floats(Columns.REWARDS);
+        for (int i = 0; i < size; i++) {
+            rewards[i] = (float) (rewardScale.adjust(rewards[i]) / unit);
+        }
+        float[] advantages = buffer.estimate(estimator);
+        float[] estimated = buffer.columns().floats(RolloutBuffer.VALUES);
+        float before = offset;
+        // Of a single step's error, the offset would leave the network nothing to learn from.
+        if (settings.baseline() && size > 1) {
+            double networkLevel = PolicyLearning.mean(estimated, size) - offset;
+            offset = new ValueOffset(settings.offsetRate())
+                    .follow(offset, PolicyLearning.mean(advantages, size) + handover * networkLevel);
+        }
+        float[] returns = buffer.columns().floats(Columns.RETURNS);
+        for (int i = 0; i < size; i++) {
+            returns[i] = advantages[i] + estimated[i] - offset;
+        }
+        explainedVariance = PolicyLearning.explainedVariance(returns, advantages, size);
+        if (settings.scaleRewards()) {
+            advantageScale.add(advantages, size);
+        }
+        return offset - before;
+    }
+
+    /** Normalises a batch's advantages if the settings say so, and returns their {@link #spread}. */
+    final double normalize(Batch batch, int count) {
+        float[] advantages = batch.floats(RolloutBuffer.ADVANTAGES);
+        double spread = spread(batch, count);
+        if (settings.normalizeAdvantages() && settings.scaleRewards()) {
+            advantageScale.normalize(advantages, count);
+        } else if (settings.normalizeAdvantages()) {
+            PolicyLearning.normalize(advantages, count);
+        }
+        return spread;
+    }
+
+    /** How many times as widely a batch's advantages spread as usual. */
+    final double spread(Batch batch, int count) {
+        return settings.scaleRewards() ? advantageScale.spread(batch.floats(RolloutBuffer.ADVANTAGES), count) : 1;
+    }
+
+    final void endRound() {
+        boundDeviations.ifPresent(Routine::run);
+        optimizer().requireFinite();
+    }
+
+    final long steps() {
+        return steps;
     }
 
     @Override
@@ -32,7 +191,7 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
     public final Map<String, Double> metrics() {
         Map<String, Double> metrics = optimizer().metrics();
         if (updates() > 0) {
-            metrics.put("train/explained_variance", actor.explainedVariance());
+            metrics.put("train/explained_variance", explainedVariance);
         }
         return metrics;
     }
@@ -44,7 +203,26 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
 
     @Override
     public void sync(State state) {
-        state.sync("actor", actor);
+        State actor = state.child("actor");
+        steps = actor.sync("steps", steps);
+        offset = actor.sync("offset", offset);
+        explainedVariance = actor.sync("explained_variance", explainedVariance);
+        actor.sync("random", random);
+        actor.sync("observations", statistics);
+        actor.sync("rewards", rewardScale);
+        actor.sync("advantages", advantageScale);
+        unit = state.format() == 1 ? rewardScale.unit() : actor.sync("unit", unit);
         state.sync("optimizer", optimizer());
+    }
+
+    private void refreshScales() {
+        statistics.refresh();
+        float before = unit;
+        unit = rewardScale.unit();
+        // A rare reward that begins to count must be able to undo what was learned without it.
+        if (unit > UNIT_JUMP * before && updates() > 0) {
+            optimizer().rescale(before / unit);
+        }
+        barrierWeight.floats()[0] = rewardScale.isHeavyTailed() ? BARRIER_WEIGHT : 0;
     }
 }

@@ -1,10 +1,14 @@
 package dev.bellman.api.agent;
 
+import dev.bellman.api.tensor.Batch;
+import dev.bellman.api.tensor.Columns;
+import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One step of every environment copy, a row for each. The buffers are reused, so a reader copies what it keeps.
+ * One step of every environment copy, a row for each: a {@link Batch}, with its usual columns looked up. The buffers are reused,
+ * so a reader copies what it keeps.
  *
  * @param masks bytes {@code [copies, actions]}, 1 where an action was legal; null if the task has no masks
  * @param actions as the agent chose them; the environment got continuous ones clipped to their box
@@ -13,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param truncated the episode was cut here, and the next observation keeps its value
  * @param nextObservations the true next observations: never the first of the following episode
  * @param nextMasks the masks there; every row has a legal action, also after termination
+ * @param columns all of the above by their {@link Columns names}, and any others that the task has
  */
 @SuppressWarnings("ArrayRecordComponent") // The components are buffers, compared by identity.
 public record Transitions(
@@ -23,7 +28,52 @@ public record Transitions(
         boolean[] terminated,
         boolean[] truncated,
         Tensor nextObservations,
-        @Nullable Tensor nextMasks) {
+        @Nullable Tensor nextMasks,
+        Batch columns) {
+    /** The view of a batch that has the usual columns. */
+    public static Transitions of(Batch columns) {
+        return new Transitions(
+                columns.tensor(Columns.OBSERVATIONS),
+                columns.find(Columns.MASKS),
+                columns.tensor(Columns.ACTIONS),
+                columns.floats(Columns.REWARDS),
+                columns.flags(Columns.TERMINATED),
+                columns.flags(Columns.TRUNCATED),
+                columns.tensor(Columns.NEXT_OBSERVATIONS),
+                columns.find(Columns.NEXT_MASKS),
+                columns);
+    }
+
+    /** Over the caller's own buffers. */
+    public Transitions(
+            Tensor observations,
+            @Nullable Tensor masks,
+            Tensor actions,
+            float[] rewards,
+            boolean[] terminated,
+            boolean[] truncated,
+            Tensor nextObservations,
+            @Nullable Tensor nextMasks) {
+        this(
+                observations,
+                masks,
+                actions,
+                rewards,
+                terminated,
+                truncated,
+                nextObservations,
+                nextMasks,
+                Batch.of(rewards.length)
+                        .with(Columns.OBSERVATIONS, observations)
+                        .with(Columns.MASKS, masks)
+                        .with(Columns.ACTIONS, actions)
+                        .with(Columns.REWARDS, Tensor.ofFloats(Shape.of(rewards.length), rewards))
+                        .with(Columns.TERMINATED, terminated)
+                        .with(Columns.TRUNCATED, truncated)
+                        .with(Columns.NEXT_OBSERVATIONS, nextObservations)
+                        .with(Columns.NEXT_MASKS, nextMasks));
+    }
+
     public static Transitions allocate(Task task) {
         int rows = task.copies();
         return new Transitions(

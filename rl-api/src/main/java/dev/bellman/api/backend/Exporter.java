@@ -5,14 +5,13 @@ import dev.bellman.api.graph.Variable;
 import dev.bellman.api.tensor.Tensor;
 import java.util.List;
 import java.util.Map;
-import java.util.SequencedMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
 /** A {@link BackendProvider} that also writes graphs as ONNX files, which other programs can run. */
 public interface Exporter {
     /** A model's input nodes, and its outputs by name, both in order. The first axis of each counts the rows. */
-    record Ports(List<Node> inputs, SequencedMap<String, Node> outputs) {}
+    record Ports(List<Node> inputs, Map<String, Node> outputs) {}
 
     /**
      * A self-contained model that takes batches of any size. Its inputs have the names of the input nodes.

@@ -27,6 +27,11 @@ public interface NetworkBackend extends AutoCloseable {
     /** Where graphs run, for people: "cpu (AVX-512, 2 threads)", say. */
     String device();
 
+    /** Whether it computes on processor threads that are not the run's. Environments then do not step while it learns. */
+    default boolean hasOwnThreads() {
+        return true;
+    }
+
     /** What the user should be told once, such as why this backend is slower than it could be. */
     default List<String> notices() {
         return List.of();

@@ -12,7 +12,8 @@ import java.util.OptionalInt;
  * <p>An episode must follow from its seed and its actions alone. That is what lets a checkpoint restore it, by
  * replaying them. An environment whose episodes are too long for that implements {@link dev.bellman.api.Stateful}.
  *
- * <p>It may also implement {@link Masked}, {@link Rendered}, {@link Modelled}, {@link GridWorld} or {@link Benchmarked}.
+ * <p>It may also implement {@link Masked}, {@link Rendered}, {@link Modelled}, {@link GridWorld}, {@link Benchmarked} or
+ * {@link Vectorized}.
  *
  * @param <O> an observation: {@code Integer}, {@code float[]} or {@code byte[]}
  * @param <A> an action: {@code Integer} or {@code float[]}

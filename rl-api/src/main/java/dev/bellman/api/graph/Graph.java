@@ -58,10 +58,9 @@ public record Graph(List<Node> outputs, List<Update> updates) {
 
     /** Every variable that is read or written, in the order of their names. */
     public List<Variable> variables() {
-        Stream<Variable> read = nodes().stream()
-                .flatMap(
-                        node -> node.op() instanceof Op.Read(Variable variable) ? Stream.of(variable) : Stream.empty());
-        return Stream.concat(read, assignments().stream().map(Update.Assign::variable))
+        Stream<Variable> reads = nodes().stream()
+                .flatMap(node -> node.op() instanceof Op.Read read ? Stream.of(read.variable()) : Stream.empty());
+        return Stream.concat(reads, assignments().stream().map(Update.Assign::variable))
                 .distinct()
                 .sorted(Comparator.comparing(Variable::name))
                 .toList();

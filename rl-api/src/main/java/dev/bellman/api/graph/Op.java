@@ -100,7 +100,7 @@ public sealed interface Op {
     record StopGradient() implements Coarse {
         @Override
         public Node expand(List<Node> operands) {
-            return operands.getFirst();
+            return operands.get(0);
         }
     }
 
@@ -125,7 +125,7 @@ public sealed interface Op {
     record LogSoftmax() implements Coarse {
         @Override
         public Node expand(List<Node> operands) {
-            Node x = operands.getFirst();
+            Node x = operands.get(0);
             Node shifted = x.minus(x.rowMax().repeatColumns(x.dim(1)));
             return shifted.minus(shifted.exp().sum(1).log().repeatColumns(x.dim(1)));
         }
@@ -144,7 +144,7 @@ public sealed interface Op {
     record SumOfSquares() implements Coarse {
         @Override
         public Node expand(List<Node> operands) {
-            return operands.getFirst().square().sum();
+            return operands.get(0).square().sum();
         }
     }
 }

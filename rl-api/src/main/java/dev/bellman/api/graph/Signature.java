@@ -2,7 +2,6 @@ package dev.bellman.api.graph;
 
 import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
-import dev.bellman.api.tensor.Tensor;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -14,73 +13,96 @@ record Signature(DataType type, Shape shape) {
 
     private record Inference(Op op, List<Node> operands) {
         Signature result() {
-            return switch (op) {
-                case Op.Input input -> new Signature(input.type(), input.shape());
-                case Op.Constant(Tensor value) -> new Signature(value.type(), value.shape());
-                case Op.Reshape(Shape shape) -> {
-                    require(shape.size() == any(0).size());
-                    yield new Signature(operands.getFirst().type(), shape);
-                }
-                case Op.Transpose(List<Integer> axes) -> {
-                    require(axes.stream()
-                            .sorted()
-                            .toList()
-                            .equals(IntStream.range(0, any(0).rank()).boxed().toList()));
-                    yield new Signature(
-                            operands.getFirst().type(),
-                            Shape.of(axes.stream().mapToInt(any(0)::dim).toArray()));
-                }
-                case Op.ArgMax _ -> new Signature(DataType.INT, floats(0).without(-1));
-                default -> new Signature(DataType.FLOAT, floatResult());
-            };
+            if (op instanceof Op.Input input) {
+                return new Signature(input.type(), input.shape());
+            } else if (op instanceof Op.Constant constant) {
+                return new Signature(constant.value().type(), constant.value().shape());
+            } else if (op instanceof Op.Reshape reshape) {
+                require(reshape.shape().size() == any(0).size());
+                return new Signature(operands.get(0).type(), reshape.shape());
+            } else if (op instanceof Op.Transpose transpose) {
+                List<Integer> axes = transpose.axes();
+                require(axes.stream()
+                        .sorted()
+                        .toList()
+                        .equals(IntStream.range(0, any(0).rank()).boxed().toList()));
+                return new Signature(
+                        operands.get(0).type(),
+                        Shape.of(axes.stream().mapToInt(any(0)::dim).toArray()));
+            } else if (op instanceof Op.ArgMax) {
+                return new Signature(DataType.INT, floats(0).without(-1));
+            }
+            return new Signature(DataType.FLOAT, op instanceof Op.Coarse ? coarseShape() : simpleShape());
         }
 
-        private Shape floatResult() {
-            return switch (op) {
-                case Op.Read(Variable variable) -> variable.shape();
-                case Op.Unary _, Op.StopGradient _ -> floats(0);
-                case Op.Binary _, Op.ActivationGradient _ -> given(floats(0), floats(0), floats(0));
-                case Op.Select _ -> given(floats(0), floats(0), floats(0), floats(0));
-                case Op.ToFloat _ -> when(any(0), operands.getFirst().type() != DataType.FLOAT);
-                case Op.Broadcast(Shape shape) -> when(shape, broadcasts(floats(0), shape));
-                case Op.Concat _ ->
-                    when(
-                            matrix(0).with(1, matrix(0).dim(1) + matrix(1).dim(1)),
-                            matrix(0).dim(0) == matrix(1).dim(0));
-                case Op.Slice(int from, int to) -> {
-                    require(from >= 0 && from < to && to <= matrix(0).dim(1));
-                    yield matrix(0).with(1, to - from);
-                }
-                case Op.Sum(int axis) -> when(floats(0).without(axis), axis >= 0);
-                case Op.Max _ -> floats(0).without(-1);
-                case Op.OneHot(int count) -> ints(0).append(count);
-                case Op.Rows _ -> when(matrix(0).with(0, ints(1).size()), ints(1).rank() == 1);
-                case Op.MatMul(boolean left, boolean right) ->
-                    when(
-                            Shape.of(matrix(0).dim(left ? 1 : 0), matrix(1).dim(right ? 0 : 1)),
-                            matrix(0).dim(left ? 0 : 1) == matrix(1).dim(right ? 1 : 0));
-                case Op.Conv(Convolution c, Activation _) ->
-                    given(
-                            c.output(),
-                            c.images(),
-                            c.weights(),
-                            Shape.of(c.weights().dim(3)));
-                case Op.ConvImageGradient(Convolution c) -> given(c.images(), c.weights(), c.output());
-                case Op.ConvWeightGradient(Convolution c) -> given(c.weights(), c.images(), c.output());
-                case Op.Dense _ -> {
-                    int width = matrix(1).dim(1);
-                    yield given(
-                            matrix(0).with(1, width),
-                            matrix(0),
-                            Shape.of(matrix(0).dim(1), width),
-                            Shape.of(width));
-                }
-                case Op.LogSoftmax _ -> matrix(0);
-                case Op.Pick _ -> when(ints(1), ints(1).equals(matrix(0).without(1)));
-                case Op.SumOfSquares _ -> given(Shape.SCALAR, floats(0));
-                case Op.Input _, Op.Constant _, Op.Reshape _, Op.Transpose _, Op.ArgMax _ ->
-                    throw new AssertionError(op);
-            };
+        private Shape simpleShape() {
+            if (op instanceof Op.Read read) {
+                return read.variable().shape();
+            } else if (op instanceof Op.Unary) {
+                return floats(0);
+            } else if (op instanceof Op.Binary) {
+                return given(floats(0), floats(0), floats(0));
+            } else if (op instanceof Op.Select) {
+                return given(floats(0), floats(0), floats(0), floats(0));
+            } else if (op instanceof Op.ToFloat) {
+                return when(any(0), operands.get(0).type() != DataType.FLOAT);
+            } else if (op instanceof Op.Broadcast broadcast) {
+                return when(broadcast.shape(), broadcasts(floats(0), broadcast.shape()));
+            } else if (op instanceof Op.Concat) {
+                return when(
+                        matrix(0).with(1, matrix(0).dim(1) + matrix(1).dim(1)),
+                        matrix(0).dim(0) == matrix(1).dim(0));
+            } else if (op instanceof Op.Slice slice) {
+                require(slice.from() >= 0
+                        && slice.from() < slice.to()
+                        && slice.to() <= matrix(0).dim(1));
+                return matrix(0).with(1, slice.to() - slice.from());
+            } else if (op instanceof Op.Sum sum) {
+                return when(floats(0).without(sum.axis()), sum.axis() >= 0);
+            } else if (op instanceof Op.Max) {
+                return floats(0).without(-1);
+            } else if (op instanceof Op.OneHot oneHot) {
+                return ints(0).append(oneHot.count());
+            } else if (op instanceof Op.Rows) {
+                return when(matrix(0).with(0, ints(1).size()), ints(1).rank() == 1);
+            } else if (op instanceof Op.MatMul product) {
+                int left = product.transposeLeft() ? 1 : 0;
+                int right = product.transposeRight() ? 1 : 0;
+                return when(
+                        Shape.of(matrix(0).dim(left), matrix(1).dim(1 - right)),
+                        matrix(0).dim(1 - left) == matrix(1).dim(right));
+            } else if (op instanceof Op.Conv conv) {
+                Convolution c = conv.geometry();
+                return given(
+                        c.output(),
+                        c.images(),
+                        c.weights(),
+                        Shape.of(c.weights().dim(3)));
+            } else if (op instanceof Op.ConvImageGradient gradient) {
+                Convolution c = gradient.geometry();
+                return given(c.images(), c.weights(), c.output());
+            }
+            Convolution c = ((Op.ConvWeightGradient) op).geometry();
+            return given(c.weights(), c.images(), c.output());
+        }
+
+        private Shape coarseShape() {
+            if (op instanceof Op.StopGradient) {
+                return floats(0);
+            } else if (op instanceof Op.ActivationGradient) {
+                return given(floats(0), floats(0), floats(0));
+            } else if (op instanceof Op.Dense) {
+                int width = matrix(1).dim(1);
+                return given(
+                        matrix(0).with(1, width), matrix(0), Shape.of(matrix(0).dim(1), width), Shape.of(width));
+            } else if (op instanceof Op.LogSoftmax) {
+                return matrix(0);
+            } else if (op instanceof Op.Pick) {
+                return when(ints(1), ints(1).equals(matrix(0).without(1)));
+            } else if (op instanceof Op.SumOfSquares) {
+                return given(Shape.SCALAR, floats(0));
+            }
+            throw new AssertionError(op);
         }
 
         private static boolean broadcasts(Shape from, Shape to) {

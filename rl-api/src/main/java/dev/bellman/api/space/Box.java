@@ -60,7 +60,7 @@ public final class Box implements ActionSpace<float[]> {
     /** Moves each element of {@code value} into its bounds. */
     public void clip(float[] value) {
         for (int i = 0; i < low.length; i++) {
-            value[i] = Math.clamp(value[i], low[i], high[i]);
+            value[i] = Math.min(high[i], Math.max(value[i], low[i]));
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.bellman.api.tensor;
 
-import java.lang.foreign.MemorySegment;
-
 /**
  * A mutable, row-major array with a type and a shape. It shares its array with whoever made it or asks for it. In a batch,
  * the first axis counts the rows.
@@ -10,11 +8,10 @@ public final class Tensor {
     private final DataType type;
     private final Shape shape;
     private final Object array;
-    private final MemorySegment segment;
+
     private final int rowSize;
 
-    private Tensor(DataType type, Shape shape, Object array, MemorySegment segment) {
-        long length = segment.byteSize() / type.bytes();
+    private Tensor(DataType type, Shape shape, Object array, int length) {
         if (length != shape.size()) {
             throw new IllegalArgumentException(
                     "The shape " + shape + " needs " + shape.size() + " values, not " + length);
@@ -22,7 +19,7 @@ public final class Tensor {
         this.type = type;
         this.shape = shape;
         this.array = array;
-        this.segment = segment;
+
         this.rowSize = shape.rank() == 0 ? 1 : shape.size() / shape.dim(0);
     }
 
@@ -39,15 +36,15 @@ public final class Tensor {
     }
 
     public static Tensor ofFloats(Shape shape, float... values) {
-        return new Tensor(DataType.FLOAT, shape, values, MemorySegment.ofArray(values));
+        return new Tensor(DataType.FLOAT, shape, values, values.length);
     }
 
     public static Tensor ofInts(Shape shape, int... values) {
-        return new Tensor(DataType.INT, shape, values, MemorySegment.ofArray(values));
+        return new Tensor(DataType.INT, shape, values, values.length);
     }
 
     public static Tensor ofBytes(Shape shape, byte... values) {
-        return new Tensor(DataType.BYTE, shape, values, MemorySegment.ofArray(values));
+        return new Tensor(DataType.BYTE, shape, values, values.length);
     }
 
     public DataType type() {
@@ -75,9 +72,9 @@ public final class Tensor {
         return (byte[]) array;
     }
 
-    /** The same elements as raw memory. */
-    public MemorySegment segment() {
-        return segment;
+    /** The same array in another shape of the same size. */
+    public Tensor reshape(Shape other) {
+        return new Tensor(type, other, array, shape.size());
     }
 
     /** The element at a row-major index, whatever the type. */
@@ -99,6 +96,8 @@ public final class Tensor {
         if (rowSize == 1 && array instanceof int[] indexes) {
             // A block copy of one index would take a tenth of a tabular step.
             indexes[row] = source.ints()[sourceRow];
+        } else if (rowSize == 1 && array instanceof float[] numbers) {
+            numbers[row] = source.floats()[sourceRow];
         } else {
             setRows(row, source, sourceRow, 1);
         }

@@ -4,10 +4,10 @@ import dev.bellman.api.graph.Convolution;
 import dev.bellman.api.tensor.Shape;
 import java.util.Arrays;
 
-/** A convolution and its gradients: pads the images, and leaves the arithmetic to {@link Winograd} or {@link Windows}. */
+/** A convolution and its gradients: pads the images, and leaves the arithmetic to {@link Winograd} or {@link Im2col}. */
 final class Convolutions {
     /** A way to convolve images that need no padding. An epilogue runs on each finished range of a result. */
-    sealed interface Method permits Windows, Winograd {
+    sealed interface Method permits Im2col, Winograd {
         void forward(Images images, float[] weights, float[] bias, float[] output, Span epilogue);
 
         /** Takes the weights with their filters first. */
@@ -32,7 +32,7 @@ final class Convolutions {
                 .with(2, images.dim(2) + 2 * geometry.padWidth());
         Convolution plain =
                 new Convolution(padded, geometry.weights(), geometry.strideHeight(), geometry.strideWidth(), 0, 0);
-        method = Winograd.suits(geometry) ? new Winograd(program, plain) : new Windows(program, plain);
+        method = Winograd.suits(geometry) ? new Winograd(program, plain) : new Im2col(program, plain);
         filters = geometry.weights().dim(3);
         taps = geometry.weights().size() / filters;
     }

@@ -3,7 +3,6 @@ package dev.bellman.backend.cpu;
 import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /** Steps that move elements from one layout to another: transposes, broadcasts, slices, padding and conversions. */
@@ -70,15 +69,13 @@ final class Copies {
 
     /** Moves bytes or integers as they are. */
     static void raw(Program program, Slot source, Layout layout, Tensor target) {
-        long size = target.type().bytes();
         walk(program, layout, 0, Layout.of(target.shape()), 0, (from, sourceStride, to, targetStride, count) -> {
-            for (long i = 0; i < count; i++) {
-                MemorySegment.copy(
-                        source.get().segment(),
-                        (from + i * sourceStride) * size,
-                        target.segment(),
-                        (to + i * targetStride) * size,
-                        size);
+            for (int i = 0; i < count; i++) {
+                if (target.type() == DataType.BYTE) {
+                    target.bytes()[to + i * targetStride] = source.get().bytes()[from + i * sourceStride];
+                } else {
+                    target.ints()[to + i * targetStride] = source.get().ints()[from + i * sourceStride];
+                }
             }
         });
     }

@@ -1,5 +1,6 @@
 package dev.bellman.backend.cpu;
 
+import dev.bellman.api.ThreadPool;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.backend.Routine;
 import dev.bellman.api.graph.Graph;
@@ -12,22 +13,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The store of variables, and the threads that its routines share. */
 final class CpuBackend implements NetworkBackend {
     private final SortedMap<String, Variable> variables = new TreeMap<>();
     private final Map<String, float[]> store = new HashMap<>();
     private final Kernels kernels;
-    private final Workers workers;
+    private final ThreadPool pool;
+    private final boolean ownsPool;
+    private final @Nullable Scratch[] scratches;
 
     CpuBackend(Kernels kernels, int threads) {
+        this(kernels, new ThreadPool(threads), true);
+    }
+
+    CpuBackend(Kernels kernels, ThreadPool pool, boolean ownsPool) {
         this.kernels = kernels;
-        this.workers = new Workers(threads);
+        this.pool = pool;
+        this.ownsPool = ownsPool;
+        this.scratches = new Scratch[pool.threads()];
     }
 
     @Override
     public Routine compile(Graph graph) {
-        return new GraphCompiler(graph, this::data, new Program(kernels, workers.threads())).compile(workers);
+        return new GraphCompiler(graph, this::data, new Program(kernels, pool.threads())).compile(this::bind);
     }
 
     @Override
@@ -52,7 +62,7 @@ final class CpuBackend implements NetworkBackend {
 
     @Override
     public String device() {
-        int threads = workers.threads();
+        int threads = pool.threads();
         return "cpu (" + kernels.name() + (FloatMath.HAS_FMA ? ", " : ", no FMA, ") + threads
                 + (threads == 1 ? " thread)" : " threads)");
     }
@@ -64,7 +74,34 @@ final class CpuBackend implements NetworkBackend {
 
     @Override
     public void close() {
-        workers.close();
+        if (ownsPool) {
+            pool.close();
+        }
+    }
+
+    @Override
+    public boolean hasOwnThreads() {
+        return ownsPool;
+    }
+
+    /** What runs a step on the pool. */
+    private Runnable bind(ParallelStep step) {
+        ParallelStep.Work work = step.work();
+        if (step.parts() == 1) {
+            Scratch own = scratch(0);
+            return () -> work.run(0, own);
+        }
+        ThreadPool.Job job = (part, thread) -> work.run(part, scratch(thread));
+        return () -> pool.run(step.parts(), job);
+    }
+
+    private Scratch scratch(int thread) {
+        Scratch scratch = scratches[thread];
+        if (scratch == null) {
+            scratch = new Scratch(thread);
+            scratches[thread] = scratch;
+        }
+        return scratch;
     }
 
     private float[] data(Variable variable) {

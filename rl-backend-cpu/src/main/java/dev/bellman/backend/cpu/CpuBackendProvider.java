@@ -1,5 +1,6 @@
 package dev.bellman.backend.cpu;
 
+import dev.bellman.api.ThreadPool;
 import dev.bellman.api.backend.BackendProvider;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.plugin.NoSettings;
@@ -30,6 +31,11 @@ public final class CpuBackendProvider implements BackendProvider<NoSettings> {
     @Override
     public NetworkBackend create(NoSettings settings, int threads) {
         return new CpuBackend(Kernels.best(), threads);
+    }
+
+    @Override
+    public NetworkBackend create(NoSettings settings, ThreadPool pool) {
+        return new CpuBackend(Kernels.best(), pool, false);
     }
 
     @Override

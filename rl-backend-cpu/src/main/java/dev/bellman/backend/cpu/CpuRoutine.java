@@ -7,20 +7,23 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /** A compiled graph: steps to run in order. */
 final class CpuRoutine implements Routine {
     private final Map<Node, Slot> inputs;
     private final Map<Node, Tensor> outputs;
-    private final Step[] steps;
-    private final Workers workers;
+    private final Runnable[] steps;
     private final Set<Node> unbound;
 
-    CpuRoutine(Map<Node, Slot> inputs, Map<Node, Tensor> outputs, List<Step> steps, Workers workers) {
+    CpuRoutine(
+            Map<Node, Slot> inputs,
+            Map<Node, Tensor> outputs,
+            List<ParallelStep> steps,
+            Function<ParallelStep, Runnable> binder) {
         this.inputs = inputs;
         this.outputs = outputs;
-        this.steps = steps.toArray(Step[]::new);
-        this.workers = workers;
+        this.steps = steps.stream().map(binder).toArray(Runnable[]::new);
         this.unbound = new LinkedHashSet<>(inputs.keySet());
     }
 
@@ -41,8 +44,8 @@ final class CpuRoutine implements Routine {
         if (!unbound.isEmpty()) {
             throw new IllegalStateException(unbound.iterator().next().op() + " is not bound");
         }
-        for (Step step : steps) {
-            workers.run(step);
+        for (Runnable step : steps) {
+            step.run();
         }
     }
 

@@ -41,14 +41,14 @@ final class GraphCompiler {
         this.values = new Values(fusion);
     }
 
-    Routine compile(Workers workers) {
-        for (List<Phases.Lane> phase : Phases.of(fusion, program)) {
+    Routine compile(Function<ParallelStep, Runnable> binder) {
+        for (List<Phases.Branch> phase : Phases.of(fusion, program)) {
             if (phase.size() == 1) {
                 phase.getFirst()
                         .nodes
-                        .forEach(node -> place(node, program, workers).forEach(this::release));
+                        .forEach(node -> place(node, program, binder).forEach(this::release));
             } else {
-                placeSideBySide(phase, workers);
+                placeSideBySide(phase, binder);
             }
         }
         Map<Node, Tensor> outputs = new HashMap<>();
@@ -58,18 +58,18 @@ final class GraphCompiler {
                 .collect(Collectors.toSet());
         graph.updates().forEach(update -> update.operands().forEach(operand -> preserve(operand, written)));
         graph.updates().forEach(this::commit);
-        program.joinLanes();
-        return new CpuRoutine(inputs, outputs, program.steps(), workers);
+        program.joinBranches();
+        return new CpuRoutine(inputs, outputs, program.steps(), binder);
     }
 
-    /** A buffer from an earlier phase may be read by any lane, so it is free only when all have finished. */
-    private void placeSideBySide(List<Phases.Lane> phase, Workers workers) {
+    /** A buffer from an earlier phase may be read by any branch, so it is free only when all have finished. */
+    private void placeSideBySide(List<Phases.Branch> phase, Function<ParallelStep, Runnable> binder) {
         List<Node> shared = new ArrayList<>();
         for (int i = 0; i < phase.size(); i++) {
             Set<Node> own = new HashSet<>();
             for (Node node : phase.get(i).nodes) {
                 own.add(node);
-                for (Node finished : place(node, program.lane(i), workers)) {
+                for (Node finished : place(node, program.branch(i), binder)) {
                     if (own.contains(finished)) {
                         release(finished);
                     } else {
@@ -78,18 +78,18 @@ final class GraphCompiler {
                 }
             }
         }
-        program.joinLanes();
+        program.joinBranches();
         shared.forEach(this::release);
     }
 
     /** Adds the node's steps to {@code target}, and returns the nodes that are no longer needed. */
-    private List<Node> place(Node node, Program target, Workers workers) {
+    private List<Node> place(Node node, Program target, Function<ParallelStep, Runnable> binder) {
         if (node.operands().isEmpty()) {
             leaf(node, target);
         } else {
             new Lowering(target, values, fusion)
                     .frames(node)
-                    .ifPresentOrElse(frames -> values.put(node, frames), () -> compute(node, target, workers));
+                    .ifPresentOrElse(frames -> values.put(node, frames), () -> compute(node, target, binder));
         }
         return fusion.retire(node);
     }
@@ -125,7 +125,7 @@ final class GraphCompiler {
     }
 
     /** A broadcast of a constant runs once, now. */
-    private void compute(Node node, Program target, Workers workers) {
+    private void compute(Node node, Program target, Function<ParallelStep, Runnable> binder) {
         boolean constant = node.op() instanceof Op.Broadcast && constants.contains(fusion.owner(node.operand(0)));
         if (node.type() != DataType.FLOAT) {
             values.put(node, Slot.of(Tensor.zeros(node.type(), node.shape())));
@@ -138,8 +138,9 @@ final class GraphCompiler {
         new Lowering(target, values, fusion).lower(node);
         if (constant) {
             constants.add(node);
-            List<Step> added = target.steps().subList(before, target.steps().size());
-            added.forEach(workers::run);
+            List<ParallelStep> added =
+                    target.steps().subList(before, target.steps().size());
+            added.forEach(step -> binder.apply(step).run());
             added.clear();
         }
         target.releaseTemporaries();
@@ -206,7 +207,7 @@ final class GraphCompiler {
         }
     }
 
-    /** Small weights are updated in the lane that has their gradient in its cache. */
+    /** Small weights are updated in the branch that has their gradient in its cache. */
     private void descend(Update.Descent descent, Function<Optimizers, Span> rule) {
         Optimizers optimizers = new Optimizers(
                 store.apply(descent.weights()),

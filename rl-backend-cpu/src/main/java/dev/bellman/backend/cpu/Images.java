@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** A convolution's images: floats in a buffer, or frames that it turns into floats one image at a time, in cache. */
 final class Images {
     private final float @Nullable [] floats;
-    private final @Nullable Planes frames;
+    private final @Nullable ChannelsLast frames;
 
     Images(float[] floats) {
         this.floats = floats;
@@ -14,7 +14,7 @@ final class Images {
     }
 
     /** Only for a convolution that {@link Convolutions#takesFrames}. */
-    Images(Planes frames) {
+    Images(ChannelsLast frames) {
         this.floats = null;
         this.frames = frames;
     }
@@ -24,7 +24,7 @@ final class Images {
     }
 
     @Nullable
-    Planes frames() {
+    ChannelsLast frames() {
         return frames;
     }
 }

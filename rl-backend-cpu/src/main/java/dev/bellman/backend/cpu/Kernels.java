@@ -50,7 +50,7 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
     /** Likewise for {@link #narrowRows} rows of {@link #NARROW_VECTORS} vectors. */
     void narrow(Tile tile, int row);
 
-    /** A divisor of {@link SparseProduct#COLUMNS}. */
+    /** A divisor of {@link SparseGemm#COLUMNS}. */
     int sparseColumns();
 
     /** Likewise for one row of {@link #sparseColumns}, from at most {@link #SPARSE_DEPTH} terms, without those whose left factor is 0. */
@@ -84,10 +84,10 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
     void addProducts(float[] x, int xFrom, float[] y, int yFrom, int count, float[] sums);
 
     /** Maps cells to points. The mix's places count from {@code from} and {@code to}. */
-    void spread(Mix mix, float[] cells, int from, float[] points, int to);
+    void spread(WinogradTransform mix, float[] cells, int from, float[] points, int to);
 
     /** The transpose of {@link #spread}, added to what the cells hold if {@code adds}. */
-    void gather(Mix mix, float[] points, int from, float[] cells, int to, boolean adds);
+    void gather(WinogradTransform mix, float[] points, int from, float[] cells, int to, boolean adds);
 
     /** Adds {@code count} elements of one array to those of another. */
     void add(float[] source, int from, float[] target, int to, int count);

@@ -84,7 +84,7 @@ final class Lowering {
             case Op.Rows _ -> Lookups.rows(program, in(node, 0), first, values.slot(node.operand(1)), y);
             case Op.Pick _ -> Lookups.pick(program, in(node, 0), first.dim(1), values.slot(node.operand(1)), y);
             case Op.MatMul(boolean left, boolean right) ->
-                Products.add(
+                GemmLayouts.add(
                         program,
                         matrix(node, 0, left),
                         matrix(node, 1, right),
@@ -93,7 +93,7 @@ final class Lowering {
                         y,
                         epilogue);
             case Op.Dense(Activation activation) ->
-                Products.add(
+                GemmLayouts.add(
                         program,
                         matrix(node, 0, false),
                         matrix(node, 1, false),
@@ -131,7 +131,7 @@ final class Lowering {
     }
 
     /** The frames of a conversion that its users, all convolutions, can do an image at a time. */
-    Optional<Planes> frames(Node node) {
+    Optional<ChannelsLast> frames(Node node) {
         return node.op() instanceof Op.ToFloat(float scale) && fusion.onlyConvolved(node)
                 ? planes(node, scale)
                         .filter(planes -> planes.stackSize() == node.shape().size() / node.dim(0))
@@ -148,10 +148,10 @@ final class Lowering {
                                 program, values.slot(source), source.type(), layout(node), scale, y, shape));
     }
 
-    private Optional<Planes> planes(Node conversion, float scale) {
+    private Optional<ChannelsLast> planes(Node conversion, float scale) {
         Node source = fusion.absorbedBy(conversion).orElse(conversion).operand(0);
         return source.type() == DataType.BYTE
-                ? Planes.of(program.kernels(), values.slot(source), layout(conversion), scale)
+                ? ChannelsLast.of(program.kernels(), values.slot(source), layout(conversion), scale)
                 : Optional.empty();
     }
 
@@ -181,7 +181,7 @@ final class Lowering {
         return values.floats(node.operand(operand));
     }
 
-    private Products.Operand matrix(Node node, int operand, boolean transposed) {
-        return new Products.Operand(in(node, operand), node.operand(operand).shape(), transposed);
+    private GemmLayouts.Operand matrix(Node node, int operand, boolean transposed) {
+        return new GemmLayouts.Operand(in(node, operand), node.operand(operand).shape(), transposed);
     }
 }

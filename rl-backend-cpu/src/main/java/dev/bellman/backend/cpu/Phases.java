@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * the actor or the critic, than a part of every step: the threads meet less often, and data stays in one core's cache.
  */
 final class Phases {
-    /** Nodes that depend on no other lane of their phase. A phase of one lane shares out each of its steps instead. */
-    static final class Lane {
+    /** Nodes that depend on no other branch of their phase. A phase of one branch shares out each of its steps instead. */
+    static final class Branch {
         final List<Node> nodes = new ArrayList<>();
         private double cycles;
 
@@ -37,7 +37,7 @@ final class Phases {
     private static final double HANDOVER_CYCLES = 25_000;
 
     /** Past this, sharing each step is better, since it adapts to cores of unequal speed. */
-    private static final double LONGEST_LANE_CYCLES = 2_000_000;
+    private static final double LONGEST_BRANCH_CYCLES = 2_000_000;
 
     /** Keeps the search linear in the size of the graph. */
     private static final int LOOKAHEAD = 1_000;
@@ -53,20 +53,20 @@ final class Phases {
         this.pending = new LinkedHashSet<>(fusion.nodes());
     }
 
-    static List<List<Lane>> of(Fusion fusion, Program program) {
+    static List<List<Branch>> of(Fusion fusion, Program program) {
         Phases planner = new Phases(fusion, program);
-        List<List<Lane>> phases = new ArrayList<>();
+        List<List<Branch>> phases = new ArrayList<>();
         while (!planner.pending.isEmpty()) {
-            List<Lane> phase = planner.next();
-            phase.forEach(lane -> lane.nodes.forEach(planner.pending::remove));
+            List<Branch> phase = planner.next();
+            phase.forEach(branch -> branch.nodes.forEach(planner.pending::remove));
             phases.add(phase);
         }
         return phases;
     }
 
-    private List<Lane> next() {
+    private List<Branch> next() {
         List<Node> window = pending.stream().limit(LOOKAHEAD).toList();
-        Lane serial = new Lane();
+        Branch serial = new Branch();
         for (Node node : window) {
             if (program.threads() == 1
                     || (cycles(node) < LIGHT_CYCLES && Collections.disjoint(pending, fusion.operands(node)))) {
@@ -75,9 +75,9 @@ final class Phases {
             }
         }
         if (serial.nodes.isEmpty()) {
-            List<Lane> lanes = balance(branches(window));
-            if (pays(lanes)) {
-                return lanes;
+            List<Branch> balanced = balance(branches(window));
+            if (pays(balanced)) {
+                return balanced;
             }
             serial.nodes.add(window.getFirst());
         }
@@ -85,21 +85,21 @@ final class Phases {
     }
 
     /** A branch grows from each node that is ready, and ends where it would meet another. */
-    private List<Lane> branches(List<Node> window) {
-        List<Lane> branches = new ArrayList<>();
-        Map<Node, Lane> homes = new HashMap<>();
+    private List<Branch> branches(List<Node> window) {
+        List<Branch> branches = new ArrayList<>();
+        Map<Node, Branch> homes = new HashMap<>();
         for (Node node : window) {
-            Set<@Nullable Lane> sources = new HashSet<>();
+            Set<@Nullable Branch> sources = new HashSet<>();
             for (Node operand : fusion.operands(node)) {
                 if (pending.contains(operand)) {
                     sources.add(homes.get(operand));
                 }
             }
             if (sources.isEmpty()) {
-                branches.add(new Lane());
+                branches.add(new Branch());
                 sources.add(branches.getLast());
             }
-            Lane home = sources.iterator().next();
+            Branch home = sources.iterator().next();
             if (sources.size() == 1 && home != null) {
                 home.add(node, cycles(node));
                 homes.put(node, home);
@@ -108,31 +108,31 @@ final class Phases {
         return branches;
     }
 
-    private List<Lane> balance(List<Lane> branches) {
-        Comparator<Lane> byCycles = Comparator.comparingDouble(lane -> lane.cycles);
-        List<Lane> lanes = new ArrayList<>();
-        for (Lane branch : branches.stream().sorted(byCycles.reversed()).toList()) {
-            if (lanes.size() < program.threads()) {
-                lanes.add(branch);
+    private List<Branch> balance(List<Branch> branches) {
+        Comparator<Branch> byCycles = Comparator.comparingDouble(branch -> branch.cycles);
+        List<Branch> balanced = new ArrayList<>();
+        for (Branch branch : branches.stream().sorted(byCycles.reversed()).toList()) {
+            if (balanced.size() < program.threads()) {
+                balanced.add(branch);
             } else {
-                Lane shortest = Collections.min(lanes, byCycles);
+                Branch shortest = Collections.min(balanced, byCycles);
                 branch.nodes.forEach(node -> shortest.add(node, cycles(node)));
             }
         }
-        return lanes;
+        return balanced;
     }
 
-    private boolean pays(List<Lane> lanes) {
+    private boolean pays(List<Branch> balanced) {
         double longest = 0;
         double stepByStep = 0;
-        for (Lane lane : lanes) {
-            longest = Math.max(longest, lane.cycles);
-            for (Node node : lane.nodes) {
+        for (Branch branch : balanced) {
+            longest = Math.max(longest, branch.cycles);
+            for (Node node : branch.nodes) {
                 int parts = program.parts(cycles(node), program.threads());
                 stepByStep += cycles(node) / parts + (parts > 1 ? HANDOVER_CYCLES : 0);
             }
         }
-        return lanes.size() > 1 && longest < LONGEST_LANE_CYCLES && longest + HANDOVER_CYCLES < stepByStep;
+        return balanced.size() > 1 && longest < LONGEST_BRANCH_CYCLES && longest + HANDOVER_CYCLES < stepByStep;
     }
 
     private double cycles(Node node) {

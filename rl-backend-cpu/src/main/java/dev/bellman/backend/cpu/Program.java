@@ -14,9 +14,9 @@ final class Program {
     private static final int MAX_PARTS_PER_THREAD = 4;
     private static final int FLOATS_PER_LINE = 16;
 
-    private final List<Step> steps = new ArrayList<>();
+    private final List<ParallelStep> steps = new ArrayList<>();
     private final Buffers buffers = new Buffers();
-    private final List<Program> lanes = new ArrayList<>();
+    private final List<Program> branches = new ArrayList<>();
     private final List<float[]> temporaries = new ArrayList<>();
     private final Kernels kernels;
     private final int threads;
@@ -43,35 +43,35 @@ final class Program {
         return buffers;
     }
 
-    List<Step> steps() {
+    List<ParallelStep> steps() {
         return steps;
     }
 
-    /** A program for one thread, with buffers of its own, whose steps {@link #joinLanes} will run beside the others'. */
-    Program lane(int index) {
-        while (lanes.size() <= index) {
-            lanes.add(new Program(kernels, 1));
+    /** A program for one thread, with buffers of its own, whose steps {@link #joinBranches} will run beside the others'. */
+    Program branch(int index) {
+        while (branches.size() <= index) {
+            branches.add(new Program(kernels, 1));
         }
-        return lanes.get(index);
+        return branches.get(index);
     }
 
-    /** Moves the steps that the lanes have gathered into one step here, with a part for each lane. */
-    void joinLanes() {
-        Step.Work[] parts = lanes.stream()
-                .filter(lane -> !lane.steps.isEmpty())
+    /** Moves the steps that the branches have gathered into one step here, with a part for each branch. */
+    void joinBranches() {
+        ParallelStep.Work[] parts = branches.stream()
+                .filter(branch -> !branch.steps.isEmpty())
                 .map(Program::takeSteps)
-                .toArray(Step.Work[]::new);
+                .toArray(ParallelStep.Work[]::new);
         if (parts.length > 0) {
             add(parts.length, (part, scratch) -> parts[part].run(0, scratch));
         }
     }
 
     /** Removes the steps, and returns them as the work of one part. */
-    Step.Work takeSteps() {
-        Step[] taken = steps.toArray(Step[]::new);
+    ParallelStep.Work takeSteps() {
+        ParallelStep[] taken = steps.toArray(ParallelStep[]::new);
         steps.clear();
         return (_, scratch) -> {
-            for (Step step : taken) {
+            for (ParallelStep step : taken) {
                 for (int part = 0; part < step.parts(); part++) {
                     step.work().run(part, scratch);
                 }
@@ -98,8 +98,8 @@ final class Program {
         return Math.clamp((long) (cycles / MIN_PART_CYCLES), 1, Math.min(most, threads * perThread));
     }
 
-    void add(int parts, Step.Work work) {
-        steps.add(new Step(parts, work));
+    void add(int parts, ParallelStep.Work work) {
+        steps.add(new ParallelStep(parts, work));
     }
 
     /** Adds a step over the items from 0 to {@code count}. */

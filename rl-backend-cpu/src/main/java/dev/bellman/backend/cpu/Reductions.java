@@ -24,11 +24,11 @@ final class Reductions {
         if (axis == 0 && inner >= MIN_PRODUCT_COLUMNS) {
             Matrix ones = Matrix.allocate(1, count);
             Arrays.fill(ones.data, 1);
-            Product.add(
+            Gemm.add(
                     program,
                     ones,
                     Matrix.of(x, count, inner),
-                    Products.zeros(1, inner),
+                    GemmLayouts.zeros(1, inner),
                     Matrix.of(y, 1, inner),
                     Span.NONE);
             return;

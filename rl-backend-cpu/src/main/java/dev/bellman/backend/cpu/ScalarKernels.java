@@ -46,7 +46,7 @@ sealed class ScalarKernels implements Kernels permits UnfusedKernels {
 
     @Override
     public int sparseColumns() {
-        return SparseProduct.COLUMNS;
+        return SparseGemm.COLUMNS;
     }
 
     @Override
@@ -102,7 +102,7 @@ sealed class ScalarKernels implements Kernels permits UnfusedKernels {
     }
 
     @Override
-    public void spread(Mix mix, float[] cells, int from, float[] points, int to) {
+    public void spread(WinogradTransform mix, float[] cells, int from, float[] points, int to) {
         float[][] w = mix.weights;
         for (int i = 0; i < mix.cells.length * mix.length; i++) {
             int c = from + mix.cells[i / mix.length] + i % mix.length;
@@ -120,7 +120,7 @@ sealed class ScalarKernels implements Kernels permits UnfusedKernels {
     }
 
     @Override
-    public void gather(Mix mix, float[] points, int from, float[] cells, int to, boolean adds) {
+    public void gather(WinogradTransform mix, float[] points, int from, float[] cells, int to, boolean adds) {
         float[][] w = mix.weights;
         for (int i = 0; i < mix.cells.length * mix.length; i++) {
             int c = to + mix.cells[i / mix.length] + i % mix.length;

@@ -1,6 +1,6 @@
 package dev.bellman.backend.cpu;
 
-import static dev.bellman.backend.cpu.Mix.WAYS;
+import static dev.bellman.backend.cpu.WinogradTransform.WAYS;
 
 import dev.bellman.api.tensor.Shape;
 import java.util.Arrays;
@@ -48,10 +48,10 @@ final class Tiling {
     private final int rows;
     private final int rowStride;
     private final int abreast;
-    private final Mix down;
-    private final Mix lastDown;
-    private final Mix across;
-    private final Mix lastAcross;
+    private final WinogradTransform down;
+    private final WinogradTransform lastDown;
+    private final WinogradTransform across;
+    private final WinogradTransform lastAcross;
 
     /** For points that hold the tiles of as many images as {@code shape} has. Cells past an edge are zeros. */
     Tiling(Kernels kernels, Shape shape, int stride, Rule rule) {
@@ -127,20 +127,20 @@ final class Tiling {
         return Buffers.FIRST + (place * tilesDown + row) * tilesAcross * rowStride;
     }
 
-    private Mix down(int side) {
+    private WinogradTransform down(int side) {
         int[] bands = IntStream.range(0, WAYS).map(point -> point * band).toArray();
-        return new Mix(rule.basis, side, new int[1], band, new int[1], bands, band);
+        return new WinogradTransform(rule.basis, side, new int[1], band, new int[1], bands, band);
     }
 
     /** Has a place for each point of the way down, each of {@code count} tiles, and each line of a cell. */
-    private Mix across(int lines, int firstTile, int count, int side) {
+    private WinogradTransform across(int lines, int firstTile, int count, int side) {
         int run = cellSize / lines;
         int[] extents = {WAYS, count, lines};
         int[] cells = new Layout(extents, new int[] {band, rule.step * run, band / lines}, 0)
                 .offsets(firstTile * rule.step * run);
         int[] points = new Layout(extents, new int[] {0, rowStride, run}, 0).offsets(firstTile * rowStride);
         Arrays.setAll(points, place -> points[place] + origin(place / (count * lines) * WAYS));
-        return new Mix(
+        return new WinogradTransform(
                 rule.basis,
                 side,
                 cells,

@@ -3,7 +3,7 @@ package dev.bellman.backend.cpu;
 import org.jspecify.annotations.Nullable;
 
 /** Transposes a matrix of evenly spaced rows, in vectors where it is large enough. */
-final class Transposition implements Step.Work {
+final class Transposition implements ParallelStep.Work {
     private static final int STRIP = Shuffles.MAX_FLOATS / 16;
     private static final double VECTOR_CYCLES = 0.6;
     private static final double SCALAR_CYCLES = 1.8;

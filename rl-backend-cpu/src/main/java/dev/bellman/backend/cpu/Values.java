@@ -25,7 +25,7 @@ final class Values {
     }
 
     /** Says that a node has no buffer, since the convolutions that use it convert the frames themselves. */
-    void put(Node node, Planes planes) {
+    void put(Node node, ChannelsLast planes) {
         frames.put(node, new Images(planes));
     }
 

@@ -142,13 +142,13 @@ final class VectorKernels implements Kernels {
     }
 
     @Override
-    public void spread(Mix mix, float[] cells, int from, float[] points, int to) {
-        VectorMix.spread(mix, cells, from, points, to);
+    public void spread(WinogradTransform mix, float[] cells, int from, float[] points, int to) {
+        VectorWinograd.spread(mix, cells, from, points, to);
     }
 
     @Override
-    public void gather(Mix mix, float[] points, int from, float[] cells, int to, boolean adds) {
-        VectorMix.gather(mix, points, from, cells, to, adds);
+    public void gather(WinogradTransform mix, float[] points, int from, float[] cells, int to, boolean adds) {
+        VectorWinograd.gather(mix, points, from, cells, to, adds);
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.bellman.backend.cpu;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The innermost loops of a {@link SparseProduct}, over the terms whose bits are set. See {@link VectorTiles} for their form. */
+/** The innermost loops of a {@link SparseGemm}, over the terms whose bits are set. See {@link VectorTiles} for their form. */
 final class VectorRows {
     private static final VectorSpecies<Float> SPECIES = VectorKernels.SPECIES;
     private static final int LANES = SPECIES.length();

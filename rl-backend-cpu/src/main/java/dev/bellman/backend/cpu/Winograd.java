@@ -22,7 +22,7 @@ final class Winograd implements Convolutions.Method {
     private static final float[][] THREE_OUTPUTS = {{1, 0, 0}, {1, 1, 1}, {1, -1, 1}, {0, 0, 1}};
 
     /** The point (1, 1) enters every output once, so the bias is added there. */
-    private static final int BIAS_POINT = Mix.WAYS + 1;
+    private static final int BIAS_POINT = WinogradTransform.WAYS + 1;
 
     /** With more than this share of the plain sum's multiplications, the transforms do not pay. */
     private static final double MOST_WORK = 0.75;
@@ -31,14 +31,14 @@ final class Winograd implements Convolutions.Method {
     private static final int CHUNK_TILES = 56;
 
     /** One thread's buffers for a chunk of images. */
-    private final class Bench {
+    private final class Workspace {
         final float[] image = program.temporary(geometry.images().size() / batch);
         final float[] halfway = program.temporary(Math.max(imageTiling.halfwaySize(), outputTiling.halfwaySize()));
         final float[] imagePoints = program.temporary(imageTiling.pointsSize());
         final float[] outputPoints = program.temporary(outputTiling.pointsSize());
 
         void spreadImages(Images images, int chunk, Scratch scratch) {
-            Planes frames = images.frames();
+            ChannelsLast frames = images.frames();
             for (int i = 0; i < count(chunk); i++) {
                 if (frames == null) {
                     imageTiling.spread(images.floats(), chunk * chunkSize + i, halfway, imagePoints, i);
@@ -92,7 +92,7 @@ final class Winograd implements Convolutions.Method {
                 geometry.output().with(0, chunkSize),
                 1,
                 new Tiling.Rule(step == 3 ? THREE_OUTPUTS : TWO_OUTPUTS, step));
-        weightRule = new Tiling.Rule(step == 3 ? TWO_WEIGHTS : THREE_WEIGHTS, Mix.WAYS);
+        weightRule = new Tiling.Rule(step == 3 ? TWO_WEIGHTS : THREE_WEIGHTS, WinogradTransform.WAYS);
     }
 
     /** It rounds differently from the plain sum, so this follows neither from the machine nor from the size of the batch. */
@@ -103,8 +103,8 @@ final class Winograd implements Convolutions.Method {
         return c.strideWidth() == stride
                 && c.weights().dim(1) == size
                 && (size == 2 * stride || size == 3 * stride)
-                && stride * c.weights().dim(2) % Mix.GRAIN == 0
-                && c.weights().dim(3) % Mix.GRAIN == 0
+                && stride * c.weights().dim(2) % WinogradTransform.GRAIN == 0
+                && c.weights().dim(3) % WinogradTransform.GRAIN == 0
                 && (double) POINTS * tiles(c)
                         <= MOST_WORK
                                 * cells
@@ -118,23 +118,23 @@ final class Winograd implements Convolutions.Method {
         Shape shape = geometry.weights();
         Tiling weightTiling = weightTiling(Shape.of(1, shape.dim(0), shape.dim(1), shape.dim(2) * filters));
         float[] weightPoints = spread(weightTiling, weights, 1);
-        add(chunks, (bench, lane) -> {
+        add(chunks, (workspace, lane) -> {
             for (int point = 0; point < POINTS; point++) {
-                Matrix left = imageTiling.matrix(bench.imagePoints, point);
+                Matrix left = imageTiling.matrix(workspace.imagePoints, point);
                 int rows = left.rows.length;
-                Product.add(
+                Gemm.add(
                         lane,
                         left,
                         weightTiling.matrix(weightPoints, point).folded(filters),
-                        point == BIAS_POINT ? Matrix.repeating(bias, rows, filters) : Products.zeros(rows, filters),
-                        outputTiling.matrix(bench.outputPoints, point),
+                        point == BIAS_POINT ? Matrix.repeating(bias, rows, filters) : GemmLayouts.zeros(rows, filters),
+                        outputTiling.matrix(workspace.outputPoints, point),
                         Span.NONE);
             }
-            Step.Work products = lane.takeSteps();
+            ParallelStep.Work products = lane.takeSteps();
             return (chunk, scratch) -> {
-                bench.spreadImages(images, chunk, scratch);
+                workspace.spreadImages(images, chunk, scratch);
                 products.run(0, scratch);
-                bench.gather(outputTiling, bench.outputPoints, chunk, output, epilogue);
+                workspace.gather(outputTiling, workspace.outputPoints, chunk, output, epilogue);
             };
         });
     }
@@ -143,22 +143,22 @@ final class Winograd implements Convolutions.Method {
     public void imageGradient(float[] weights, float[] gradient, float[] result, Span epilogue) {
         Tiling weightTiling = filtersFirst();
         float[] weightPoints = spread(weightTiling, weights, filters);
-        add(chunks, (bench, lane) -> {
+        add(chunks, (workspace, lane) -> {
             for (int point = 0; point < POINTS; point++) {
-                Matrix sums = imageTiling.matrix(bench.imagePoints, point);
-                Product.add(
+                Matrix sums = imageTiling.matrix(workspace.imagePoints, point);
+                Gemm.add(
                         lane,
-                        outputTiling.matrix(bench.outputPoints, point),
+                        outputTiling.matrix(workspace.outputPoints, point),
                         weightTiling.matrix(weightPoints, point),
-                        Products.zeros(sums.rows.length, sums.columns),
+                        GemmLayouts.zeros(sums.rows.length, sums.columns),
                         sums,
                         Span.NONE);
             }
-            Step.Work products = lane.takeSteps();
+            ParallelStep.Work products = lane.takeSteps();
             return (chunk, scratch) -> {
-                bench.spreadOutputs(gradient, chunk);
+                workspace.spreadOutputs(gradient, chunk);
                 products.run(0, scratch);
-                bench.gather(imageTiling, bench.imagePoints, chunk, result, epilogue);
+                workspace.gather(imageTiling, workspace.imagePoints, chunk, result, epilogue);
             };
         });
     }
@@ -166,30 +166,30 @@ final class Winograd implements Convolutions.Method {
     @Override
     public float[] weightGradient(Images images, float[] gradient) {
         Tiling weightTiling = filtersFirst();
-        Shares shares = new Shares(program, chunks, geometry.weights().size());
+        PartialSums shares = new PartialSums(program, chunks, geometry.weights().size());
         int rows = chunkSize * tiles(geometry);
-        add(shares.count(), (bench, lane) -> {
+        add(shares.count(), (workspace, lane) -> {
             float[] weightPoints = program.temporary(weightTiling.pointsSize());
             Matrix transposed = Matrix.packed(program.temporary(Matrix.packedSize(filters, rows)), filters, rows);
             for (int point = 0; point < POINTS; point++) {
-                Transposition.add(lane, outputTiling.matrix(bench.outputPoints, point), transposed, null);
+                Transposition.add(lane, outputTiling.matrix(workspace.outputPoints, point), transposed, null);
                 Matrix sums = weightTiling.matrix(weightPoints, point);
-                Product.add(lane, transposed, imageTiling.matrix(bench.imagePoints, point), sums, sums, Span.NONE);
+                Gemm.add(lane, transposed, imageTiling.matrix(workspace.imagePoints, point), sums, sums, Span.NONE);
             }
-            Step.Work products = lane.takeSteps();
+            ParallelStep.Work products = lane.takeSteps();
             return (share, scratch) -> {
                 Arrays.fill(weightPoints, 0);
                 for (int chunk = shares.firstChunk(share); chunk < shares.firstChunk(share + 1); chunk++) {
                     if (count(chunk) < chunkSize) {
-                        Arrays.fill(bench.imagePoints, 0);
-                        Arrays.fill(bench.outputPoints, 0);
+                        Arrays.fill(workspace.imagePoints, 0);
+                        Arrays.fill(workspace.outputPoints, 0);
                     }
-                    bench.spreadImages(images, chunk, scratch);
-                    bench.spreadOutputs(gradient, chunk);
+                    workspace.spreadImages(images, chunk, scratch);
+                    workspace.spreadOutputs(gradient, chunk);
                     products.run(0, scratch);
                 }
                 for (int filter = 0; filter < filters; filter++) {
-                    weightTiling.gather(weightPoints, filter, bench.halfway, shares.sum(share), filter, Span.NONE);
+                    weightTiling.gather(weightPoints, filter, workspace.halfway, shares.sum(share), filter, Span.NONE);
                 }
             };
         });
@@ -198,7 +198,7 @@ final class Winograd implements Convolutions.Method {
 
     /** The outputs along a tile's side. */
     private static int step(Convolution c) {
-        return Mix.WAYS + 1 - c.weights().dim(0) / c.strideHeight();
+        return WinogradTransform.WAYS + 1 - c.weights().dim(0) / c.strideHeight();
     }
 
     private static int tiles(Convolution c) {
@@ -211,9 +211,9 @@ final class Winograd implements Convolutions.Method {
     }
 
     /** Adds a step in which each thread has a bench of its own, or each part if those are fewer. */
-    private void add(int parts, BiFunction<Bench, Program, Step.Work> work) {
-        Step.Work[] own = new Step.Work[Math.min(parts, program.threads())];
-        Arrays.setAll(own, _ -> work.apply(new Bench(), new Program(program.kernels(), 1)));
+    private void add(int parts, BiFunction<Workspace, Program, ParallelStep.Work> work) {
+        ParallelStep.Work[] own = new ParallelStep.Work[Math.min(parts, program.threads())];
+        Arrays.setAll(own, _ -> work.apply(new Workspace(), new Program(program.kernels(), 1)));
         program.add(
                 parts,
                 (part, scratch) -> own[parts == own.length ? part : scratch.thread % own.length].run(part, scratch));

@@ -84,7 +84,7 @@ class KernelPropertiesTest {
             @ForAll boolean left,
             @ForAll boolean right) {
         Trial trial = new Trial(m);
-        int n = blocks * SparseProduct.COLUMNS;
+        int n = blocks * SparseGemm.COLUMNS;
         Shape shape = left ? Shape.of(k, m) : Shape.of(m, k);
         Node sparse = Node.of(new Op.ActivationGradient(Activation.RELU), trial.floats(shape), trial.floats(shape));
         trial.check(Node.of(new Op.MatMul(left, right), sparse, right ? trial.floats(n, k) : trial.floats(k, n)), k);

@@ -22,25 +22,25 @@ class PhasesTest {
         return y;
     }
 
-    private static List<List<Phases.Lane>> sideBySide(Node output, int threads) {
+    private static List<List<Phases.Branch>> sideBySide(Node output, int threads) {
         return Phases.of(new Fusion(Graph.of(output)), new Program(Kernels.best(), threads)).stream()
                 .filter(phase -> phase.size() > 1)
                 .toList();
     }
 
     @Test
-    void twoTowersOnOneInputGetALaneEach() {
+    void twoTowersOnOneInputGetABranchEach() {
         Trial trial = new Trial(1);
         Node x = trial.floats(96, 64);
         Node sum = tower(trial, x).plus(tower(trial, x));
         assertThat(sideBySide(sum, 2))
                 .singleElement()
-                .satisfies(phase -> assertThat(phase).hasSize(2).allMatch(lane -> lane.nodes.size() == 3));
+                .satisfies(phase -> assertThat(phase).hasSize(2).allMatch(branch -> branch.nodes.size() == 3));
         assertThat(sideBySide(sum, 1)).isEmpty();
         assertThat(sideBySide(tower(trial, x), 2)).isEmpty();
     }
 
-    /** Lanes recycle buffers, which goes wrong if one takes a buffer that another still reads. */
+    /** Branches recycle buffers, which goes wrong if one takes a buffer that another still reads. */
     @Property(seed = "1", tries = 15)
     void anyGraphGivesTheBytesOfOneThread(@ForAll long seed) {
         Rng random = new Rng(seed);

@@ -53,7 +53,7 @@ final class Training {
         x = layers.convolution(parameters.child("tiled"), x, 16, 3, 1, 1, Activation.RELU);
         x = layers.convolution(parameters.child("second"), x, 20, 3, 1, 0, Activation.SIGMOID);
         x = layers.dense(parameters.child("narrow"), x, 65, Activation.RELU);
-        x = layers.dense(parameters.child("sparse"), x, SparseProduct.COLUMNS, Activation.LEAKY_RELU);
+        x = layers.dense(parameters.child("sparse"), x, SparseGemm.COLUMNS, Activation.LEAKY_RELU);
         x = layers.dense(parameters.child("hidden"), x, 70, Activation.TANH);
         x = layers.dense(parameters.child("head"), x, 3, Activation.IDENTITY);
         Node labels = inputs.of(

@@ -32,4 +32,13 @@ record Buffer(DataType type, Shape shape, MemorySegment memory) {
             throw new IllegalArgumentException("Expected " + type + shape + ", not " + tensor);
         }
     }
+
+    /** A tensor's elements as raw memory. */
+    static MemorySegment segment(Tensor tensor) {
+        return switch (tensor.type()) {
+            case FLOAT -> MemorySegment.ofArray(tensor.floats());
+            case INT -> MemorySegment.ofArray(tensor.ints());
+            case BYTE -> MemorySegment.ofArray(tensor.bytes());
+        };
+    }
 }

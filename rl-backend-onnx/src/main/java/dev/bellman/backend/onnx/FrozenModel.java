@@ -42,7 +42,7 @@ final class FrozenModel {
                 throw new BellmanException("ONNX Runtime cannot run the model: " + e.getMessage(), e);
             }
             results.forEach((name, buffer) ->
-                    Objects.requireNonNull(outputs.get(name)).segment().copyFrom(buffer.memory()));
+                    Buffer.segment(Objects.requireNonNull(outputs.get(name))).copyFrom(buffer.memory()));
         }
     }
 
@@ -65,7 +65,7 @@ final class FrozenModel {
                 new Buffer(
                         tensor.type(),
                         tensor.shape(),
-                        device.allocate(tensor.segment().byteSize()).copyFrom(tensor.segment()))));
+                        device.allocate(Buffer.segment(tensor).byteSize()).copyFrom(Buffer.segment(tensor)))));
         return buffers;
     }
 }

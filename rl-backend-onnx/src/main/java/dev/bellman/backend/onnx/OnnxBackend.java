@@ -56,6 +56,11 @@ final class OnnxBackend implements NetworkBackend {
     }
 
     @Override
+    public boolean hasOwnThreads() {
+        return device instanceof HostDevice;
+    }
+
+    @Override
     public List<String> notices() {
         return notices;
     }

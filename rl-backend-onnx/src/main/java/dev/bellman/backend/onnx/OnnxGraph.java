@@ -99,7 +99,7 @@ final class OnnxGraph {
         return constant(TensorProto.newBuilder()
                 .setDataType(elementType(value.type()))
                 .addAllDims(LongStream.of(longs(value.shape())).boxed().toList())
-                .setRawData(ByteString.copyFrom(value.segment().toArray(ValueLayout.JAVA_BYTE))));
+                .setRawData(ByteString.copyFrom(Buffer.segment(value).toArray(ValueLayout.JAVA_BYTE))));
     }
 
     /** A vector of 64-bit integers, which is how ONNX takes shapes and axes. */

@@ -28,7 +28,7 @@ final class OnnxRoutine implements Routine {
     private final Device device;
     private final DeviceQueue queue;
     private final Store store;
-    private final Plan plan;
+    private final GraphSplit plan;
     private final Block stagedInputs;
     private final Block inputs;
     private final Block outputs;
@@ -58,7 +58,7 @@ final class OnnxRoutine implements Routine {
         outputs = Block.of(outputNodes, device::allocate);
         stagedOutputs = Block.of(outputNodes, device::allocateStaging);
         outputNodes.forEach(node -> results.put(node, Tensor.zeros(node.type(), node.shape())));
-        plan = new Plan(graph, device, store, inputs, outputs);
+        plan = new GraphSplit(graph, device, store, inputs, outputs);
     }
 
     @Override
@@ -76,7 +76,7 @@ final class OnnxRoutine implements Routine {
             if (tensor == null) {
                 throw new IllegalStateException(input.op() + " is not bound");
             }
-            buffer.memory().copyFrom(tensor.segment());
+            buffer.memory().copyFrom(Buffer.segment(tensor));
         });
         Slot slot = spare;
         spare = latest;
@@ -94,7 +94,7 @@ final class OnnxRoutine implements Routine {
             throw new IllegalArgumentException(output + " is not an output of this graph");
         }
         DeviceQueue.await(latest.run);
-        result.segment().copyFrom(staged.memory());
+        Buffer.segment(result).copyFrom(staged.memory());
         return result;
     }
 

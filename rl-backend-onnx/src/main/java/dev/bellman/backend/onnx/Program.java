@@ -61,7 +61,7 @@ final class Program implements AutoCloseable {
      *
      * @param sources where a node's value lies already; null for one that has to be computed
      */
-    static Program of(Device device, List<Plan.Target> targets, Function<Node, @Nullable Buffer> sources) {
+    static Program of(Device device, List<GraphSplit.Target> targets, Function<Node, @Nullable Buffer> sources) {
         OnnxGraph graph = new OnnxGraph();
         Map<Buffer, String> names = new HashMap<>();
         Map<String, Buffer> inputs = new HashMap<>();
@@ -76,7 +76,7 @@ final class Program implements AutoCloseable {
                     });
         });
         Map<String, Buffer> outputs = new HashMap<>();
-        for (Plan.Target target : targets) {
+        for (GraphSplit.Target target : targets) {
             Node node = target.node();
             outputs.put(graph.output(lowering.value(node), node.type(), node.shape()), target.buffer());
         }

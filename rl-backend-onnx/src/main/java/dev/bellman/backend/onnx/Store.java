@@ -58,9 +58,9 @@ final class Store {
     Tensor read(Variable variable) {
         Tensor value = Tensor.zeros(DataType.FLOAT, variable.shape());
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment staged = arena.allocate(value.segment().byteSize());
+            MemorySegment staged = arena.allocate(Buffer.segment(value).byteSize());
             device.copy(buffer(variable).memory(), staged);
-            value.segment().copyFrom(staged);
+            Buffer.segment(value).copyFrom(staged);
         }
         return value;
     }
@@ -69,7 +69,7 @@ final class Store {
         Buffer.requireFit(value, DataType.FLOAT, variable.shape());
         try (Arena arena = Arena.ofConfined()) {
             device.copy(
-                    arena.allocate(value.segment().byteSize()).copyFrom(value.segment()),
+                    arena.allocate(Buffer.segment(value).byteSize()).copyFrom(Buffer.segment(value)),
                     buffer(variable).memory());
         }
     }

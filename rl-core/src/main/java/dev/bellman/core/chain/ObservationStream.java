@@ -1,12 +1,11 @@
 package dev.bellman.core.chain;
 
-import dev.bellman.api.BellmanException;
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
 import dev.bellman.api.preprocess.Preprocessor;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Tensor;
-import dev.bellman.core.store.Snapshot;
+import dev.bellman.store.Snapshot;
 
 /** A chain of preprocessors at work on one stream of episodes. Its state is what the filters remember of the episode. */
 public final class ObservationStream implements Stateful {
@@ -44,18 +43,6 @@ public final class ObservationStream implements Stateful {
             value = stages[i].filter().apply(value);
         }
         space.write(value, batch, row);
-    }
-
-    /** The reward that learning sees. */
-    public float reward(double reward) {
-        double shaped = reward;
-        for (Stage stage : stages) {
-            shaped = stage.preprocessor().reward(shaped);
-        }
-        if (!Float.isFinite((float) shaped) || !Double.isFinite(reward)) {
-            throw new BellmanException("the reward is " + reward);
-        }
-        return (float) shaped;
     }
 
     /** Lets the preprocessors learn from the latest observation. No other stream of the chain may be at work meanwhile. */

@@ -7,11 +7,11 @@ import dev.bellman.api.preprocess.PreprocessorProvider;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Kind;
 import dev.bellman.core.plugin.Plugin;
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.settings.Origin;
 import dev.bellman.core.settings.Problems;
 import dev.bellman.core.settings.Schema;
-import dev.bellman.core.settings.Value;
+import dev.bellman.store.yaml.Layer;
+import dev.bellman.store.yaml.Origin;
+import dev.bellman.store.yaml.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,17 +48,17 @@ final class Binder {
     }
 
     /** The plugin of a kind that every run needs. */
-    <P extends Provider<Record>> Optional<Choice<P>> required(Kind<P> kind) {
+    <P extends Provider<Record>> Optional<PluginConfig<P>> required(Kind<P> kind) {
         return choose(kind, values.section(kind.key()), kind.key());
     }
 
-    Optional<Choice<NetworkProvider<Record>>> network() {
+    Optional<PluginConfig<NetworkProvider<Record>>> network() {
         boolean given = values.section(Kind.NETWORK.key()).values().values().stream()
                 .anyMatch(value -> !(value instanceof Value.Absent));
         return given ? required(Kind.NETWORK) : Optional.empty();
     }
 
-    List<Choice<PreprocessorProvider<Record>>> preprocessors() {
+    List<PluginConfig<PreprocessorProvider<Record>>> preprocessors() {
         List<Value> entries =
                 switch (values.values().get(Kind.PREPROCESSOR.key())) {
                     case null -> List.of();
@@ -66,7 +66,7 @@ final class Binder {
                     case Value.Items list -> list.items();
                     case Value single -> List.of(single);
                 };
-        List<Choice<PreprocessorProvider<Record>>> choices = new ArrayList<>();
+        List<PluginConfig<PreprocessorProvider<Record>>> choices = new ArrayList<>();
         for (int i = 0; i < entries.size(); i++) {
             Value entry = entries.get(i);
             Layer section = entry instanceof Value.Fields ? Layer.of(entry) : new Layer(Map.of(Sections.ID, entry));
@@ -82,7 +82,7 @@ final class Binder {
                 + " or put it in a plugin, and name that with --plugins JAR --set " + kind.key() + "=ID.";
     }
 
-    private <P extends Provider<Record>> Optional<Choice<P>> choose(Kind<P> kind, Layer section, String path) {
+    private <P extends Provider<Record>> Optional<PluginConfig<P>> choose(Kind<P> kind, Layer section, String path) {
         if (!(section.values().get(Sections.ID) instanceof Value.Text(String name, Origin origin))) {
             problems.add("No " + kind + " is named: set " + path + "." + Sections.ID + " to one of "
                     + catalog.all(kind).stream().map(Plugin::id).collect(Collectors.joining(", ")) + ".");
@@ -101,6 +101,6 @@ final class Binder {
         return match.plugin()
                 .schema()
                 .bind(settings, path + ".", knownKeys, problems)
-                .map(bound -> new Choice<>(match.plugin(), bound));
+                .map(bound -> new PluginConfig<>(match.plugin(), bound));
     }
 }

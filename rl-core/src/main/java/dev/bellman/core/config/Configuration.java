@@ -1,7 +1,7 @@
 package dev.bellman.core.config;
 
 import dev.bellman.core.plugin.Kind;
-import dev.bellman.core.settings.YamlText;
+import dev.bellman.store.yaml.YamlText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,15 +11,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The complete, valid description of a run. Whoever resolves one runs it, or closes its {@link #environments}. */
-public record Configuration(Scenario scenario, Recipe recipe) {
+public record Configuration(EnvironmentSpec environmentSpec, AgentConfig agentConfig) {
 
     public RunSettings run() {
-        return recipe.run();
+        return agentConfig.run();
     }
 
     /** The steps after which a training episode is truncated. */
     public OptionalInt stepLimit() {
-        return run().stepLimit().map(OptionalInt::of).orElse(scenario.stepLimit());
+        return run().stepLimit().map(OptionalInt::of).orElse(environmentSpec.stepLimit());
     }
 
     /** The steps after which an evaluation episode is cut, if the settings or the environment say. */
@@ -28,29 +28,29 @@ public record Configuration(Scenario scenario, Recipe recipe) {
     }
 
     public EnvironmentPool environments() {
-        return scenario.environments();
+        return environmentSpec.environments();
     }
 
     public OptionalDouble passMark() {
-        return run().passMark().map(OptionalDouble::of).orElse(scenario.passMark());
+        return run().passMark().map(OptionalDouble::of).orElse(environmentSpec.passMark());
     }
 
     /** Every plugin that the run uses, with its settings. */
-    public List<Choice<?>> choices() {
-        return Stream.concat(Stream.of(scenario.choice()), recipe.choices().stream())
+    public List<PluginConfig<?>> choices() {
+        return Stream.concat(Stream.of(environmentSpec.choice()), agentConfig.choices().stream())
                 .toList();
     }
 
     /** "dqn on cartpole", say. */
     public String title() {
-        return recipe.algorithm().id() + " on " + scenario.name();
+        return agentConfig.algorithm().id() + " on " + environmentSpec.name();
     }
 
     /** Every setting as plain data, by key. Read back, it gives this configuration whatever the presets say. */
     public Map<String, @Nullable Object> plain() {
         Map<String, @Nullable Object> plain = new LinkedHashMap<>();
-        plain.put(Kind.ENVIRONMENT.key(), scenario.choice().plain());
-        plain.putAll(recipe.plain());
+        plain.put(Kind.ENVIRONMENT.key(), environmentSpec.choice().plain());
+        plain.putAll(agentConfig.plain());
         return plain;
     }
 

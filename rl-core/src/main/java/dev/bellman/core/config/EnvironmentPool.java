@@ -5,23 +5,36 @@ import dev.bellman.api.BellmanException;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.EnvironmentProvider;
+import dev.bellman.api.env.VectorEnvironment;
+import dev.bellman.api.env.Vectorized;
+import dev.bellman.core.collect.EnvironmentCopies;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The open copies of a run's environment. One is built only when none is idle. For one thread at a time. */
 public final class EnvironmentPool {
-    private final Choice<EnvironmentProvider<Record>> choice;
-    private final Set<Environment<?, ?>> open = Sets.newIdentityHashSet();
+    private final PluginConfig<EnvironmentProvider<Record>> choice;
+    private final Set<AutoCloseable> open = Sets.newIdentityHashSet();
     private final Deque<Environment<?, ?>> idle = new ArrayDeque<>();
     private final ExtraSteps extraSteps = new ExtraSteps();
+    private final Map<VectorEnvironment<?, ?>, Integer> vectorRows = new IdentityHashMap<>();
+    private final List<VectorEnvironment<?, ?>> idleVectors = new ArrayList<>();
+    private @Nullable Vectorized vectorized;
     private boolean exhausted;
     private boolean closed;
 
-    EnvironmentPool(Choice<EnvironmentProvider<Record>> choice) {
+    EnvironmentPool(PluginConfig<EnvironmentProvider<Record>> choice) {
         this.choice = choice;
     }
 
@@ -36,6 +49,31 @@ public final class EnvironmentPool {
 
     public void giveBack(Environment<?, ?> copy) {
         idle.addLast(copy);
+    }
+
+    /** Rows that are the caller's until they are given back: the environment's own vector form, or else plain copies. */
+    public VectorEnvironment<?, ?> take(int rows) {
+        Vectorized source = vectorized;
+        if (source == null) {
+            return new EnvironmentCopies(Stream.generate(this::take).limit(rows).toList());
+        }
+        for (int i = 0; i < idleVectors.size(); i++) {
+            if (Objects.equals(vectorRows.get(idleVectors.get(i)), rows)) {
+                return idleVectors.remove(i);
+            }
+        }
+        VectorEnvironment<?, ?> vector = choice.make((_, _) -> source.vectorize(rows));
+        open.add(vector);
+        vectorRows.put(vector, rows);
+        return vector;
+    }
+
+    public void giveBack(VectorEnvironment<?, ?> rows) {
+        if (rows instanceof EnvironmentCopies plain) {
+            plain.copies().forEach(this::giveBack);
+        } else {
+            idleVectors.add(rows);
+        }
     }
 
     /** Takes again a copy that was given back. */
@@ -56,13 +94,14 @@ public final class EnvironmentPool {
         }
     }
 
+    /** How many rows can be taken without building a plain copy. */
     public int idle() {
-        return idle.size();
+        return vectorized == null ? idle.size() : Integer.MAX_VALUE;
     }
 
     /** Builds copies until {@code count} are idle, or until the environment refuses another. */
     public void fill(int count, Consumer<String> notices) {
-        while (idle.size() < count && !exhausted) {
+        while (idle() < count && !exhausted) {
             try {
                 giveBack(build());
             } catch (BellmanException e) {
@@ -83,7 +122,7 @@ public final class EnvironmentPool {
     /** Closes every copy. A failure is only a notice, since the work is done. */
     public void close(Consumer<String> notices) {
         Set<String> failures = new TreeSet<>();
-        for (Environment<?, ?> copy : open) {
+        for (AutoCloseable copy : open) {
             try {
                 copy.close();
             } catch (Throwable e) {
@@ -93,6 +132,8 @@ public final class EnvironmentPool {
         }
         open.clear();
         idle.clear();
+        idleVectors.clear();
+        vectorRows.clear();
         closed = true;
         failures.forEach(notices);
     }
@@ -102,6 +143,9 @@ public final class EnvironmentPool {
         if (!open.add(copy)) {
             throw new InvalidInputException(
                     "The " + choice.plugin() + " gave the same object for two copies; make a new one each time");
+        }
+        if (copy instanceof Vectorized source) {
+            vectorized = source;
         }
         return copy;
     }

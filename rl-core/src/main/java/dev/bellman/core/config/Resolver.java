@@ -11,10 +11,10 @@ import dev.bellman.api.preprocess.PreprocessorProvider;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Kind;
 import dev.bellman.core.plugin.Plugin;
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.settings.Origin;
 import dev.bellman.core.settings.Problems;
-import dev.bellman.core.settings.Value;
+import dev.bellman.store.yaml.Layer;
+import dev.bellman.store.yaml.Origin;
+import dev.bellman.store.yaml.Value;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -54,53 +54,55 @@ public final class Resolver {
     }
 
     /** The recipe for an environment that Bellman does not run: the user's own loop does. */
-    public static Recipe resolve(Catalog catalog, List<Layer> layers, Spaces spaces) {
-        return new Resolver(catalog, layers).recipe(Optional.of(spaces), false, true);
+    public static AgentConfig resolve(Catalog catalog, List<Layer> layers, Spaces spaces) {
+        return new Resolver(catalog, layers).agentConfig(Optional.of(spaces), false, true);
     }
 
     /** The recipe of a stored policy. */
-    public static Recipe restore(Catalog catalog, List<Layer> layers, Spaces spaces, boolean modelled) {
-        return new Resolver(catalog, layers).recipe(Optional.of(spaces), modelled, false);
+    public static AgentConfig restore(Catalog catalog, List<Layer> layers, Spaces spaces, boolean modelled) {
+        return new Resolver(catalog, layers).agentConfig(Optional.of(spaces), modelled, false);
     }
 
     /** The environment alone, with its common presets. */
-    public static Scenario scenario(Catalog catalog, List<Layer> layers) {
+    public static EnvironmentSpec environmentSpec(Catalog catalog, List<Layer> layers) {
         Resolver resolver = new Resolver(catalog, layers);
         resolver.below.addAll(Presets.layers(catalog, resolver.user, resolver.problems));
         Binder binder = resolver.binder();
         binder.run();
-        Optional<Choice<EnvironmentProvider<Record>>> choice = binder.required(Kind.ENVIRONMENT);
+        Optional<PluginConfig<EnvironmentProvider<Record>>> choice = binder.required(Kind.ENVIRONMENT);
         resolver.problems.throwIfAny();
-        Scenario scenario = Scenario.probe(choice.orElseThrow());
-        scenario.environments().close();
-        return scenario;
+        EnvironmentSpec environmentSpec = EnvironmentSpec.probe(choice.orElseThrow());
+        environmentSpec.environments().close();
+        return environmentSpec;
     }
 
     private Configuration configuration(boolean recommend) {
-        Optional<Scenario> scenario =
-                binder().required(Kind.ENVIRONMENT).flatMap(choice -> attempt(() -> Scenario.probe(choice)));
+        Optional<EnvironmentSpec> environmentSpec =
+                binder().required(Kind.ENVIRONMENT).flatMap(choice -> attempt(() -> EnvironmentSpec.probe(choice)));
         try {
-            Recipe recipe = recipe(
-                    scenario.map(Scenario::spaces),
-                    scenario.filter(Scenario::modelled).isPresent(),
+            AgentConfig agentConfig = agentConfig(
+                    environmentSpec.map(EnvironmentSpec::spaces),
+                    environmentSpec.filter(EnvironmentSpec::modelled).isPresent(),
                     recommend);
             return new Configuration(
-                    scenario.orElseThrow(),
-                    recommend ? adapted(recipe, scenario.orElseThrow().stepLimit()) : recipe);
+                    environmentSpec.orElseThrow(),
+                    recommend
+                            ? adapted(agentConfig, environmentSpec.orElseThrow().stepLimit())
+                            : agentConfig);
         } catch (RuntimeException e) {
-            scenario.ifPresent(probed -> probed.environments().close());
+            environmentSpec.ifPresent(probed -> probed.environments().close());
             throw e;
         }
     }
 
-    private Recipe recipe(Optional<Spaces> spaces, boolean modelled, boolean recommend) {
+    private AgentConfig agentConfig(Optional<Spaces> spaces, boolean modelled, boolean recommend) {
         Binder early = binder();
         int before = problems.count();
-        List<Choice<PreprocessorProvider<Record>>> preprocessors = early.preprocessors();
-        Optional<Choice<NetworkProvider<Record>>> network = early.network();
-        Optional<Perception> perception = spaces.filter(_ -> problems.count() == before)
-                .map(known -> new Perception(known, preprocessors, network));
-        Optional<Task> task = perception.flatMap(known -> attempt(() -> known.task(1, modelled)));
+        List<PluginConfig<PreprocessorProvider<Record>>> preprocessors = early.preprocessors();
+        Optional<PluginConfig<NetworkProvider<Record>>> network = early.network();
+        Optional<ObservationSpec> observationSpec = spaces.filter(_ -> problems.count() == before)
+                .map(known -> new ObservationSpec(known, preprocessors, network));
+        Optional<Task> task = observationSpec.flatMap(known -> attempt(() -> known.task(1, modelled)));
         Optional<Plugin<AlgorithmProvider<Record>>> plugin = Sections.name(user, Kind.ALGORITHM)
                 .flatMap(name -> catalog.lookUp(Kind.ALGORITHM, name))
                 .map(Catalog.Match::plugin);
@@ -113,13 +115,13 @@ public final class Resolver {
             below.addFirst(plugin.get().schema().ifNotStored(Kind.ALGORITHM.key() + "."));
         }
         Binder binder = binder();
-        Optional<Choice<AlgorithmProvider<Record>>> algorithm = binder.required(Kind.ALGORITHM);
-        Optional<Choice<BackendProvider<Record>>> backend = binder.required(Kind.BACKEND);
+        Optional<PluginConfig<AlgorithmProvider<Record>>> algorithm = binder.required(Kind.ALGORITHM);
+        Optional<PluginConfig<BackendProvider<Record>>> backend = binder.required(Kind.BACKEND);
         Optional<RunSettings> run = binder.run();
-        Optional<Choice<MemoryProvider<Record>>> memory = binder.required(Kind.MEMORY);
+        Optional<PluginConfig<MemoryProvider<Record>>> memory = binder.required(Kind.MEMORY);
         problems.throwIfAny();
-        return new Recipe(
-                perception.orElseThrow(),
+        return new AgentConfig(
+                observationSpec.orElseThrow(),
                 algorithm.orElseThrow(),
                 memory.orElseThrow(),
                 backend.orElseThrow(),
@@ -128,20 +130,22 @@ public final class Resolver {
     }
 
     /** The recipe with the changes that its algorithm asks for in a run of this size, where the user has not spoken. */
-    private Recipe adapted(Recipe recipe, OptionalInt stepLimit) {
-        String yaml = recipe.algorithm()
-                .make((provider, settings) ->
-                        provider.adapt(settings, recipe.task(), recipe.run().budget(0, stepLimit)));
-        below.add(Layer.parse(yaml, Origin.of("adapted by " + recipe.algorithm().id())));
-        Optional<Choice<AlgorithmProvider<Record>>> algorithm = binder().required(Kind.ALGORITHM);
+    private AgentConfig adapted(AgentConfig agentConfig, OptionalInt stepLimit) {
+        String yaml = agentConfig
+                .algorithm()
+                .make((provider, settings) -> provider.adapt(
+                        settings, agentConfig.task(), agentConfig.run().budget(0, stepLimit)));
+        below.add(Layer.parse(
+                yaml, Origin.of("adapted by " + agentConfig.algorithm().id())));
+        Optional<PluginConfig<AlgorithmProvider<Record>>> algorithm = binder().required(Kind.ALGORITHM);
         problems.throwIfAny();
-        return new Recipe(
-                recipe.perception(),
+        return new AgentConfig(
+                agentConfig.observationSpec(),
                 algorithm.orElseThrow(),
-                recipe.memory(),
-                recipe.backend(),
-                recipe.run(),
-                recipe.modelled());
+                agentConfig.memory(),
+                agentConfig.backend(),
+                agentConfig.run(),
+                agentConfig.modelled());
     }
 
     private boolean fits(Plugin<AlgorithmProvider<Record>> algorithm, Task task) {

@@ -2,9 +2,9 @@ package dev.bellman.core.config;
 
 import com.google.common.base.Ascii;
 import dev.bellman.api.InvalidInputException;
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.settings.Origin;
-import dev.bellman.core.settings.Value;
+import dev.bellman.store.yaml.Layer;
+import dev.bellman.store.yaml.Origin;
+import dev.bellman.store.yaml.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -27,7 +27,7 @@ public record SettingChanges(Layer before, Layer after) {
     }
 
     /** The changes that may keep a stored policy from loading. */
-    public static SettingChanges ofPolicy(Recipe stored, Recipe present) {
+    public static SettingChanges ofPolicy(AgentConfig stored, AgentConfig present) {
         return new SettingChanges(
                 flatten(stored.plain()).filter(key -> key.matches("(algorithm|network|preprocessors).*")),
                 flatten(present.plain()));

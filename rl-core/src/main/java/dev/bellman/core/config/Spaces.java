@@ -3,6 +3,7 @@ package dev.bellman.core.config;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Masked;
+import dev.bellman.api.env.StepBatch;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.Space;
@@ -21,6 +22,10 @@ public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean mask
 
     static Spaces of(Environment<?, ?> environment) {
         return new Spaces(environment.observationSpace(), environment.actionSpace(), environment instanceof Masked);
+    }
+
+    public StepBatch newSteps(int rows) {
+        return new StepBatch(observations, actions, masked, rows);
     }
 
     @Override

@@ -2,60 +2,52 @@ package dev.bellman.core.loop;
 
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.Rng;
+import dev.bellman.api.ThreadPool;
 import dev.bellman.api.agent.Task;
-import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.env.Environment;
-import dev.bellman.api.env.Step;
+import dev.bellman.api.env.VectorEnvironment;
+import dev.bellman.core.collect.Collector;
+import dev.bellman.core.collect.EnvironmentCopies;
+import dev.bellman.core.collect.VectorRunner;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.EnvironmentPool;
 import dev.bellman.core.config.ExtraSteps;
 import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.event.RunInterruptedException;
-import dev.bellman.core.policy.Chooser;
+import dev.bellman.core.policy.ActionSelector;
 import dev.bellman.core.policy.Model;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
-import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Plays episodes with a policy. Each episode follows from the seed and its own number, and all are played to their end, so
  * the result neither depends on the number of copies nor favours short episodes.
  */
-public final class Evaluator implements AutoCloseable {
+public final class Evaluator {
     private final Configuration configuration;
     private final Model model;
     private final Task task;
-    private final Crew crew;
-    private final Transitions batch;
-    private final Chooser chooser;
-    private final Environment<?, ?>[] environments;
-    private final Lane[] lanes;
-    private final Rng[] randoms;
-    private final int[] numbers;
+    private final ActionSelector selector;
     private final BooleanSupplier interrupted;
-    private final @Nullable Watcher watcher;
+    private final @Nullable StepListener stepListener;
 
     private Evaluator(
             Configuration configuration,
             Model model,
             int copies,
             BooleanSupplier interrupted,
-            @Nullable Watcher watcher) {
+            @Nullable StepListener stepListener) {
         this.configuration = configuration;
         this.model = model;
-        this.task = configuration.recipe().task().withCopies(copies);
-        this.batch = Transitions.allocate(task);
-        this.chooser = new Chooser(model, batch.observations(), batch.masks());
-        this.crew = new Crew(copies, watcher == null ? configuration.run().threadCount() : 1);
-        this.environments = new Environment<?, ?>[copies];
-        this.lanes = new Lane[copies];
-        this.randoms = new Rng[copies];
-        this.numbers = new int[copies];
+        this.task = configuration.agentConfig().task().withCopies(copies);
+        this.selector = new ActionSelector(model, copies);
         this.interrupted = interrupted;
-        this.watcher = watcher;
+        this.stepListener = stepListener;
     }
 
     /** An evaluator that takes {@code copies} from the pool while it plays, and gives up once {@code interrupted} is true. */
@@ -63,10 +55,10 @@ public final class Evaluator implements AutoCloseable {
         return new Evaluator(configuration, model, copies, interrupted, null);
     }
 
-    /** An evaluator that plays one episode after another, on the caller's thread, in front of {@code watcher}. */
+    /** An evaluator that plays one episode after another, on the caller's thread, and tells {@code stepListener}. */
     public static Evaluator watched(
-            Configuration configuration, Model model, Watcher watcher, BooleanSupplier interrupted) {
-        return new Evaluator(configuration, model, 1, interrupted, watcher);
+            Configuration configuration, Model model, StepListener stepListener, BooleanSupplier interrupted) {
+        return new Evaluator(configuration, model, 1, interrupted, stepListener);
     }
 
     /** The seed of the episodes that measure a result. No other stream of the run with {@code runSeed} shares them. */
@@ -82,114 +74,112 @@ public final class Evaluator implements AutoCloseable {
         return play(size, seed).summarize();
     }
 
-    Scoreboard play(EvaluationSize size, long seed) {
+    EvaluationStatistics play(EvaluationSize size, long seed) {
         EnvironmentPool pool = configuration.environments();
-        Arrays.setAll(environments, _ -> pool.take());
+        VectorEnvironment<?, ?> environment =
+                stepListener == null ? pool.take(task.copies()) : new EnvironmentCopies(List.of(pool.take()));
         try {
-            Arrays.setAll(
-                    lanes, i -> new Lane(environments[i], model.preprocessing(), task, batch, i, size.stepLimit()));
-            Scoreboard played = new Scoreboard(size.mostEpisodes());
-            for (int end = size.next(0, 0); end > played.episodes(); end = size.next(end, played.steps())) {
-                playOn(played, end, seed);
-            }
-            return played;
+            return new Play(environment, size, seed).toEnd();
         } catch (BellmanException e) {
             throw e;
         } catch (Throwable e) {
-            throw new Culprit(model, Optional.empty())
+            throw new PluginFailures(model, Optional.empty())
                     .failure(
-                            watcher == null
-                                    ? configuration.recipe().algorithm()
-                                    : configuration.scenario().choice(),
+                            stepListener == null
+                                    ? configuration.agentConfig().algorithm()
+                                    : configuration.environmentSpec().choice(),
                             "in an evaluation",
                             e);
         } finally {
-            Arrays.stream(environments).forEach(pool::giveBack);
+            pool.giveBack(environment);
         }
     }
 
-    @Override
-    public void close() {
-        crew.close();
-    }
+    /** One evaluation under way. */
+    private final class Play implements VectorRunner.Episodes {
+        private final VectorEnvironment<?, ?> environment;
+        private final EvaluationSize size;
+        private final long seed;
+        private final Collector collector;
+        private final EvaluationStatistics played;
+        private final Rng[] randoms = new Rng[task.copies()];
+        private final int[] numbers = new int[task.copies()];
+        private final AtomicInteger nextNumber = new AtomicInteger();
+        private int end;
 
-    private void playOn(Scoreboard played, int episodes, long seed) {
-        int first = played.episodes();
-        AtomicInteger next = new AtomicInteger(first + lanes.length);
-        IntConsumer play = copy -> {
-            if (numbers[copy] < episodes) {
-                step(copy);
-                if (!lanes[copy].isPlaying()) {
-                    played.add(numbers[copy], lanes[copy].episode(0));
-                    start(copy, next.getAndIncrement(), episodes, seed);
+        Play(VectorEnvironment<?, ?> environment, EvaluationSize size, long seed) {
+            this.environment = environment;
+            this.size = size;
+            this.seed = seed;
+            collector = new Collector(model.agentConfig().spaces(), model.preprocessing(), task, size.stepLimit());
+            played = new EvaluationStatistics(size.mostEpisodes());
+        }
+
+        EvaluationStatistics toEnd() {
+            VectorRunner runner = new VectorRunner(
+                    environment, collector, this, stepListener == null ? model.pool() : new ThreadPool(1));
+            for (end = size.next(0, 0); end > played.episodes(); end = size.next(end, played.steps())) {
+                nextNumber.set(played.episodes());
+                runner.start();
+                while (played.episodes() < end) {
+                    RunInterruptedException.check(interrupted);
+                    act();
+                    runner.step(() -> {});
+                    collector.advance();
                 }
-                lanes[copy].advance();
             }
-        };
-        crew.run(
-                copy -> {
-                    start(copy, first + copy, episodes, seed);
-                    lanes[copy].advance();
-                },
-                () -> {});
-        long steps = 0;
-        try {
-            // Each finished episode draws one more number, so this many draws mean that all have finished.
-            while (next.get() < episodes + lanes.length) {
-                RunInterruptedException.check(interrupted);
-                chooser.run();
-                for (int copy = 0; copy < lanes.length; copy++) {
-                    if (numbers[copy] < episodes) {
-                        chooser.choose(copy, randoms[copy], batch.actions());
-                        steps++;
-                    }
-                }
-                crew.run(play, () -> {});
-            }
-        } finally {
+            return played;
+        }
+
+        private void act() {
+            selector.act(collector, randoms);
+            long playing = IntStream.range(0, randoms.length)
+                    .filter(collector::isPlaying)
+                    .count();
             configuration
                     .environments()
                     .extraSteps()
-                    .add(watcher == null ? ExtraSteps.Purpose.EVALUATION : ExtraSteps.Purpose.VIDEO, steps);
+                    .add(stepListener == null ? ExtraSteps.Purpose.EVALUATION : ExtraSteps.Purpose.VIDEO, playing);
         }
-    }
 
-    private void start(int copy, int number, int episodes, long seed) {
-        numbers[copy] = number;
-        if (number >= episodes) {
-            return;
+        @Override
+        public OptionalLong next(int row) {
+            numbers[row] = nextNumber.getAndIncrement();
+            long episodeSeed = Rng.derive(seed, numbers[row]);
+            randoms[row] = new Rng(Rng.derive(episodeSeed, "policy"));
+            return numbers[row] < end ? OptionalLong.of(episodeSeed) : OptionalLong.empty();
         }
-        long episodeSeed = Rng.derive(seed, number);
-        randoms[copy] = new Rng(Rng.derive(episodeSeed, "policy"));
-        Object observation;
-        try {
-            observation = lanes[copy].start(episodeSeed);
-        } catch (Throwable e) {
-            throw failure("at the reset", copy, e);
-        }
-        if (watcher != null) {
-            watcher.started(number, environments[copy], observation);
-        }
-    }
 
-    private void step(int copy) {
-        Object action = lanes[copy].action();
-        Step<Object> step;
-        try {
-            step = lanes[copy].step(action);
-        } catch (Throwable e) {
-            throw failure("at step " + (lanes[copy].length() + 1), copy, e);
+        @Override
+        public void started(int row) {
+            if (stepListener != null) {
+                stepListener.started(numbers[row], onlyCopy(), collector.steps());
+            }
         }
-        if (watcher != null) {
-            watcher.stepped(environments[copy], action, step, batch.truncated()[copy]);
-        }
-    }
 
-    private BellmanException failure(String when, int copy, Throwable cause) {
-        return new Culprit(model, Optional.empty())
-                .failure(
-                        configuration.scenario().choice(),
-                        when + " of evaluation episode " + (numbers[copy] + 1),
-                        cause);
+        @Override
+        public void stepped(int row) {
+            if (stepListener != null) {
+                stepListener.stepped(onlyCopy(), collector.steps());
+            }
+            if (!collector.isPlaying(row)) {
+                played.add(numbers[row], collector.episode(row, 0));
+            }
+        }
+
+        @Override
+        public String place(int row) {
+            return "of evaluation episode " + (numbers[row] + 1);
+        }
+
+        @Override
+        public BellmanException failure(String when, Throwable cause) {
+            return new PluginFailures(model, Optional.empty())
+                    .failure(configuration.environmentSpec().choice(), when, cause);
+        }
+
+        private Environment<?, ?> onlyCopy() {
+            return ((EnvironmentCopies) environment).copies().getFirst();
+        }
     }
 }

@@ -77,17 +77,17 @@ final class Column implements AutoCloseable {
             }
         } else {
             MemorySegment.copy(
-                    source.segment(), (long) piece * rowBytes, segments[row >>> shift], offset(row), rowBytes);
+                    segment(source), (long) piece * rowBytes, segments[row >>> shift], offset(row), rowBytes);
         }
     }
 
     /** Fills {@code target} with these rows, one after another. */
     void read(long[] rows, Tensor target) {
         if (!isNarrow(target)) {
+            MemorySegment whole = segment(target);
             for (int piece = 0; piece < rows.length; piece++) {
                 int row = (int) rows[piece];
-                MemorySegment.copy(
-                        segments[row >>> shift], offset(row), target.segment(), (long) piece * rowBytes, rowBytes);
+                MemorySegment.copy(segments[row >>> shift], offset(row), whole, (long) piece * rowBytes, rowBytes);
             }
             return;
         }
@@ -114,7 +114,7 @@ final class Column implements AutoCloseable {
         long start = (long) piece * rowBytes;
         long offset = offset(row);
         return MemorySegment.mismatch(
-                        segments[row >>> shift], offset, offset + rowBytes, other.segment(), start, start + rowBytes)
+                        segments[row >>> shift], offset, offset + rowBytes, segment(other), start, start + rowBytes)
                 < 0;
     }
 
@@ -125,7 +125,10 @@ final class Column implements AutoCloseable {
         while (row < to) {
             int end = Math.min(to - 1, row | mask) + 1;
             state.sync(
-                    Integer.toString(row), segments[row >>> shift].asSlice(offset(row), (long) (end - row) * rowBytes));
+                    Integer.toString(row),
+                    segments[row >>> shift]
+                            .asSlice(offset(row), (long) (end - row) * rowBytes)
+                            .asByteBuffer());
             row = end;
         }
     }
@@ -142,6 +145,14 @@ final class Column implements AutoCloseable {
     /** A few numbers move faster one by one than through segments, above all before the JIT has compiled those. */
     private boolean isNarrow(Tensor tensor) {
         return words <= NARROW_WORDS && tensor.type() != DataType.BYTE;
+    }
+
+    private static MemorySegment segment(Tensor tensor) {
+        return switch (tensor.type()) {
+            case FLOAT -> MemorySegment.ofArray(tensor.floats());
+            case INT -> MemorySegment.ofArray(tensor.ints());
+            case BYTE -> MemorySegment.ofArray(tensor.bytes());
+        };
     }
 
     private static int word(Tensor tensor, int index) {

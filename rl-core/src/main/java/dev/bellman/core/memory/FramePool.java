@@ -25,6 +25,13 @@ final class FramePool implements Stateful, AutoCloseable {
 
     /** Stores the frame-sized piece number {@code piece} of {@code source}. The caller holds its one reference. */
     int add(Tensor source, int piece) {
+        int frame = allocate();
+        write(frame, source, piece);
+        return frame;
+    }
+
+    /** A frame that is still to be {@link #write written}. The caller holds its one reference. */
+    int allocate() {
         int frame = firstFree;
         if (frame == NONE) {
             frame = used;
@@ -34,9 +41,13 @@ final class FramePool implements Stateful, AutoCloseable {
         } else {
             firstFree = counts.getInt(frame, 0);
         }
-        frames.write(frame, source, piece);
         counts.setInt(frame, 0, 1);
         return frame;
+    }
+
+    /** Different frames may be written and {@link #matches compared} on different threads. */
+    void write(int frame, Tensor source, int piece) {
+        frames.write(frame, source, piece);
     }
 
     /** Adds a reference to {@code frame}, and returns it. */

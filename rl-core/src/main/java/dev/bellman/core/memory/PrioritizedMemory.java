@@ -2,6 +2,7 @@ package dev.bellman.core.memory;
 
 import dev.bellman.api.DivergenceException;
 import dev.bellman.api.State;
+import dev.bellman.api.ThreadPool;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.memory.Horizon;
@@ -23,9 +24,9 @@ final class PrioritizedMemory implements ReplayMemory {
     private double highestThisPass;
     private long steps;
 
-    PrioritizedMemory(Task task, Horizon horizon, PrioritizedMemoryProvider.Options options) {
+    PrioritizedMemory(Task task, Horizon horizon, PrioritizedMemoryProvider.Options options, ThreadPool pool) {
         this.options = options;
-        uniform = new UniformMemory(task, horizon, options.capacitySteps());
+        uniform = new UniformMemory(task, horizon, options.capacitySteps(), pool);
         ring = uniform.ring();
         masses = new SumTree(uniform.allocator(), options.capacitySteps());
     }
@@ -34,6 +35,17 @@ final class PrioritizedMemory implements ReplayMemory {
     public void add(Transitions batch, int copy) {
         long before = ring.written();
         uniform.add(batch, copy);
+        prioritizeNew(before, 1);
+    }
+
+    @Override
+    public void add(Transitions batch) {
+        long before = ring.written();
+        uniform.add(batch);
+        prioritizeNew(before, batch.size());
+    }
+
+    private void prioritizeNew(long before, int addedSteps) {
         for (long id = before; id < ring.written(); id++) {
             if (ring.slot(id) == 0 && highestThisPass > 0) {
                 highestMass = highestThisPass;
@@ -41,7 +53,7 @@ final class PrioritizedMemory implements ReplayMemory {
             }
             masses.set(ring.slot(id), highestMass);
         }
-        steps++;
+        steps += addedSteps;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.bellman.core.memory;
 
 import dev.bellman.api.Schedule;
+import dev.bellman.api.ThreadPool;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.memory.Horizon;
 import dev.bellman.api.memory.MemoryProvider;
@@ -52,8 +53,13 @@ public final class PrioritizedMemoryProvider implements MemoryProvider<Prioritiz
 
     @Override
     public ReplayMemory create(Options settings, Task task, Horizon horizon) {
+        return create(settings, task, horizon, new ThreadPool(1));
+    }
+
+    @Override
+    public ReplayMemory create(Options settings, Task task, Horizon horizon, ThreadPool pool) {
         Capacity.requireFits(settings.capacitySteps(), bytes(settings, task));
-        return new PrioritizedMemory(task, horizon, settings);
+        return new PrioritizedMemory(task, horizon, settings, pool);
     }
 
     @Override

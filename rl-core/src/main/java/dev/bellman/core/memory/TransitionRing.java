@@ -5,12 +5,13 @@ import dev.bellman.api.Stateful;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.memory.ReplayBatch;
 import dev.bellman.api.space.Space;
+import dev.bellman.api.tensor.Batch;
+import dev.bellman.api.tensor.Columns;
 import dev.bellman.api.tensor.Tensor;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The newest n-step transitions of all environment copies, each complete. An observation is held as the numbers of its
@@ -27,7 +28,10 @@ final class TransitionRing implements Stateful, AutoCloseable {
     private final Column actions;
     private final Column returns;
     private final Column discounts;
-    private final @Nullable Column nextMasks;
+
+    /** The task's other columns, which describe a transition's end and are stored as they come. */
+    private final Map<String, Column> endColumns = new LinkedHashMap<>();
+
     private final Map<String, Column> columns = new LinkedHashMap<>();
     private long[] drawnFrames = {};
     private int reserved;
@@ -41,14 +45,18 @@ final class TransitionRing implements Stateful, AutoCloseable {
         actions = column(allocator, "actions", Math.toIntExact(bytes(task.actions())));
         returns = column(allocator, "returns", Float.BYTES);
         discounts = column(allocator, "discounts", Float.BYTES);
-        nextMasks = task.masked() ? column(allocator, "next_masks", task.actionCount()) : null;
+        Batch others = others(task);
+        others.names().forEach(name -> endColumns.put(name, column(allocator, name, rowBytes(others.tensor(name)))));
     }
 
     /** What one transition takes, with its one new frame. Each episode takes one frame more. */
     static long bytesPerStep(Task task) {
         long frame = bytes(task.observations()) / task.history() + Integer.BYTES;
-        long masks = task.masked() ? task.actionCount() : 0;
-        return frame + 2L * task.history() * Integer.BYTES + bytes(task.actions()) + 2 * Float.BYTES + masks;
+        Batch others = others(task);
+        long rest = others.names().stream()
+                .mapToLong(name -> rowBytes(others.tensor(name)))
+                .sum();
+        return frame + 2L * task.history() * Integer.BYTES + bytes(task.actions()) + 2 * Float.BYTES + rest;
     }
 
     FramePool frames() {
@@ -94,15 +102,15 @@ final class TransitionRing implements Stateful, AutoCloseable {
         actions.write(slot, taken, row);
     }
 
-    /** Sets what the action led to, with the next observation and its mask from row {@code row} of each. */
-    void setEnd(int slot, double sum, double discount, int[] observations, @Nullable Tensor masks, int row) {
+    /** Sets what the action led to, with the next observation and the other columns from row {@code row} of each. */
+    void setEnd(int slot, double sum, double discount, int[] observations, Batch step, int row) {
         returns.setFloat(slot, (float) sum);
         discounts.setFloat(slot, (float) discount);
         for (int i = 0; i < history; i++) {
             stacks.setInt(slot, history + i, frames.retain(observations[row * history + i]));
         }
-        if (nextMasks != null) {
-            nextMasks.write(slot, Objects.requireNonNull(masks), row);
+        if (!endColumns.isEmpty()) {
+            endColumns.forEach((name, column) -> column.write(slot, step.tensor(name), row));
         }
     }
 
@@ -117,9 +125,7 @@ final class TransitionRing implements Stateful, AutoCloseable {
         actions.read(slots, batch.actions());
         returns.read(slots, batch.returns());
         discounts.read(slots, batch.discounts());
-        if (nextMasks != null) {
-            nextMasks.read(slots, Objects.requireNonNull(batch.nextMasks()));
-        }
+        endColumns.forEach((name, column) -> column.read(slots, batch.columns().tensor(name)));
         int next = slot(written);
         for (int row = 0; row < slots.length; row++) {
             slots[row] += written - next - (slots[row] < next ? 0 : capacity);
@@ -162,6 +168,21 @@ final class TransitionRing implements Stateful, AutoCloseable {
         Column column = new Column(allocator, rowBytes, capacity);
         columns.put(name, column);
         return column;
+    }
+
+    private static Batch others(Task task) {
+        Set<String> own = Set.of(
+                Columns.OBSERVATIONS,
+                Columns.NEXT_OBSERVATIONS,
+                Columns.ACTIONS,
+                Columns.RETURNS,
+                Columns.DISCOUNTS,
+                Columns.WEIGHTS);
+        return ReplayBatch.allocate(task, 1).columns().select(name -> !own.contains(name));
+    }
+
+    private static int rowBytes(Tensor column) {
+        return column.rowSize() * column.type().bytes();
     }
 
     private static long bytes(Space<?> space) {

@@ -1,6 +1,7 @@
 package dev.bellman.core.memory;
 
 import dev.bellman.api.State;
+import dev.bellman.api.ThreadPool;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.memory.Horizon;
@@ -15,11 +16,11 @@ import org.apache.arrow.memory.RootAllocator;
 final class UniformMemory implements ReplayMemory {
     private final BufferAllocator allocator = new RootAllocator();
     private final TransitionRing ring;
-    private final StepFolder folder;
+    private final NStepAccumulator accumulator;
 
-    UniformMemory(Task task, Horizon horizon, int capacity) {
+    UniformMemory(Task task, Horizon horizon, int capacity, ThreadPool pool) {
         ring = new TransitionRing(allocator, task, capacity);
-        folder = new StepFolder(ring, task, horizon);
+        accumulator = new NStepAccumulator(ring, task, horizon, pool);
     }
 
     BufferAllocator allocator() {
@@ -32,7 +33,12 @@ final class UniformMemory implements ReplayMemory {
 
     @Override
     public void add(Transitions batch, int copy) {
-        folder.add(batch, copy);
+        accumulator.add(batch, copy, copy + 1);
+    }
+
+    @Override
+    public void add(Transitions batch) {
+        accumulator.add(batch, 0, batch.size());
     }
 
     @Override
@@ -56,7 +62,7 @@ final class UniformMemory implements ReplayMemory {
     @Override
     public void sync(State state) {
         state.sync("ring", ring);
-        state.sync("pending", folder);
+        state.sync("pending", accumulator);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.bellman.core.memory;
 
+import dev.bellman.api.ThreadPool;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.memory.Horizon;
 import dev.bellman.api.memory.MemoryProvider;
@@ -30,8 +31,13 @@ public final class UniformMemoryProvider implements MemoryProvider<UniformMemory
 
     @Override
     public ReplayMemory create(Options settings, Task task, Horizon horizon) {
+        return create(settings, task, horizon, new ThreadPool(1));
+    }
+
+    @Override
+    public ReplayMemory create(Options settings, Task task, Horizon horizon, ThreadPool pool) {
         Capacity.requireFits(settings.capacitySteps(), bytes(settings, task));
-        return new UniformMemory(task, horizon, settings.capacitySteps());
+        return new UniformMemory(task, horizon, settings.capacitySteps(), pool);
     }
 
     @Override

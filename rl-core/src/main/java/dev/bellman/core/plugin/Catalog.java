@@ -2,8 +2,8 @@ package dev.bellman.core.plugin;
 
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.plugin.Provider;
-import dev.bellman.core.failure.Failures;
 import dev.bellman.core.settings.Suggestions;
+import dev.bellman.store.Failures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

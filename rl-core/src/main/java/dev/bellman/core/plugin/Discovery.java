@@ -2,7 +2,7 @@ package dev.bellman.core.plugin;
 
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.plugin.Provider;
-import dev.bellman.core.failure.Failures;
+import dev.bellman.store.Failures;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;

@@ -4,7 +4,8 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.plugin.Provider;
-import dev.bellman.core.failure.Failures;
+import dev.bellman.nn.Layers;
+import dev.bellman.store.Failures;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URL;
@@ -40,11 +41,9 @@ public final class Fingerprints {
                 .sorted());
     }
 
-    /** Of rl-api and rl-nn, on which plugins are built. The core compiles without the second. */
+    /** Of rl-api and rl-nn, on which plugins are built. */
     public String sharedLibraries() {
-        Class<?> layers = Class.forName(Provider.class.getClassLoader().getUnnamedModule(), "dev.bellman.nn.Layers");
-        return combine(Stream.concat(Stream.of(Provider.class), Stream.ofNullable(layers))
-                .map(this::code));
+        return combine(Stream.of(Provider.class, Layers.class).map(this::code));
     }
 
     /** Of a file, or of a folder of classes. */

@@ -2,8 +2,8 @@ package dev.bellman.core.plugin;
 
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.plugin.Provider;
-import dev.bellman.core.failure.Failures;
 import dev.bellman.core.settings.Schema;
+import dev.bellman.store.Failures;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

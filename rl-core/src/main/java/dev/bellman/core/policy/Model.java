@@ -5,24 +5,25 @@ import com.google.common.hash.Hashing;
 import dev.bellman.api.DivergenceException;
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
+import dev.bellman.api.ThreadPool;
 import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.agent.PolicyHead;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.graph.Graph;
 import dev.bellman.api.graph.Variable;
 import dev.bellman.core.chain.Preprocessing;
-import dev.bellman.core.config.Recipe;
-import dev.bellman.core.store.Snapshot;
-import java.lang.foreign.ValueLayout;
+import dev.bellman.core.config.AgentConfig;
+import dev.bellman.store.Snapshot;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** A policy whose weights are in a backend. Its state is those weights and what its preprocessors have learned. */
-public final class Model implements Stateful {
-    private final Recipe recipe;
+public final class Model implements Stateful, AutoCloseable {
+    private final AgentConfig agentConfig;
     private final Algorithm algorithm;
     private final Preprocessing preprocessing;
     private final NetworkBackend backend;
+    private final ThreadPool pool;
     private final boolean stochastic;
 
     /** The variables that the policy reads, in the order of their names. */
@@ -30,19 +31,20 @@ public final class Model implements Stateful {
 
     private boolean samples;
 
-    public Model(Recipe recipe, Algorithm algorithm, NetworkBackend backend) {
-        this.recipe = recipe;
+    public Model(AgentConfig agentConfig, Algorithm algorithm, NetworkBackend backend, ThreadPool pool) {
+        this.pool = pool;
+        this.agentConfig = agentConfig;
         this.algorithm = algorithm;
         this.backend = backend;
-        this.preprocessing = recipe.perception().newPreprocessing();
+        this.preprocessing = agentConfig.observationSpec().newPreprocessing();
         PolicyHead head = algorithm.policy(preprocessing.outputSpace().input("observations", 1));
         this.stochastic = !(head instanceof PolicyHead.Values);
-        this.samples = recipe.run().eval().sample().orElse(false);
+        this.samples = agentConfig.run().eval().sample().orElse(false);
         this.weights = new Graph(head.outputs(), List.of()).variables();
     }
 
-    public Recipe recipe() {
-        return recipe;
+    public AgentConfig agentConfig() {
+        return agentConfig;
     }
 
     public Algorithm algorithm() {
@@ -55,6 +57,11 @@ public final class Model implements Stateful {
 
     public NetworkBackend backend() {
         return backend;
+    }
+
+    /** The threads that the backend shares with the environments. */
+    public ThreadPool pool() {
+        return pool;
     }
 
     /** Whether the policy is a distribution over actions. */
@@ -86,8 +93,10 @@ public final class Model implements Stateful {
     public String weightsSha256() {
         Hasher hasher = Hashing.sha256().newHasher();
         for (Variable variable : weights) {
-            hasher.putString(variable.name(), StandardCharsets.UTF_8)
-                    .putBytes(backend.read(variable).segment().toArray(ValueLayout.JAVA_BYTE));
+            hasher.putString(variable.name(), StandardCharsets.UTF_8);
+            for (float value : backend.read(variable).floats()) {
+                hasher.putFloat(value);
+            }
         }
         return hasher.hash().toString();
     }
@@ -96,5 +105,12 @@ public final class Model implements Stateful {
     public void sync(State state) {
         state.sync("weights", new StoredVariables(backend, weights));
         state.sync("preprocessors", preprocessing);
+    }
+
+    @Override
+    public void close() {
+        try (pool) {
+            backend.close();
+        }
     }
 }

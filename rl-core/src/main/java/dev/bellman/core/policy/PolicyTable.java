@@ -1,10 +1,12 @@
 package dev.bellman.core.policy;
 
 import dev.bellman.api.env.DynamicProgramming;
+import dev.bellman.api.env.StepBatch;
 import dev.bellman.api.env.TransitionModel;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.chain.ObservationStream;
+import dev.bellman.core.collect.StepChecks;
 import java.util.Optional;
 
 /**
@@ -25,8 +27,9 @@ public record PolicyTable(TransitionModel dynamics, double discount, double[] pr
         Space<Object> space = model.preprocessing().outputSpace();
         int rows = Math.clamp(MOST_ELEMENTS_IN_A_BATCH / space.shape().size(), 1, Math.min(dynamics.states(), 256));
         Tensor observations = space.batch(rows);
-        Tensor masks = model.recipe().task().masks(rows);
-        Chooser chooser = new Chooser(model, observations, masks);
+        Tensor masks = model.agentConfig().task().masks(rows);
+        ActionSelector actionSelector = new ActionSelector(model, rows);
+        StepBatch steps = model.agentConfig().spaces().newSteps(rows);
         int actions = dynamics.actions();
         double[] probabilities = new double[dynamics.states() * actions];
         for (int first = 0; first < dynamics.states(); first += rows) {
@@ -35,12 +38,14 @@ public record PolicyTable(TransitionModel dynamics, double discount, double[] pr
                 int state = first + row;
                 stream.write(state, observations, row);
                 if (masks != null) {
-                    MaskWriter.write(action -> dynamics.isLegal(state, action), true, masks, row);
+                    steps.setMask(row, action -> dynamics.isLegal(state, action));
+                    StepChecks.takeMask(steps, row, true, masks);
                 }
             }
-            chooser.run();
+            actionSelector.run(observations);
             for (int row = 0; row < count; row++) {
-                System.arraycopy(chooser.probabilities(row), 0, probabilities, (first + row) * actions, actions);
+                System.arraycopy(
+                        actionSelector.probabilities(row, masks), 0, probabilities, (first + row) * actions, actions);
             }
         }
         return Optional.of(new PolicyTable(dynamics, model.algorithm().discount(), probabilities));

@@ -3,20 +3,21 @@ package dev.bellman.core.policy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.ThreadPool;
 import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.space.ActionSpace;
-import dev.bellman.core.config.Recipe;
+import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.Resolver;
 import dev.bellman.core.config.Spaces;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Kind;
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.settings.Origin;
-import dev.bellman.core.settings.Value;
-import dev.bellman.core.store.Json;
-import dev.bellman.core.store.Snapshot;
-import dev.bellman.core.store.StateFile;
+import dev.bellman.store.Json;
+import dev.bellman.store.Snapshot;
+import dev.bellman.store.StateFile;
+import dev.bellman.store.yaml.Layer;
+import dev.bellman.store.yaml.Origin;
+import dev.bellman.store.yaml.Value;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,10 +29,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param samples whether it draws its actions, which its file holds as {@code eval.sample}
  */
-public record SavedPolicy(Recipe recipe, Snapshot state, boolean samples) {
+public record SavedPolicy(AgentConfig agentConfig, Snapshot state, boolean samples) {
     /** A policy that samples only if its recipe says so. */
-    public SavedPolicy(Recipe recipe, Snapshot state) {
-        this(recipe, state, recipe.run().eval().sample().orElse(false));
+    public SavedPolicy(AgentConfig agentConfig, Snapshot state) {
+        this(agentConfig, state, agentConfig.run().eval().sample().orElse(false));
     }
 
     /**
@@ -62,33 +63,35 @@ public record SavedPolicy(Recipe recipe, Snapshot state, boolean samples) {
     }
 
     public void write(Path path) {
-        Map<String, @Nullable Object> settings = recipe.plain();
+        Map<String, @Nullable Object> settings = agentConfig.plain();
         // Acting needs no memory, and is best done on whichever backend the reader has.
         settings.keySet().removeAll(List.of(Kind.MEMORY.key(), Kind.BACKEND.key()));
         ObjectNode description =
-                Json.object().put("masked", recipe.spaces().masked()).put("modelled", recipe.modelled());
-        description.set("observations", SpaceJson.write(recipe.spaces().observations()));
-        description.set("actions", SpaceJson.write(recipe.spaces().actions()));
+                Json.object().put("masked", agentConfig.spaces().masked()).put("modelled", agentConfig.modelled());
+        description.set("observations", SpaceJson.write(agentConfig.spaces().observations()));
+        description.set("actions", SpaceJson.write(agentConfig.spaces().actions()));
         description.set("settings", Json.tree(settings));
         description.withObject("/settings/eval").put("sample", samples);
         state.write(path, description);
     }
 
-    /** Loads the policy into a new backend, which the caller closes. */
+    /** Loads the policy into a new backend. The caller closes the model. */
     public Model load(int threads) {
-        return load(recipe.newAlgorithm(recipe.task()), threads);
+        return load(agentConfig.newAlgorithm(agentConfig.task()), threads);
     }
 
     /** Likewise, for an algorithm that stands in for the recipe's. */
     public Model load(Algorithm algorithm, int threads) {
-        NetworkBackend backend = recipe.newBackend(threads);
+        ThreadPool pool = new ThreadPool(threads);
+        NetworkBackend backend = agentConfig.newBackend(pool);
         try {
-            Model model = new Model(recipe, algorithm, backend);
+            Model model = new Model(agentConfig, algorithm, backend, pool);
             state.restore(model);
             model.setSamples(samples);
             return model;
         } catch (RuntimeException e) {
             backend.close();
+            pool.close();
             throw e;
         }
     }

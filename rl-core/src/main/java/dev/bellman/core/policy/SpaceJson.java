@@ -7,7 +7,7 @@ import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Shape;
-import dev.bellman.core.store.Json;
+import dev.bellman.store.Json;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;

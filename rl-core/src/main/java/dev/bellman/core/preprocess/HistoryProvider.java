@@ -10,12 +10,13 @@ import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Shape;
-import java.lang.foreign.MemorySegment;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 
 /** Offers {@code history}. */
 public final class HistoryProvider implements PreprocessorProvider<HistoryProvider.Options> {
+    private static final String STACK = "stack";
+
     /** The keys of {@code history}. */
     public record Options(
             @Setting(value = "4", min = 2, max = 1024, doc = "How many observations to stack.")
@@ -41,8 +42,12 @@ public final class HistoryProvider implements PreprocessorProvider<HistoryProvid
         int length = settings.length();
         return switch (input) {
             case Bytes bytes ->
-                new History<>(new Bytes(bytes.shape().prepend(length)), byte[]::new, MemorySegment::ofArray);
-            case Box box -> new History<>(stacked(box, length), float[]::new, MemorySegment::ofArray);
+                new History<>(
+                        new Bytes(bytes.shape().prepend(length)),
+                        byte[]::new,
+                        (state, stack) -> state.sync(STACK, stack));
+            case Box box ->
+                new History<>(stacked(box, length), float[]::new, (state, stack) -> state.sync(STACK, stack));
             case Discrete _ ->
                 throw new InvalidInputException("history cannot stack " + input + ": put one-hot before it");
         };
@@ -60,7 +65,7 @@ public final class HistoryProvider implements PreprocessorProvider<HistoryProvid
     }
 
     /** {@code T} is an array type. */
-    private record History<T>(Space<T> outputSpace, IntFunction<T> arrays, Function<T, MemorySegment> memory)
+    private record History<T>(Space<T> outputSpace, IntFunction<T> arrays, BiConsumer<State, T> syncStack)
             implements Preprocessor<T, T> {
         @Override
         public int history() {
@@ -93,7 +98,7 @@ public final class HistoryProvider implements PreprocessorProvider<HistoryProvid
                 @Override
                 public void sync(State state) {
                     started = state.sync("started", started);
-                    state.sync("stack", memory.apply(stack));
+                    syncStack.accept(state, stack);
                 }
             };
         }

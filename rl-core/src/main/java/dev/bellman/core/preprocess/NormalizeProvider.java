@@ -9,10 +9,8 @@ import dev.bellman.api.preprocess.PreprocessorProvider;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Shape;
-import dev.bellman.api.tensor.Tensor;
-import dev.bellman.nn.RobustMoments;
+import dev.bellman.nn.Normalizer;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** Offers {@code normalize}. */
 public final class NormalizeProvider implements PreprocessorProvider<NormalizeProvider.Options> {
@@ -57,18 +55,13 @@ public final class NormalizeProvider implements PreprocessorProvider<NormalizePr
         private final Shape shape;
         private final float limit;
         private final long freezeAfter;
-        private final RobustMoments moments;
-        private final float[] means;
-        private final float[] scales;
+        private final Normalizer normalizer;
 
         Normalize(Shape shape, float limit, long freezeAfter) {
             this.shape = shape;
             this.limit = limit;
             this.freezeAfter = freezeAfter;
-            moments = new RobustMoments(shape.size());
-            means = new float[shape.size()];
-            scales = new float[shape.size()];
-            refresh();
+            normalizer = new Normalizer(shape.size());
         }
 
         @Override
@@ -78,41 +71,29 @@ public final class NormalizeProvider implements PreprocessorProvider<NormalizePr
 
         @Override
         public Filter<float[], float[]> newFilter() {
-            float[] normalized = new float[means.length];
+            float[] normalized = new float[shape.size()];
             return observation -> {
-                for (int i = 0; i < normalized.length; i++) {
-                    normalized[i] = Math.clamp((observation[i] - means[i]) * scales[i], -limit, limit);
-                }
+                normalizer.apply(observation, limit, normalized);
                 return normalized;
             };
         }
 
         @Override
         public void learn(float[] observation) {
-            if (moments.count() < freezeAfter && moments.add(observation, 0, 1)) {
-                refresh();
+            if (normalizer.count() < freezeAfter && normalizer.add(observation, 0, 1)) {
+                normalizer.refresh();
             }
         }
 
         @Override
         public Optional<Node> asGraph(Node batch) {
-            Function<float[], Node> each =
-                    values -> Node.constant(Tensor.ofFloats(shape, values)).repeatRows(batch.dim(0));
-            return Optional.of(
-                    batch.minus(each.apply(means)).times(each.apply(scales)).clip(-limit, limit));
+            return Optional.of(normalizer.apply(batch, limit));
         }
 
         @Override
         public void sync(State state) {
-            state.sync("moments", moments);
-            refresh();
-        }
-
-        private void refresh() {
-            for (int i = 0; i < means.length; i++) {
-                means[i] = (float) moments.mean(i);
-                scales[i] = (float) moments.inverseDeviation(i);
-            }
+            normalizer.sync(state);
+            normalizer.refresh();
         }
     }
 }

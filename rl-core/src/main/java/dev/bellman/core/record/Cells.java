@@ -9,7 +9,7 @@ import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Shape;
-import dev.bellman.core.store.Json;
+import dev.bellman.store.Json;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -67,7 +67,7 @@ final class Cells {
             throw refusal(
                     "holds tensors with permuted axes; store them in row-major order, as NumPy's ascontiguousarray does");
         }
-        JsonNode stated = tensor.has("shape") ? tensor.get("shape") : json(metadata.get(Columns.SHAPE_KEY));
+        JsonNode stated = tensor.has("shape") ? tensor.get("shape") : json(metadata.get(RecordingColumns.SHAPE_KEY));
         int[] found = stated.valueStream()
                 .mapToInt(JsonNode::asInt)
                 .filter(dim -> dim > 1)

@@ -4,15 +4,14 @@ import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
-import dev.bellman.api.env.Step;
+import dev.bellman.api.env.StepBatch;
 import dev.bellman.api.memory.ReplayMemory;
 import dev.bellman.api.space.Space;
 import dev.bellman.core.chain.Preprocessing;
-import dev.bellman.core.config.Recipe;
+import dev.bellman.core.collect.Collector;
+import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.Spaces;
-import dev.bellman.core.loop.Lane;
-import dev.bellman.core.loop.Parts;
-import dev.bellman.core.loop.Relay;
+import dev.bellman.core.loop.LearnerState;
 import dev.bellman.core.record.Recording.Row;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -24,31 +23,27 @@ import org.jspecify.annotations.Nullable;
  * from play. A row that the next one does not continue counts as truncated, as does the last.
  */
 public final class Prefill {
-    private final Task task;
+    private final Space<Object> actions;
     private final Consumer<Transitions> sink;
-    private final Transitions batch;
-    private final Relay relay;
-    private final Lane lane;
-    private byte @Nullable [] mask;
+    private final Collector collector;
     // Whether a row ends its episode shows only in the next.
     private @Nullable Row held;
 
+    @SuppressWarnings("unchecked") // Actions are read as values of this space.
     private Prefill(Spaces spaces, Preprocessing preprocessing, Task task, Consumer<Transitions> sink) {
-        this.task = task;
         this.sink = sink;
-        batch = Transitions.allocate(task.withCopies(1));
-        relay = new Relay(spaces, action -> mask == null || mask[action] != 0);
-        lane = new Lane(relay, preprocessing, task, batch, 0, Integer.MAX_VALUE);
+        actions = (Space<Object>) spaces.actions();
+        collector = new Collector(spaces, preprocessing, task.withCopies(1), Integer.MAX_VALUE);
     }
 
     /** Adds the rows of the file that the setting {@code prefill} names, if it names one. */
-    public static void apply(Recipe recipe, Parts parts) {
-        recipe.run().prefill().ifPresent(file -> {
-            ReplayMemory memory = parts.memory()
+    public static void apply(AgentConfig agentConfig, LearnerState learning) {
+        agentConfig.run().prefill().ifPresent(file -> {
+            ReplayMemory memory = learning.memory()
                     .orElseThrow(() -> new InvalidInputException("prefill needs a replay memory to fill, and "
-                            + recipe.algorithm().id() + " uses none with these settings"));
-            fill(file, recipe.spaces(), parts.model().preprocessing(), parts.task(), step -> {
-                ((Agent) parts.learner()).observeRecorded(step);
+                            + agentConfig.algorithm().id() + " uses none with these settings"));
+            fill(file, agentConfig.spaces(), learning.model().preprocessing(), learning.task(), step -> {
+                ((Agent) learning.learner()).observeRecorded(step);
                 memory.add(step, 0);
             });
         });
@@ -67,23 +62,26 @@ public final class Prefill {
         held = next;
     }
 
-    @SuppressWarnings("unchecked") // The row's action was read as a value of this space.
     private void play(Row row, boolean breaksOff) {
-        if (!lane.isPlaying()) {
-            // A memory keeps only the masks of next observations.
-            mask = null;
-            relay.show(new Step<>(row.observation(), 0, false));
-            lane.start(0);
-            lane.teach();
+        StepBatch steps = collector.steps();
+        if (!collector.isPlaying(0)) {
+            steps.setObservation(0, row.observation());
+            if (steps.masks() != null) {
+                // A memory keeps only the masks of next observations.
+                steps.setMask(0, _ -> true);
+            }
+            collector.begin(0);
+            collector.teach(0);
         }
-        lane.advance();
-        Step<Object> step = row.step();
-        relay.show(new Step<>(
-                step.observation(), step.reward(), step.terminated(), step.truncated() || breaksOff, step.lifeLost()));
-        mask = row.nextMask();
-        ((Space<Object>) task.actions()).write(row.action(), batch.actions(), 0);
-        lane.step(row.action());
-        lane.teach();
-        sink.accept(batch);
+        collector.advance();
+        actions.write(row.action(), collector.transitions().actions(), 0);
+        steps.set(0, row.step());
+        steps.truncated()[0] |= breaksOff;
+        if (steps.masks() != null) {
+            steps.setMask(0, action -> row.nextMask()[action] != 0);
+        }
+        collector.record(0);
+        collector.teach(0);
+        sink.accept(collector.transitions());
     }
 }

@@ -5,7 +5,7 @@ import dev.bellman.api.env.Step;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.core.config.Spaces;
-import dev.bellman.core.failure.Failures;
+import dev.bellman.store.Failures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -34,9 +34,13 @@ final class Recording {
     @SuppressWarnings("ArrayRecordComponent") // Rows are never compared.
     record Row(Object observation, Object action, Step<Object> step, byte[] nextMask) {}
 
-    private static final List<String> REQUIRED =
-            List.of(Columns.OBSERVATION, Columns.ACTION, Columns.REWARD, Columns.TERMINATED, Columns.NEXT_OBSERVATION);
-    private static final List<String> OPTIONAL = List.of(Columns.TRUNCATED, Columns.LIFE_LOST);
+    private static final List<String> REQUIRED = List.of(
+            RecordingColumns.OBSERVATION,
+            RecordingColumns.ACTION,
+            RecordingColumns.REWARD,
+            RecordingColumns.TERMINATED,
+            RecordingColumns.NEXT_OBSERVATION);
+    private static final List<String> OPTIONAL = List.of(RecordingColumns.TRUNCATED, RecordingColumns.LIFE_LOST);
 
     private final Path path;
     private final Spaces spaces;
@@ -113,7 +117,7 @@ final class Recording {
     private void bind(VectorSchemaRoot root) {
         List<String> required = new ArrayList<>(REQUIRED);
         if (spaces.masked()) {
-            required.add(Columns.NEXT_ACTION_MASK);
+            required.add(RecordingColumns.NEXT_ACTION_MASK);
         }
         List<String> names =
                 root.getFieldVectors().stream().map(FieldVector::getName).toList();
@@ -131,9 +135,11 @@ final class Recording {
                     throw new IllegalArgumentException("there are two columns called " + vector.getName());
                 }
             }
-            cells(Columns.OBSERVATION).requireLayout(spaces.observations().shape());
-            cells(Columns.NEXT_OBSERVATION).requireLayout(spaces.observations().shape());
-            cells(Columns.ACTION).requireLayout(spaces.actions().shape());
+            cells(RecordingColumns.OBSERVATION)
+                    .requireLayout(spaces.observations().shape());
+            cells(RecordingColumns.NEXT_OBSERVATION)
+                    .requireLayout(spaces.observations().shape());
+            cells(RecordingColumns.ACTION).requireLayout(spaces.actions().shape());
         } catch (IllegalArgumentException e) {
             throw new InvalidInputException(path + ": " + e.getMessage(), e);
         }
@@ -141,16 +147,16 @@ final class Recording {
 
     private Row row(int row) {
         try {
-            Object observation = cells(Columns.OBSERVATION).value(row, spaces.observations());
+            Object observation = cells(RecordingColumns.OBSERVATION).value(row, spaces.observations());
             Step<Object> step = new Step<>(
-                    cells(Columns.NEXT_OBSERVATION).value(row, spaces.observations()),
-                    cells(Columns.REWARD).number(row),
-                    flag(Columns.TERMINATED, row),
-                    flag(Columns.TRUNCATED, row),
-                    flag(Columns.LIFE_LOST, row));
+                    cells(RecordingColumns.NEXT_OBSERVATION).value(row, spaces.observations()),
+                    cells(RecordingColumns.REWARD).number(row),
+                    flag(RecordingColumns.TERMINATED, row),
+                    flag(RecordingColumns.TRUNCATED, row),
+                    flag(RecordingColumns.LIFE_LOST, row));
             return new Row(
                     observation,
-                    cells(Columns.ACTION).value(row, spaces.actions()),
+                    cells(RecordingColumns.ACTION).value(row, spaces.actions()),
                     step,
                     nextMask(row, step.terminated()));
         } catch (IllegalArgumentException e) {
@@ -167,7 +173,7 @@ final class Recording {
         if (!spaces.masked()) {
             return new byte[0];
         }
-        Cells cells = cells(Columns.NEXT_ACTION_MASK);
+        Cells cells = cells(RecordingColumns.NEXT_ACTION_MASK);
         byte[] mask = cells.bytes(row, Shape.of(((Discrete) spaces.actions()).count()));
         if (!terminated && Arrays.equals(mask, new byte[mask.length])) {
             throw cells.refusal("allows no action, though the episode has not terminated");

@@ -1,7 +1,7 @@
 package dev.bellman.core.run;
 
 import com.google.inject.Guice;
-import dev.bellman.core.store.StateFile;
+import dev.bellman.store.StateFile;
 import java.awt.image.BufferedImage;
 import javax.imageio.ImageIO;
 

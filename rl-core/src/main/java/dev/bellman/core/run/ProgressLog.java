@@ -3,7 +3,7 @@ package dev.bellman.core.run;
 import dev.bellman.core.event.Episode;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.Progress;
-import dev.bellman.core.log.RunLog;
+import dev.bellman.store.log.RunLog;
 import java.util.function.LongSupplier;
 
 /** Writes the episodes and the progress that it hears of to a run's logs. */

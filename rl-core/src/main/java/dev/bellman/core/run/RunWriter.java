@@ -7,13 +7,13 @@ import dev.bellman.core.event.Episode;
 import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.Progress;
-import dev.bellman.core.log.RunLog;
-import dev.bellman.core.loop.Candidate;
-import dev.bellman.core.loop.Training;
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.settings.Origin;
-import dev.bellman.core.store.FileInUseException;
-import dev.bellman.core.store.RunFolder;
+import dev.bellman.core.loop.PolicySnapshot;
+import dev.bellman.core.loop.Trainer;
+import dev.bellman.store.FileInUseException;
+import dev.bellman.store.RunFolder;
+import dev.bellman.store.log.RunLog;
+import dev.bellman.store.yaml.Layer;
+import dev.bellman.store.yaml.Origin;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Map;
@@ -25,21 +25,21 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
 
     private final RunFolder folder;
     private final Configuration configuration;
-    private final Training training;
+    private final Trainer trainer;
     private final RunLog log;
 
-    private final Attempt attempt;
+    private final RunExecution execution;
     private final ProgressLog progressLog;
     private long savedAt = System.nanoTime();
     private double savingSeconds;
 
-    RunWriter(RunFolder folder, Attempt attempt) {
+    RunWriter(RunFolder folder, RunExecution execution) {
         this.folder = folder;
-        this.attempt = attempt;
-        this.configuration = attempt.configuration();
-        this.training = attempt.training();
+        this.execution = execution;
+        this.configuration = execution.configuration();
+        this.trainer = execution.trainer();
         this.log = RunLog.open(folder.path());
-        this.progressLog = new ProgressLog(log, training::lastStep);
+        this.progressLog = new ProgressLog(log, trainer::lastStep);
     }
 
     @Override
@@ -56,7 +56,7 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
     public void evaluated(long steps, Evaluation evaluation) {
         log.metrics(
                 steps,
-                training.seconds(),
+                trainer.seconds(),
                 Map.of("eval/mean_reward", evaluation.meanReturn(), "eval/mean_ep_length", evaluation.meanLength()));
     }
 
@@ -74,9 +74,9 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
     /** Saves the run, and policies for those who look at it before it ends. */
     void checkpointMidway() {
         long start = System.nanoTime();
-        Candidate last = checkpoint();
+        PolicySnapshot last = checkpoint();
         try {
-            deliver(training.fallback().orElse(last), last);
+            deliver(trainer.fallback().orElse(last), last);
         } catch (FileInUseException _) {
             // The checkpoint holds the policies, and the next one writes them again.
         }
@@ -85,20 +85,20 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
     }
 
     /** Saves the run, unless its policy has diverged, and returns that policy. */
-    Candidate checkpoint() {
-        Candidate last = training.keep();
+    PolicySnapshot checkpoint() {
+        PolicySnapshot last = trainer.keep();
         folder.checkpoints()
-                .save(training.steps(), this, configuration.run().checkpoint().keep());
+                .save(trainer.steps(), this, configuration.run().checkpoint().keep());
         return last;
     }
 
-    void deliver(Candidate best, Candidate last) {
+    void deliver(PolicySnapshot best, PolicySnapshot last) {
         deliver(best);
-        last.saved(configuration.recipe()).write(folder.lastPolicy());
+        last.saved(configuration.agentConfig()).write(folder.lastPolicy());
     }
 
-    void deliver(Candidate best) {
-        best.saved(configuration.recipe()).write(folder.policy());
+    void deliver(PolicySnapshot best) {
+        best.saved(configuration.agentConfig()).write(folder.policy());
     }
 
     /** The logs come last, since restoring cuts them back: a checkpoint that does not fit must fail before that. */
@@ -107,7 +107,7 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
         if (state.format() > 1) {
             syncSettings(state);
         }
-        state.sync("training", training);
+        state.sync("training", trainer);
         state.sync("log", log);
     }
 
@@ -122,7 +122,7 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
         byte[] yaml = Arrays.copyOf(present, state.sync("settings_bytes", present.length));
         state.sync("settings", yaml);
         if (state.restoring()) {
-            attempt.restoring(Layer.parse(new String(yaml, StandardCharsets.UTF_8), Origin.of("the checkpoint")));
+            execution.restoring(Layer.parse(new String(yaml, StandardCharsets.UTF_8), Origin.of("the checkpoint")));
         }
     }
 }

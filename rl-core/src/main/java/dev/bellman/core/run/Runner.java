@@ -4,12 +4,12 @@ import com.google.inject.Module;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.RunInterruptedException;
-import dev.bellman.core.loop.Training;
+import dev.bellman.core.loop.Trainer;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.policy.SavedPolicy;
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.store.RunFolder;
-import dev.bellman.core.store.RunLock;
+import dev.bellman.store.RunFolder;
+import dev.bellman.store.RunLock;
+import dev.bellman.store.yaml.Layer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -29,17 +29,17 @@ public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupp
      * @param summary the content of {@code summary.json}
      */
     public record Finished(
-            Training.Outcome outcome, SavedPolicy policy, Optional<Path> folder, Map<String, Object> summary) {}
+            Trainer.Outcome outcome, SavedPolicy policy, Optional<Path> folder, Map<String, Object> summary) {}
 
     /** Closes the configuration's environments, however the run ends. */
-    public Finished train(Configuration configuration, Destination destination) {
-        try (Attempt attempt = new Attempt(this, configuration, true)) {
-            String name = configuration.recipe().algorithm().id() + "-"
-                    + configuration.scenario().name();
+    public Finished train(Configuration configuration, OutputDirectory destination) {
+        try (RunExecution execution = new RunExecution(this, configuration, true)) {
+            String name = configuration.agentConfig().algorithm().id() + "-"
+                    + configuration.environmentSpec().name();
             return switch (destination) {
-                case Destination.Nowhere _ -> attempt.inMemory();
-                case Destination.Folder(Path path) -> start(attempt, RunLock.create(path));
-                case Destination.Inside(Path parent) -> start(attempt, RunLock.createIn(parent, name));
+                case OutputDirectory.Nowhere _ -> execution.inMemory();
+                case OutputDirectory.Folder(Path path) -> start(execution, RunLock.create(path));
+                case OutputDirectory.Inside(Path parent) -> start(execution, RunLock.createIn(parent, name));
             };
         } finally {
             close(configuration);
@@ -54,8 +54,8 @@ public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupp
             try {
                 boolean fromStart = folder.checkpoints().isEmpty();
                 ResumeCheck.requireNothingLost(folder, configuration, fromStart);
-                try (Attempt attempt = new Attempt(this, configuration, fromStart)) {
-                    return new StoredAttempt(attempt, folder).resume();
+                try (RunExecution execution = new RunExecution(this, configuration, fromStart)) {
+                    return new PersistentRun(execution, folder).resume();
                 }
             } finally {
                 close(configuration);
@@ -67,9 +67,9 @@ public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupp
         configuration.environments().close(new Listeners(listeners)::notice);
     }
 
-    private static Finished start(Attempt attempt, RunLock lock) {
+    private static Finished start(RunExecution execution, RunLock lock) {
         try (lock) {
-            return new StoredAttempt(attempt, lock.folder()).start();
+            return new PersistentRun(execution, lock.folder()).start();
         }
     }
 }

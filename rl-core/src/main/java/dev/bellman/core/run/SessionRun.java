@@ -1,21 +1,21 @@
 package dev.bellman.core.run;
 
 import dev.bellman.api.backend.NetworkBackend;
-import dev.bellman.core.config.Recipe;
+import dev.bellman.core.collect.Collector;
+import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.event.Episode;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.Progress;
 import dev.bellman.core.event.RunInterruptedException;
-import dev.bellman.core.log.RunLog;
-import dev.bellman.core.loop.Lane;
-import dev.bellman.core.loop.Parts;
+import dev.bellman.core.loop.LearnerState;
 import dev.bellman.core.loop.RecentEpisodes;
 import dev.bellman.core.policy.SavedPolicy;
-import dev.bellman.core.settings.YamlText;
-import dev.bellman.core.store.AtomicFile;
-import dev.bellman.core.store.Json;
-import dev.bellman.core.store.RunFolder;
-import dev.bellman.core.store.RunLock;
+import dev.bellman.store.AtomicFile;
+import dev.bellman.store.Json;
+import dev.bellman.store.RunFolder;
+import dev.bellman.store.RunLock;
+import dev.bellman.store.log.RunLog;
+import dev.bellman.store.yaml.YamlText;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -28,7 +28,7 @@ public final class SessionRun implements AutoCloseable {
 
     private record Stored(RunLock lock, RunLog log) {}
 
-    private final Parts parts;
+    private final LearnerState learning;
     private final Listeners listeners;
     private final BooleanSupplier interrupted;
     private final RecentEpisodes recent = new RecentEpisodes();
@@ -41,22 +41,22 @@ public final class SessionRun implements AutoCloseable {
     private boolean ended;
 
     /** {@code lastStep} is {@link Long#MAX_VALUE} if only the caller or a listener ends training. */
-    public SessionRun(Runner runner, Parts parts, Optional<Path> out, long lastStep) {
-        this.parts = parts;
+    public SessionRun(Runner runner, LearnerState learning, Optional<Path> out, long lastStep) {
+        this.learning = learning;
         this.listeners = new Listeners(runner.listeners());
         this.interrupted = runner.interrupted();
         this.lastStep = lastStep;
         this.stored = out.map(path -> new Stored(RunLock.create(path), RunLog.open(path)))
                 .orElse(null);
-        Recipe recipe = parts.model().recipe();
-        NetworkBackend backend = parts.model().backend();
+        AgentConfig agentConfig = learning.model().agentConfig();
+        NetworkBackend backend = learning.model().backend();
         try {
             if (stored != null) {
-                AtomicFile.write(stored.lock().folder().config(), YamlText.write(recipe.plain()));
+                AtomicFile.write(stored.lock().folder().config(), YamlText.write(agentConfig.plain()));
                 listeners.add(new ProgressLog(stored.log(), () -> this.lastStep));
             }
-            listeners.started(
-                    new Listener.Start(recipe.algorithm().id() + " in a session", backend.device(), out, 0, lastStep));
+            listeners.started(new Listener.Start(
+                    agentConfig.algorithm().id() + " in a session", backend.device(), out, 0, lastStep));
             backend.notices().forEach(listeners::notice);
         } catch (RuntimeException e) {
             release();
@@ -76,11 +76,11 @@ public final class SessionRun implements AutoCloseable {
         listeners.notice(message);
     }
 
-    /** Counts the step that {@code lane} has taken, and ends training if that is due. */
-    public void stepped(Lane lane) {
+    /** Counts the step that the collector has recorded, and ends training if that is due. */
+    public void stepped(Collector collector) {
         steps++;
-        if (!lane.isPlaying()) {
-            Episode episode = lane.episode(steps);
+        if (!collector.isPlaying(0)) {
+            Episode episode = collector.episode(0, steps);
             recent.add(episode);
             listeners.episode(episode);
         }
@@ -108,9 +108,9 @@ public final class SessionRun implements AutoCloseable {
                 stored.log().close();
                 AtomicFile.write(
                         folder.summary(),
-                        Json.tree(Summary.ofSession(parts, progress, folder.path()))
+                        Json.tree(Summary.ofSession(learning, progress, folder.path()))
                                         .toPrettyString() + "\n");
-                StoredAttempt.report(folder, listeners);
+                PersistentRun.report(folder, listeners);
             }
         } finally {
             release();
@@ -135,11 +135,11 @@ public final class SessionRun implements AutoCloseable {
     }
 
     private Progress progress() {
-        return recent.progress(parts.learner(), steps, (System.nanoTime() - began) / 1e9);
+        return recent.progress(learning.learner(), steps, (System.nanoTime() - began) / 1e9);
     }
 
     private void savePolicy(RunFolder folder) {
-        SavedPolicy policy = new SavedPolicy(parts.model().recipe(), parts.policy());
+        SavedPolicy policy = new SavedPolicy(learning.model().agentConfig(), learning.policy());
         policy.write(folder.policy());
         policy.write(folder.lastPolicy());
     }

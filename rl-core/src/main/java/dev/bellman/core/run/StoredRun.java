@@ -3,22 +3,23 @@ package dev.bellman.core.run;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.EnvironmentPool;
-import dev.bellman.core.config.Recipe;
 import dev.bellman.core.config.Resolver;
 import dev.bellman.core.config.RunSettings;
 import dev.bellman.core.config.SettingChanges;
 import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.loop.EvaluationSize;
 import dev.bellman.core.loop.Evaluator;
-import dev.bellman.core.loop.Watcher;
+import dev.bellman.core.loop.StepListener;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.policy.Model;
 import dev.bellman.core.policy.PolicyTable;
 import dev.bellman.core.policy.SavedPolicy;
-import dev.bellman.core.settings.Layer;
-import dev.bellman.core.store.RunFolder;
+import dev.bellman.store.Playback;
+import dev.bellman.store.RunFolder;
+import dev.bellman.store.yaml.Layer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,19 +83,22 @@ public final class StoredRun implements AutoCloseable {
         return model;
     }
 
+    public Playback playback() {
+        return new PolicyPlayback(configuration, model);
+    }
+
     /** Plays {@code eval.final_episodes} fresh episodes, which follow from {@code seed}. */
-    public Evaluation evaluate(Optional<Watcher> watcher, BooleanSupplier interrupted) {
+    public Evaluation evaluate(Optional<StepListener> stepListener, BooleanSupplier interrupted) {
         RunSettings run = configuration.run();
         EnvironmentPool pool = configuration.environments();
-        pool.fill(
-                watcher.isPresent()
-                        ? 1
-                        : Math.min(size.mostEpisodes(), run.eval().mostCopies(run.copies())),
-                notices);
-        try (Evaluator evaluator = watcher.map(present -> Evaluator.watched(configuration, model, present, interrupted))
-                .orElseGet(() -> Evaluator.of(configuration, model, pool.idle(), interrupted))) {
-            return evaluator.evaluate(size, Evaluator.freshSeed(run.seed()));
-        }
+        int copies = stepListener.isPresent()
+                ? 1
+                : Math.min(size.mostEpisodes(), run.eval().mostCopies(run.copies()));
+        pool.fill(copies, notices);
+        return stepListener
+                .map(present -> Evaluator.watched(configuration, model, present, interrupted))
+                .orElseGet(() -> Evaluator.of(configuration, model, Math.min(copies, pool.idle()), interrupted))
+                .evaluate(size, Evaluator.freshSeed(run.seed()));
     }
 
     /** An evaluation's figures by key, with the policy's exact value and its distance from the optimum where those exist. */
@@ -117,7 +121,7 @@ public final class StoredRun implements AutoCloseable {
     @Override
     public void close() {
         configuration.environments().close(notices);
-        model.backend().close();
+        model.close();
     }
 
     /** As the run's own result was measured, where it has one. */
@@ -132,22 +136,22 @@ public final class StoredRun implements AutoCloseable {
     }
 
     private Model load(SavedPolicy saved) {
-        Recipe recipe = configuration.recipe();
-        if (!saved.recipe().spaces().equals(recipe.spaces())) {
+        AgentConfig agentConfig = configuration.agentConfig();
+        if (!saved.agentConfig().spaces().equals(agentConfig.spaces())) {
             throw new InvalidInputException("The policy was trained for "
-                    + saved.recipe().spaces() + ", but this environment has " + recipe.spaces());
+                    + saved.agentConfig().spaces() + ", but this environment has " + agentConfig.spaces());
         }
         SavedPolicy changed = new SavedPolicy(
-                recipe, saved.state(), recipe.run().eval().sample().orElse(saved.samples()));
+                agentConfig, saved.state(), agentConfig.run().eval().sample().orElse(saved.samples()));
         return SettingChanges.naming(
-                () -> SettingChanges.ofPolicy(saved.recipe(), recipe),
-                () -> changed.load(recipe.run().threadCount()));
+                () -> SettingChanges.ofPolicy(saved.agentConfig(), agentConfig),
+                () -> changed.load(agentConfig.run().threadCount()));
     }
 
     /** The policy state by state, if the environment has a model and the policy depends on the state alone. */
     private Optional<PolicyTable> table() {
-        return configuration.scenario().modelled()
-                ? PolicyTable.of(model, configuration.scenario().model())
+        return configuration.environmentSpec().modelled()
+                ? PolicyTable.of(model, configuration.environmentSpec().model())
                 : Optional.empty();
     }
 }

@@ -1,17 +1,17 @@
 package dev.bellman.core.run;
 
 import dev.bellman.api.plugin.Provider;
-import dev.bellman.core.config.Choice;
+import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.ExtraSteps;
-import dev.bellman.core.config.Recipe;
+import dev.bellman.core.config.PluginConfig;
 import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.event.Progress;
 import dev.bellman.core.loop.EvaluationSize;
-import dev.bellman.core.loop.Parts;
-import dev.bellman.core.loop.Training;
+import dev.bellman.core.loop.LearnerState;
+import dev.bellman.core.loop.Trainer;
 import dev.bellman.core.policy.Model;
-import dev.bellman.core.store.StateFile;
+import dev.bellman.store.StateFile;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,9 +27,9 @@ final class Summary {
     private Summary() {}
 
     static Map<String, Object> of(
-            Configuration configuration, Parts parts, Training.Outcome outcome, Optional<Path> folder) {
-        Map<String, Object> summary =
-                training(configuration.recipe(), configuration.scenario().name(), outcome.progress(), folder);
+            Configuration configuration, LearnerState learning, Trainer.Outcome outcome, Optional<Path> folder) {
+        Map<String, Object> summary = training(
+                configuration.agentConfig(), configuration.environmentSpec().name(), outcome.progress(), folder);
         long total = outcome.progress().steps();
         for (ExtraSteps.Purpose purpose : ExtraSteps.Purpose.values()) {
             long steps = configuration.environments().extraSteps().get(purpose);
@@ -38,7 +38,7 @@ final class Summary {
         }
         summary.put("total_steps", total);
         summary.put("policy_steps", outcome.delivered().steps());
-        summary.putAll(scores(configuration, parts.model(), outcome.evaluation()));
+        summary.putAll(scores(configuration, learning.model(), outcome.evaluation()));
         if (configuration.evalStepLimit().isEmpty()) {
             summary.put(
                     EVAL_STEP_LIMIT,
@@ -46,26 +46,27 @@ final class Summary {
                             .stepLimit());
         }
         summary.put("weights_sha256", outcome.weightsSha256());
-        return withOrigin(summary, parts, configuration.choices());
+        return withOrigin(summary, learning, configuration.choices());
     }
 
     /** A session has no environment to evaluate on, and delivers its last policy. */
-    static Map<String, Object> ofSession(Parts parts, Progress progress, Path folder) {
-        Map<String, Object> summary = training(parts.model().recipe(), "session", progress, Optional.of(folder));
+    static Map<String, Object> ofSession(LearnerState learning, Progress progress, Path folder) {
+        Map<String, Object> summary =
+                training(learning.model().agentConfig(), "session", progress, Optional.of(folder));
         summary.put("total_steps", progress.steps());
         summary.put("policy_steps", progress.steps());
         progress.meanReturn().ifPresent(mean -> summary.put("training_mean_return", mean));
-        summary.put("weights_sha256", parts.model().weightsSha256());
-        return withOrigin(summary, parts, parts.model().recipe().choices());
+        summary.put("weights_sha256", learning.model().weightsSha256());
+        return withOrigin(summary, learning, learning.model().agentConfig().choices());
     }
 
     private static Map<String, Object> training(
-            Recipe recipe, String environment, Progress progress, Optional<Path> folder) {
+            AgentConfig agentConfig, String environment, Progress progress, Optional<Path> folder) {
         Map<String, Object> summary = new LinkedHashMap<>();
         folder.ifPresent(path -> summary.put("run", path.toString()));
-        summary.put("algorithm", recipe.algorithm().id());
+        summary.put("algorithm", agentConfig.algorithm().id());
         summary.put("environment", environment);
-        summary.put("seed", recipe.run().seed());
+        summary.put("seed", agentConfig.run().seed());
         summary.put("steps", progress.steps());
         summary.put("updates", progress.updates());
         summary.put("training_episodes", progress.episodes());
@@ -73,8 +74,9 @@ final class Summary {
         return summary;
     }
 
-    private static Map<String, Object> withOrigin(Map<String, Object> summary, Parts parts, List<Choice<?>> choices) {
-        new TreeMap<>(parts.learner().summary()).forEach(summary::putIfAbsent);
+    private static Map<String, Object> withOrigin(
+            Map<String, Object> summary, LearnerState learning, List<PluginConfig<?>> choices) {
+        new TreeMap<>(learning.learner().summary()).forEach(summary::putIfAbsent);
         summary.put("format", StateFile.FORMAT);
         summary.put(
                 "versions",
@@ -86,7 +88,7 @@ final class Summary {
                         "java",
                         Runtime.version().toString())));
         summary.put("plugins", plugins(choices));
-        summary.put("hardware", hardware(parts));
+        summary.put("hardware", hardware(learning));
         return summary;
     }
 
@@ -106,16 +108,16 @@ final class Summary {
             scores.put("passed", evaluation.meanReturn() >= mark);
         });
         configuration
-                .scenario()
+                .environmentSpec()
                 .baseline()
                 .ifPresent(
                         baseline -> scores.put("human_normalized_score", baseline.normalize(evaluation.meanReturn())));
         return scores;
     }
 
-    private static List<Map<String, String>> plugins(List<Choice<?>> choices) {
+    private static List<Map<String, String>> plugins(List<PluginConfig<?>> choices) {
         return choices.stream()
-                .map(Choice::plugin)
+                .map(PluginConfig::plugin)
                 .<Map<String, String>>map(plugin -> {
                     Map<String, String> entry = new TreeMap<>(
                             Map.of("kind", plugin.kind().toString(), "id", plugin.id(), "source", plugin.source()));
@@ -125,15 +127,15 @@ final class Summary {
                 .toList();
     }
 
-    private static Map<String, Object> hardware(Parts parts) {
+    private static Map<String, Object> hardware(LearnerState learning) {
         return new TreeMap<>(Map.of(
                 "os",
                 System.getProperty("os.name") + " " + System.getProperty("os.arch"),
                 "cores",
                 Runtime.getRuntime().availableProcessors(),
                 "threads",
-                parts.model().recipe().run().threadCount(),
+                learning.model().agentConfig().run().threadCount(),
                 "device",
-                parts.model().backend().device()));
+                learning.model().backend().device()));
     }
 }

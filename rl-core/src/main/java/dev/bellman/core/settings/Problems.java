@@ -1,6 +1,8 @@
 package dev.bellman.core.settings;
 
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.store.yaml.Origin;
+import dev.bellman.store.yaml.YamlText;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.stream.Collectors;

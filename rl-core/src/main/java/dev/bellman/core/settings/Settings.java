@@ -1,5 +1,7 @@
 package dev.bellman.core.settings;
 
+import dev.bellman.store.yaml.Layer;
+import dev.bellman.store.yaml.Origin;
 import java.util.List;
 import java.util.Optional;
 

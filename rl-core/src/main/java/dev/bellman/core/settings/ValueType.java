@@ -3,6 +3,7 @@ package dev.bellman.core.settings;
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.Schedule;
 import dev.bellman.api.plugin.Setting;
+import dev.bellman.store.yaml.Value;
 import java.io.File;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;

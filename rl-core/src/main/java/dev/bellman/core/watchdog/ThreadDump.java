@@ -3,6 +3,7 @@ package dev.bellman.core.watchdog;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What this JVM's threads were doing at one instant. Each stack has its innermost frame first. */
 record ThreadDump(List<List<StackTraceElement>> stacks) {
@@ -32,7 +33,8 @@ record ThreadDump(List<List<StackTraceElement>> stacks) {
     /** Where a call from Bellman into a plugin stands. A plugin's own threads do not count. */
     Optional<String> pluginCall() {
         return stacks.stream()
-                .filter(stack -> has(stack, "dev.bellman.core.") || has(stack, "dev.bellman.cli."))
+                .filter(stack -> Stream.of("core", "cli", "sweep", "tools")
+                        .anyMatch(module -> has(stack, "dev.bellman." + module + ".")))
                 .flatMap(stack -> plugin(stack).stream())
                 .findFirst();
     }

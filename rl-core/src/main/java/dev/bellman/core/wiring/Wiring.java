@@ -10,9 +10,9 @@ import com.google.inject.util.Modules;
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.env.TransitionModel;
-import dev.bellman.core.config.Recipe;
-import dev.bellman.core.failure.Failures;
-import dev.bellman.core.loop.Parts;
+import dev.bellman.core.config.AgentConfig;
+import dev.bellman.core.loop.LearnerState;
+import dev.bellman.store.Failures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;
@@ -29,7 +29,7 @@ public final class Wiring implements AutoCloseable {
     };
 
     private final Closer closer = Closer.create();
-    private final Parts parts;
+    private final LearnerState learning;
 
     /**
      * Wires a valid recipe.
@@ -37,23 +37,23 @@ public final class Wiring implements AutoCloseable {
      * @param model gives the environment's dynamics, if the recipe says that it has them
      * @param overrides modules whose bindings replace the run's own
      */
-    public Wiring(Recipe recipe, Supplier<TransitionModel> model, List<Module> overrides) {
-        parts = make(Parts.class, new RunModule(recipe, model, closer), overrides, closer);
+    public Wiring(AgentConfig agentConfig, Supplier<TransitionModel> model, List<Module> overrides) {
+        learning = make(LearnerState.class, new RunModule(agentConfig, model, closer), overrides, closer);
     }
 
     /** The algorithm alone, which is all that a policy needs. Without overrides, Guice is not even started. */
-    public static Algorithm algorithm(Recipe recipe, List<Module> overrides) {
+    public static Algorithm algorithm(AgentConfig agentConfig, List<Module> overrides) {
         if (overrides.isEmpty()) {
-            return recipe.newAlgorithm(recipe.task());
+            return agentConfig.newAlgorithm(agentConfig.task());
         }
         Closer closer = Closer.create();
-        Algorithm algorithm = make(Algorithm.class, new RunModule(recipe, NO_MODEL, closer), overrides, closer);
+        Algorithm algorithm = make(Algorithm.class, new RunModule(agentConfig, NO_MODEL, closer), overrides, closer);
         close(closer);
         return algorithm;
     }
 
-    public Parts parts() {
-        return parts;
+    public LearnerState learning() {
+        return learning;
     }
 
     @Override

@@ -6,18 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.Rng;
 import dev.bellman.api.agent.Task;
-import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Step;
+import dev.bellman.api.env.StepBatch;
 import dev.bellman.api.preprocess.Preprocessor;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Tensor;
-import dev.bellman.core.Python;
 import dev.bellman.core.chain.Preprocessing;
 import dev.bellman.core.config.Spaces;
-import dev.bellman.core.loop.Relay;
+import dev.bellman.store.Python;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -26,7 +25,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -60,12 +59,12 @@ class RecordingTest {
     @Test
     void keepsEndsLostLivesAndMasks() throws IOException {
         Spaces spaces = new Spaces(new Discrete(9), new Discrete(3), true);
-        Path file = record(spaces, (recorder, environment) -> {
-            recorder.started(0, environment, 0);
-            recorder.stepped(environment, 2, new Step<>(1, 0.5, false, false, true), false);
-            recorder.stepped(environment, 0, new Step<>(2, 1, true), false);
-            recorder.started(1, environment, 2);
-            recorder.stepped(environment, 2, new Step<>(3, -1, false), true);
+        Path file = record(spaces, recorder -> {
+            recorder.started(0, 0);
+            recorder.stepped(2, new Step<>(1, 0.5, false, false, true), false);
+            recorder.stepped(0, new Step<>(2, 1, true), false);
+            recorder.started(1, 2);
+            recorder.stepped(2, new Step<>(3, -1, false), true);
         });
         assertThat(fill(file, spaces, Preprocessing.none(spaces.observations())))
                 .containsExactly(
@@ -89,10 +88,10 @@ class RecordingTest {
                             () -> spaces.actions().sample(random))
                     .limit(steps)
                     .toList();
-            Path file = record(spaces, (recorder, environment) -> {
-                recorder.started(0, environment, observations.getFirst());
+            Path file = record(spaces, recorder -> {
+                recorder.started(0, observations.getFirst());
                 for (int i = 0; i < steps; i++) {
-                    recorder.stepped(environment, actions.get(i), new Step<>(observations.get(i + 1), i, false), false);
+                    recorder.stepped(actions.get(i), new Step<>(observations.get(i + 1), i, false), false);
                 }
             });
             long rows = Recording.read(file, spaces, row -> {
@@ -109,12 +108,12 @@ class RecordingTest {
     @Test
     void passesRowsThroughThePreprocessorsEpisodeByEpisode() throws IOException {
         Spaces spaces = new Spaces(new Discrete(9), new Discrete(3), false);
-        Path file = record(spaces, (recorder, environment) -> {
-            recorder.started(0, environment, 1);
-            recorder.stepped(environment, 0, new Step<>(2, 5, false), false);
-            recorder.stepped(environment, 0, new Step<>(3, 5, false), false);
-            recorder.started(1, environment, 4);
-            recorder.stepped(environment, 0, new Step<>(1, 5, false), false);
+        Path file = record(spaces, recorder -> {
+            recorder.started(0, 1);
+            recorder.stepped(0, new Step<>(2, 5, false), false);
+            recorder.stepped(0, new Step<>(3, 5, false), false);
+            recorder.started(1, 4);
+            recorder.stepped(0, new Step<>(1, 5, false), false);
         });
         assertThat(fill(file, spaces, Preprocessing.none(spaces.observations()).then(new RunningTotal())))
                 .containsExactly(
@@ -128,10 +127,10 @@ class RecordingTest {
         assertRefused(folder.resolve("none"), "no such file");
         assertRefused(Files.writeString(folder.resolve("text"), "observation,action"), "neither an Arrow IPC file");
         assertRefused(Files.writeString(folder.resolve("parquet"), "PAR1..."), "is Parquet");
-        assertRefused(record(PAIRS, (_, _) -> {}), "holds no transitions");
-        Path whole = record(PAIRS, (recorder, environment) -> {
-            recorder.started(0, environment, new float[2]);
-            recorder.stepped(environment, 0, new Step<>(new float[2], 0, true), false);
+        assertRefused(record(PAIRS, _ -> {}), "holds no transitions");
+        Path whole = record(PAIRS, recorder -> {
+            recorder.started(0, new float[2]);
+            recorder.stepped(0, new Step<>(new float[2], 0, true), false);
         });
         byte[] bytes = Files.readAllBytes(whole);
         for (int length = 4; length < bytes.length; length += 97) {
@@ -142,9 +141,9 @@ class RecordingTest {
     @Test
     void anAlteredByteIsReadOrRefusedWithoutClaimingMuchMemory() throws IOException {
         Spaces spaces = new Spaces(Bytes.of(64), new Discrete(3), false);
-        byte[] whole = Files.readAllBytes(record(spaces, (recorder, environment) -> {
-            recorder.started(0, environment, new byte[64]);
-            recorder.stepped(environment, 0, new Step<>(new byte[64], 0, true), false);
+        byte[] whole = Files.readAllBytes(record(spaces, recorder -> {
+            recorder.started(0, new byte[64]);
+            recorder.stepped(0, new Step<>(new byte[64], 0, true), false);
         }));
         int refused = 0;
         for (int i = 0; i < whole.length; i += 3) {
@@ -163,9 +162,9 @@ class RecordingTest {
 
     @Test
     void pyarrowReadsARecording() throws Exception {
-        Path file = record(new Spaces(Bytes.of(1, 2), new Discrete(3), true), (recorder, environment) -> {
-            recorder.started(7, environment, new byte[] {0, -1});
-            recorder.stepped(environment, 2, new Step<>(new byte[] {3, 4}, 0.1, false), true);
+        Path file = record(new Spaces(Bytes.of(1, 2), new Discrete(3), true), recorder -> {
+            recorder.started(7, new byte[] {0, -1});
+            recorder.stepped(2, new Step<>(new byte[] {3, 4}, 0.1, false), true);
         });
         String script = """
                 import sys
@@ -228,9 +227,9 @@ class RecordingTest {
     void refusesFlatArraysThatSayTheyAreTransposed() throws Exception {
         Spaces spaces = new Spaces(Bytes.of(2, 3), new Discrete(3), false);
         Preprocessing none = Preprocessing.none(spaces.observations());
-        Path recorded = record(new Spaces(Bytes.of(3, 2), new Discrete(3), false), (recorder, environment) -> {
-            recorder.started(0, environment, new byte[6]);
-            recorder.stepped(environment, 0, new Step<>(new byte[6], 0, true), false);
+        Path recorded = record(new Spaces(Bytes.of(3, 2), new Discrete(3), false), recorder -> {
+            recorder.started(0, new byte[6]);
+            recorder.stepped(0, new Step<>(new byte[6], 0, true), false);
         });
         assertThatThrownBy(() -> fill(recorded, spaces, none))
                 .hasMessageContaining("the shape [3,2] where [2, 3] is needed");
@@ -288,12 +287,35 @@ class RecordingTest {
                 .hasMessageContainingAll(file.toString(), cause);
     }
 
-    /** Records play in an environment where only even actions are legal. */
-    private Path record(Spaces spaces, BiConsumer<Recorder, Environment<?, ?>> play) throws IOException {
+    /** Play in an environment where only even actions are legal, until it terminates. */
+    private record Script(Recorder recorder, Spaces spaces, StepBatch batch) {
+        void started(int episode, Object observation) {
+            batch.setObservation(0, observation);
+            mask(false);
+            recorder.started(episode, null, batch);
+        }
+
+        @SuppressWarnings("unchecked")
+        void stepped(Object action, Step<?> step, boolean truncated) {
+            ((Space<Object>) spaces.actions()).write(action, batch.actions(), 0);
+            batch.set(0, step);
+            batch.truncated()[0] = truncated;
+            mask(step.terminated());
+            recorder.stepped(null, batch);
+        }
+
+        private void mask(boolean terminated) {
+            if (spaces.masked()) {
+                batch.setMask(0, action -> terminated || action % 2 == 0);
+            }
+        }
+    }
+
+    private Path record(Spaces spaces, Consumer<Script> play) throws IOException {
         Path file = Files.createTempFile(folder, "play", ".arrow");
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE);
                 Recorder recorder = new Recorder(spaces, channel)) {
-            play.accept(recorder, new Relay(spaces, action -> action % 2 == 0));
+            play.accept(new Script(recorder, spaces, spaces.newSteps(1)));
             recorder.finish();
         }
         return file;

@@ -1,7 +1,7 @@
 package dev.bellman.sweep.spark;
 
-import dev.bellman.core.worker.Job;
-import dev.bellman.core.worker.Worker;
+import dev.bellman.sweep.worker.Job;
+import dev.bellman.sweep.worker.Worker;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.FileVisitOption;

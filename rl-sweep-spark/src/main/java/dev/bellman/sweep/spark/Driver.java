@@ -1,6 +1,6 @@
 package dev.bellman.sweep.spark;
 
-import dev.bellman.core.worker.Job;
+import dev.bellman.sweep.worker.Job;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;

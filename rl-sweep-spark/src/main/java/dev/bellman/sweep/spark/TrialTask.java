@@ -1,7 +1,7 @@
 package dev.bellman.sweep.spark;
 
-import dev.bellman.core.worker.TrialFolder;
-import dev.bellman.core.worker.Worker;
+import dev.bellman.sweep.worker.TrialFolder;
+import dev.bellman.sweep.worker.Worker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

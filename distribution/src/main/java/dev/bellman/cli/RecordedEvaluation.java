@@ -1,0 +1,53 @@
+package dev.bellman.cli;
+
+import dev.bellman.api.InvalidInputException;
+import dev.bellman.core.event.Evaluation;
+import dev.bellman.core.record.Recorder;
+import dev.bellman.core.run.StoredRun;
+import dev.bellman.report.Video;
+import dev.bellman.store.AtomicFile;
+import dev.bellman.store.OutputFile;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** An evaluation that is recorded or filmed, as {@code rl eval} was asked. */
+final class RecordedEvaluation {
+    private RecordedEvaluation() {}
+
+    static Evaluation evaluate(
+            StoredRun stored, @Nullable Path recording, @Nullable Path gif, Consumer<String> notices) {
+        if (recording != null) {
+            OutputFile.RECORDING.check(recording, "--record");
+        }
+        if (gif != null) {
+            OutputFile.GIF.check(gif, "--gif");
+            if (recording != null
+                    && gif.toAbsolutePath()
+                            .normalize()
+                            .equals(recording.toAbsolutePath().normalize())) {
+                throw new InvalidInputException("--record and --gif name the same file");
+            }
+            Video film = Video.of(stored.playback(), Video.Limit.GENEROUS);
+            film.write(gif);
+            if (!film.isWhole()) {
+                notices.accept("The episode is too long for one GIF, so " + gif + " shows only its start.");
+            }
+        }
+        if (recording == null) {
+            return stored.evaluate(Optional.empty(), Interruption.heed());
+        }
+        AtomicReference<Evaluation> result = new AtomicReference<>();
+        AtomicFile.write(recording, channel -> {
+            try (Recorder recorder =
+                    new Recorder(stored.configuration().agentConfig().spaces(), channel)) {
+                result.set(stored.evaluate(Optional.of(recorder), Interruption.heed()));
+                recorder.finish();
+            }
+        });
+        return Objects.requireNonNull(result.get());
+    }
+}

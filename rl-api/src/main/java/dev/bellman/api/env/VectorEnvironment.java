@@ -1,0 +1,61 @@
+package dev.bellman.api.env;
+
+import dev.bellman.api.Stateful;
+import dev.bellman.api.space.ActionSpace;
+import dev.bellman.api.space.Space;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+
+/**
+ * Several streams of episodes, a row each, that step together. It is the only kind of environment that Bellman's loop knows: plain
+ * ones are adapted to it. Implement it to step many copies in bulk, and offer it through {@link Vectorized#of}.
+ *
+ * <p>Bellman alone resets a row, and applies the step limit. An episode must follow from its seed and its actions alone,
+ * whichever row plays it and whatever the other rows do.
+ *
+ * @param <O> an observation
+ * @param <A> an action
+ */
+public interface VectorEnvironment<O, A> extends AutoCloseable {
+    Space<O> observationSpace();
+
+    ActionSpace<A> actionSpace();
+
+    /** Starts an episode in one row, and writes its first observation and mask. */
+    void reset(int row, long seed, StepBatch batch);
+
+    /** Takes the actions of the {@link StepBatch#active} rows from {@code from} up to {@code to}, and writes what they led to. */
+    void step(int from, int to, StepBatch batch);
+
+    /**
+     * The rows in a shard. Each call of {@link #step} covers one shard. One thread at a time works on a shard, and different shards
+     * may work at once.
+     */
+    default int shardRows() {
+        return Integer.MAX_VALUE;
+    }
+
+    /** Whether it writes {@link StepBatch#masks}. */
+    default boolean masked() {
+        return false;
+    }
+
+    /** What saves and restores a row's episode. If there is none, a checkpoint restores it by replaying its actions. */
+    default Optional<Stateful> state(int row) {
+        return Optional.empty();
+    }
+
+    /** As {@link Environment#stepLimit}. */
+    default OptionalInt stepLimit() {
+        return OptionalInt.empty();
+    }
+
+    /** As {@link Environment#passMark}. */
+    default OptionalDouble passMark() {
+        return OptionalDouble.empty();
+    }
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,131 @@
+package dev.bellman.backend.cpu;
+
+import dev.bellman.api.graph.Convolution;
+import dev.bellman.api.tensor.Shape;
+import java.util.Arrays;
+
+/**
+ * Any convolution and its gradients, as products with the matrix of windows, which has a row for each output pixel. That
+ * matrix is a view of the images: it is never built.
+ */
+final class Im2col implements Convolutions.Method {
+    /** The windows whose gradients are computed together, and added to the images' while they are in cache. */
+    private static final int CHUNK_ROWS = 48;
+
+    private final Program program;
+    private final Convolution geometry;
+    private final int pixels;
+    private final int taps;
+    private final int filters;
+
+    Im2col(Program program, Convolution geometry) {
+        this.program = program;
+        this.geometry = geometry;
+        filters = geometry.weights().dim(3);
+        pixels = geometry.output().size() / filters;
+        taps = geometry.weights().size() / filters;
+    }
+
+    /** {@code output = bias + windows * weights}. */
+    @Override
+    public void forward(Images images, float[] weights, float[] bias, float[] output, Span epilogue) {
+        Gemm.add(
+                program,
+                windows(images.floats()),
+                Matrix.of(weights, taps, filters),
+                Matrix.repeating(bias, pixels, filters),
+                Matrix.of(output, pixels, filters),
+                epilogue);
+    }
+
+    /** {@code gradient' * windows}, a chunk of pixels at a time, so that the transpose stays in cache. */
+    @Override
+    public float[] weightGradient(Images images, float[] gradient) {
+        Matrix rows = Matrix.of(gradient, pixels, filters);
+        Matrix windows = windows(images.floats());
+        PartialSums shares = new PartialSums(program, Math.ceilDiv(pixels, Tile.MAX_DEPTH), filters * taps);
+        int parts = program.parts(Gemm.cycles(program.kernels(), filters, pixels, taps), shares.count());
+        for (int share = 0; share < shares.count(); share++) {
+            Program lane = parts == 1 ? program : program.branch(share * parts / shares.count());
+            float[] buffer = lane.temporary(Matrix.packedSize(filters, Tile.MAX_DEPTH));
+            Matrix sum = Matrix.of(shares.sum(share), filters, taps);
+            for (int chunk = shares.firstChunk(share); chunk < shares.firstChunk(share + 1); chunk++) {
+                int first = chunk * Tile.MAX_DEPTH;
+                int count = Math.min(Tile.MAX_DEPTH, pixels - first);
+                Matrix transposed = Matrix.packed(buffer, filters, count);
+                Transposition.add(lane, rows.slice(first, count), transposed, null);
+                Matrix start = chunk == shares.firstChunk(share) ? GemmLayouts.zeros(filters, taps) : sum;
+                Gemm.add(lane, transposed, windows.slice(first, count), start, sum, Span.NONE);
+            }
+            if (parts > 1) {
+                lane.releaseTemporaries();
+            }
+        }
+        program.joinBranches();
+        return shares.total(program);
+    }
+
+    /** {@code windows += gradient * weights'}, from images of zeros. */
+    @Override
+    public void imageGradient(float[] weights, float[] gradient, float[] result, Span epilogue) {
+        Matrix transposed = Matrix.of(weights, filters, taps);
+        Matrix rows = Matrix.of(gradient, pixels, filters);
+        Matrix windows = windows(result);
+        // Im2col overlap, so threads take whole images, and add their windows in order.
+        int batch = geometry.images().dim(0);
+        int size = geometry.images().size() / batch;
+        int parts = program.parts(Gemm.cycles(program.kernels(), pixels, filters, taps), batch);
+        for (int part = 0; part < parts; part++) {
+            int from = Program.boundary(part, parts, batch, 1);
+            int to = Program.boundary(part + 1, parts, batch, 1);
+            Program lane = program.branch(part);
+            lane.add(1, (_, _) -> Arrays.fill(result, Buffers.FIRST + from * size, Buffers.FIRST + to * size, 0));
+            int count = (to - from) * (pixels / batch);
+            accumulate(
+                    lane,
+                    rows.slice(from * (pixels / batch), count),
+                    transposed,
+                    windows.slice(from * (pixels / batch), count));
+            lane.add(1, (_, _) -> epilogue.run(Buffers.FIRST + from * size, Buffers.FIRST + to * size));
+        }
+        program.joinBranches();
+    }
+
+    private void accumulate(Program lane, Matrix gradient, Matrix weights, Matrix windows) {
+        Kernels kernels = lane.kernels();
+        Matrix zeros = GemmLayouts.zeros(CHUNK_ROWS, taps);
+        Matrix chunk = Matrix.of(lane.temporary(CHUNK_ROWS * taps), CHUNK_ROWS, taps);
+        for (int row = 0; row < windows.rows.length; row += CHUNK_ROWS) {
+            int first = row;
+            int count = Math.min(CHUNK_ROWS, windows.rows.length - row);
+            Gemm.add(lane, gradient.slice(first, count), weights, zeros, chunk, Span.NONE);
+            lane.add(1, (_, _) -> {
+                for (int i = 0; i < count; i++) {
+                    for (int tap = 0, to = windows.rows[first + i];
+                            tap < taps;
+                            tap += windows.runLength, to += windows.runStride) {
+                        kernels.add(chunk.data, chunk.rows[i] + tap, windows.data, to, windows.runLength);
+                    }
+                }
+            });
+        }
+        lane.releaseTemporaries();
+    }
+
+    private Matrix windows(float[] images) {
+        Shape output = geometry.output();
+        int channels = geometry.images().dim(3);
+        int line = geometry.images().dim(2) * channels;
+        int[] origins = new Layout(
+                        new int[] {output.dim(0), output.dim(1), output.dim(2)},
+                        new int[] {
+                            geometry.images().dim(1) * line,
+                            geometry.strideHeight() * line,
+                            geometry.strideWidth() * channels
+                        },
+                        0)
+                .offsets(Buffers.FIRST);
+        return new Matrix(
+                images, origins, geometry.weights().dim(0), geometry.weights().dim(1) * channels, line);
+    }
+}

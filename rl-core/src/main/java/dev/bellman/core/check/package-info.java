@@ -1,5 +1,0 @@
-/** Finds the usual mistakes in an environment, for {@code rl check} and for the contract test. */
-@NullMarked
-package dev.bellman.core.check;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,195 @@
+package dev.bellman.core.collect;
+
+import dev.bellman.api.State;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.agent.Transitions;
+import dev.bellman.api.env.StepBatch;
+import dev.bellman.api.tensor.Columns;
+import dev.bellman.api.tensor.Tensor;
+import dev.bellman.core.chain.Preprocessing;
+import dev.bellman.core.config.Spaces;
+import dev.bellman.core.event.Episode;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stepping protocol: it checks actions, applies the step limit, keeps the score, preprocesses, and fills the transitions that
+ * an agent sees. For each row, an episode is one {@link #begin} and then {@link #send} and {@link #record} for each step, with
+ * the environment's part written into {@link #steps} before {@code begin} and {@code record}. Different rows may be at work on
+ * different threads. {@link #advance} ends the round for all rows.
+ */
+public final class Collector {
+    private final Spaces spaces;
+    private final StepBatch steps;
+    private final ObservationWriter writer;
+    private final int stepLimit;
+    private final int rows;
+
+    // The start of an episode waits here while the agent still observes the end of the one before.
+    private final Tensor openings;
+    private final @Nullable Tensor openingMasks;
+    private final boolean[] opens;
+
+    private final boolean[] cut;
+    private final int[] lengths;
+    private final double[] scores;
+    private Transitions transitions;
+
+    /** The same columns with the two observations exchanged, where they are too large to copy at every step. */
+    private @Nullable Transitions exchanged;
+
+    /** The task's copies are the rows. */
+    public Collector(Spaces spaces, Preprocessing preprocessing, Task task, int stepLimit) {
+        this.spaces = spaces;
+        this.stepLimit = stepLimit;
+        rows = task.copies();
+        steps = spaces.newSteps(rows);
+        writer = new ObservationWriter(spaces.observations(), steps.observations(), preprocessing);
+        openings = task.observations().batch(rows);
+        openingMasks = task.masks(rows);
+        opens = new boolean[rows];
+        cut = new boolean[rows];
+        lengths = new int[rows];
+        scores = new double[rows];
+        transitions = Transitions.allocate(task);
+        if (task.history() > 1) {
+            exchanged = Transitions.of(transitions
+                    .columns()
+                    .with(Columns.OBSERVATIONS, transitions.nextObservations())
+                    .with(Columns.NEXT_OBSERVATIONS, transitions.observations()));
+        }
+    }
+
+    /** The environment's side. A row is active while its episode is under way. */
+    public StepBatch steps() {
+        return steps;
+    }
+
+    /** The agent's side, until the next {@link #advance}. */
+    public Transitions transitions() {
+        return transitions;
+    }
+
+    /** Starts an episode at the row's observation, which the next {@link #advance} or {@link #showOpenings} shows. */
+    public void begin(int row) {
+        lengths[row] = 0;
+        scores[row] = 0;
+        open(row);
+        steps.active()[row] = true;
+    }
+
+    /** Passes the agent's action on to the environment's side. */
+    public void send(int row) {
+        StepChecks.send(spaces.actions(), transitions.actions(), transitions.masks(), row, steps);
+    }
+
+    /** Completes the row's transition from what its action led to. */
+    public void record(int row) {
+        Transitions step = transitions;
+        boolean terminated = steps.terminated()[row];
+        boolean lifeLost = steps.livesLost()[row];
+        step.rewards()[row] = writer.reward(steps.rewards()[row]);
+        writer.next(steps, step.observations(), step.nextObservations(), row);
+        StepChecks.takeMask(steps, row, terminated || steps.truncated()[row], step.nextMasks());
+        scores[row] += steps.rewards()[row];
+        boolean truncated = ++lengths[row] >= stepLimit || steps.truncated()[row];
+        steps.truncated()[row] = truncated;
+        step.terminated()[row] = terminated || lifeLost;
+        step.truncated()[row] = truncated;
+        if (terminated || truncated) {
+            steps.active()[row] = false;
+            cut[row] = !terminated;
+        } else if (lifeLost) {
+            open(row);
+        }
+    }
+
+    /** Makes every row show what the agent acts on next. */
+    public void advance() {
+        Transitions step = transitions;
+        if (exchanged != null) {
+            transitions = exchanged;
+            exchanged = step;
+        }
+        Tensor masks = step.masks();
+        if (masks != null) {
+            masks.set(Objects.requireNonNull(step.nextMasks()));
+        }
+        for (int row = 0; row < rows; row++) {
+            if (opens[row]) {
+                showOpening(row);
+            } else if (exchanged == null) {
+                step.observations().setRow(row, step.nextObservations(), row);
+            }
+        }
+    }
+
+    /** Likewise for the rows that have just begun, and no others. */
+    public void showOpenings() {
+        for (int row = 0; row < rows; row++) {
+            if (opens[row]) {
+                showOpening(row);
+            }
+        }
+    }
+
+    /** Whether any preprocessor learns from observations. */
+    public boolean learns() {
+        return writer.learns();
+    }
+
+    /** Lets the preprocessors learn from a row's latest observation, while no row is at work. */
+    public void teach(int row) {
+        writer.teach(row);
+    }
+
+    public int rows() {
+        return rows;
+    }
+
+    public boolean isPlaying(int row) {
+        return steps.active()[row];
+    }
+
+    /** The steps taken in the row's episode. */
+    public int length(int row) {
+        return lengths[row];
+    }
+
+    /** The row's finished episode, as of the run's {@code runSteps}. */
+    public Episode episode(int row, long runSteps) {
+        return new Episode(runSteps, row, scores[row], lengths[row], cut[row]);
+    }
+
+    /** The state after an {@link #advance}, while every row is playing. */
+    public void sync(State state) {
+        transitions
+                .columns()
+                .select(Set.of(Columns.OBSERVATIONS, Columns.MASKS)::contains)
+                .sync(state, rows);
+        for (int row = 0; row < rows; row++) {
+            State own = state.child(Integer.toString(row)).child("lane");
+            lengths[row] = own.sync("length", lengths[row]);
+            scores[row] = own.sync("score", scores[row]);
+            own.sync("filters", writer.state(row));
+            steps.active()[row] = true;
+            opens[row] = false;
+        }
+    }
+
+    private void open(int row) {
+        writer.first(steps.observation(row), openings, row);
+        StepChecks.takeMask(steps, row, false, openingMasks);
+        opens[row] = true;
+    }
+
+    private void showOpening(int row) {
+        transitions.observations().setRow(row, openings, row);
+        Tensor masks = transitions.masks();
+        if (masks != null) {
+            masks.setRow(row, Objects.requireNonNull(openingMasks), row);
+        }
+        opens[row] = false;
+    }
+}

@@ -1,0 +1,117 @@
+package dev.bellman.core.collect;
+
+import dev.bellman.api.ThreadPool;
+import dev.bellman.api.env.VectorEnvironment;
+import java.util.OptionalLong;
+
+/** Steps a vector environment into a collector, shard by shard, and starts a row's next episode when one ends. */
+public final class VectorRunner {
+    /** Says which episodes are played, and hears of them. It is called on the thread of the row's shard. */
+    public interface Episodes {
+        /** The seed of the row's next episode, or empty to leave the row idle. */
+        OptionalLong next(int row);
+
+        default void started(int row) {}
+
+        /** The collector has recorded a step of the row, which may have ended its episode. */
+        default void stepped(int row) {}
+
+        /** Where the row is, for a message: "of episode 3 in copy 0", say. */
+        String place(int row);
+
+        RuntimeException failure(String when, Throwable cause);
+    }
+
+    /** Work on the rows of one shard. */
+    @FunctionalInterface
+    public interface ShardJob {
+        void run(int from, int to);
+    }
+
+    private final VectorEnvironment<?, ?> environment;
+    private final Collector collector;
+    private final Episodes episodes;
+    private final ShardScheduler scheduler;
+    private final ShardJob stepShard = this::step;
+
+    public VectorRunner(VectorEnvironment<?, ?> environment, Collector collector, Episodes episodes, ThreadPool pool) {
+        this.environment = environment;
+        this.collector = collector;
+        this.episodes = episodes;
+        this.scheduler = new ShardScheduler(collector.rows(), environment.shardRows(), pool);
+    }
+
+    /** Starts an episode in every row that has none. */
+    public void start() {
+        forEachShard((from, to) -> {
+            for (int row = from; row < to; row++) {
+                if (!collector.isPlaying(row)) {
+                    reset(row);
+                }
+            }
+        });
+        collector.showOpenings();
+    }
+
+    /** Takes the agent's actions. This thread does {@code meanwhile} before the steps, or beside them. */
+    public void step(Runnable meanwhile) {
+        scheduler.run(stepShard, meanwhile);
+    }
+
+    public void forEachShard(ShardJob job) {
+        scheduler.run(job, () -> {});
+    }
+
+    private void step(int from, int to) {
+        int playing = 0;
+        for (int row = from; row < to; row++) {
+            if (collector.isPlaying(row)) {
+                collector.send(row);
+                playing++;
+            }
+        }
+        if (playing == 0) {
+            return;
+        }
+        try {
+            environment.step(from, to, collector.steps());
+        } catch (Throwable e) {
+            throw episodes.failure(to - from == 1 ? atStep(from) : "in a step of rows " + from + " to " + (to - 1), e);
+        }
+        for (int row = from; row < to; row++) {
+            if (collector.isPlaying(row)) {
+                record(row);
+            }
+        }
+    }
+
+    private void record(int row) {
+        try {
+            collector.record(row);
+        } catch (Throwable e) {
+            throw episodes.failure(atStep(row), e);
+        }
+        episodes.stepped(row);
+        if (!collector.isPlaying(row)) {
+            reset(row);
+        }
+    }
+
+    private void reset(int row) {
+        OptionalLong seed = episodes.next(row);
+        if (seed.isEmpty()) {
+            return;
+        }
+        try {
+            environment.reset(row, seed.getAsLong(), collector.steps());
+            collector.begin(row);
+        } catch (Throwable e) {
+            throw episodes.failure("at the reset " + episodes.place(row), e);
+        }
+        episodes.started(row);
+    }
+
+    private String atStep(int row) {
+        return "at step " + (collector.length(row) + 1) + " " + episodes.place(row);
+    }
+}

@@ -1,5 +1,0 @@
-/** A run's episodes and metrics, as Arrow files and TensorBoard events that outlive a crash. */
-@NullMarked
-package dev.bellman.core.log;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,175 @@
+package dev.bellman.core.loop;
+
+import dev.bellman.api.State;
+import dev.bellman.api.agent.Agent;
+import dev.bellman.api.agent.Transitions;
+import dev.bellman.api.env.Environment;
+import dev.bellman.api.env.VectorEnvironment;
+import dev.bellman.core.collect.Collector;
+import dev.bellman.core.collect.EnvironmentCopies;
+import dev.bellman.core.collect.VectorRunner;
+import dev.bellman.core.config.Configuration;
+import dev.bellman.core.config.EnvironmentPool;
+import dev.bellman.core.event.Episode;
+import dev.bellman.core.event.Listener;
+import dev.bellman.core.event.RunInterruptedException;
+import dev.bellman.core.policy.Model;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** One round of an agent in training: act, step the environments while it learns, observe. */
+final class AgentLoop implements LearningLoop {
+    private final Agent agent;
+    private final Listener listener;
+    private final Consumer<Episode> finished;
+    private final Supplier<List<String>> changes;
+    private final long lastStep;
+    private final EnvironmentPool pool;
+    private final VectorEnvironment<?, ?> environment;
+    private final Collector collector;
+    private final TrainingEpisodes episodes;
+    private final VectorRunner runner;
+    private final boolean learnsBeforeSteps;
+    private final Runnable besideSteps;
+    private boolean repeats = true;
+    private boolean closed;
+
+    /** {@code changes} are those to the environment's settings since a state that is being restored was stored. */
+    AgentLoop(
+            Configuration configuration,
+            LearnerState learning,
+            Listener listener,
+            Consumer<Episode> finished,
+            Supplier<List<String>> changes) {
+        Model model = learning.model();
+        this.listener = listener;
+        this.finished = finished;
+        this.changes = changes;
+        agent = (Agent) learning.learner();
+        learnsBeforeSteps = model.backend().hasOwnThreads();
+        besideSteps = learnsBeforeSteps ? () -> {} : agent::learn;
+        lastStep = configuration.run().lastStep();
+        pool = configuration.environments();
+        environment = pool.take(learning.task().copies());
+        collector = new Collector(
+                model.agentConfig().spaces(),
+                model.preprocessing(),
+                learning.task(),
+                configuration.stepLimit().orElse(Integer.MAX_VALUE));
+        episodes = new TrainingEpisodes(configuration, model, environment, collector);
+        runner = new VectorRunner(environment, collector, episodes, model.pool());
+        runner.start();
+        teach();
+    }
+
+    @Override
+    public void advance() {
+        Transitions step = collector.transitions();
+        agent.act(step.observations(), step.masks(), step.actions());
+        episodes.countRound();
+        if (learnsBeforeSteps) {
+            agent.learn();
+        }
+        runner.step(besideSteps);
+        agent.observe(step);
+        collector.advance();
+        teach();
+        episodes.drainFinished(finished);
+    }
+
+    @Override
+    public long steps() {
+        return episodes.runSteps();
+    }
+
+    @Override
+    public long lastStep() {
+        return lastStep;
+    }
+
+    @Override
+    public boolean isDone() {
+        return steps() >= lastStep;
+    }
+
+    @Override
+    public boolean canLend() {
+        return lendable().findAny().isPresent();
+    }
+
+    /** Only plain copies are ever short: a vector environment gives evaluation rows of its own. */
+    @Override
+    public void lend(int most, Runnable evaluation) {
+        int[] rows = canLend() ? lendable().limit(most).toArray() : new int[] {0};
+        List<Environment<?, ?>> lent = IntStream.of(rows)
+                .<Environment<?, ?>>mapToObj(((EnvironmentCopies) environment).copies()::get)
+                .toList();
+        IntStream.of(rows).forEach(episodes::suspend);
+        lent.forEach(pool::giveBack);
+        try {
+            evaluation.run();
+        } catch (RunInterruptedException e) {
+            // A checkpoint follows.
+            reclaim(lent);
+            throw e;
+        }
+        reclaim(lent);
+    }
+
+    @Override
+    public void sync(State state) {
+        episodes.sync(state);
+        long lost = state.restoring() ? resumeEpisodes() : 0;
+        if (lost > 0) {
+            listener.notice(
+                    changes.get().isEmpty()
+                            ? "The environment did not repeat its episode from the same seed and actions, so " + lost
+                                    + " of its copies start a new one and this run will differ from an unbroken one. Unless its code has changed, rl check finds the cause."
+                            : "The episodes under way start anew, since " + String.join("; ", changes.get()) + ".");
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            pool.giveBack(environment);
+        }
+    }
+
+    private IntStream lendable() {
+        return IntStream.range(0, collector.rows()).filter(row -> episodes.canSuspend(row, repeats));
+    }
+
+    private void reclaim(List<Environment<?, ?>> lent) {
+        lent.forEach(pool::reclaim);
+        if (resumeEpisodes() > 0 && repeats) {
+            repeats = false;
+            listener.notice(
+                    "The environment did not repeat its episode from the same seed and actions after an evaluation,"
+                            + " so a new one starts. Evaluations now wait for an episode's end. rl check finds the cause.");
+        }
+    }
+
+    /** Returns how many rows had to give up their episode for a new one. */
+    private long resumeEpisodes() {
+        runner.forEachShard(episodes::resume);
+        long lost = IntStream.range(0, collector.rows())
+                .filter(row -> !collector.isPlaying(row))
+                .count();
+        runner.start();
+        return lost;
+    }
+
+    private void teach() {
+        for (int row = 0; collector.learns() && row < collector.rows(); row++) {
+            try {
+                collector.teach(row);
+            } catch (Throwable e) {
+                throw episodes.failure("at step " + collector.length(row) + " " + episodes.place(row), e);
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.bellman.core.loop;
+
+import dev.bellman.core.config.Configuration;
+import dev.bellman.core.config.RunSettings;
+import dev.bellman.core.event.Evaluation;
+import dev.bellman.core.policy.Model;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/** Scores the policy that the model holds, and finds out whether it should sample. It plays on the copies that are idle. */
+final class PolicyScorer {
+    /** A policy, acting in the way that gave this evaluation. */
+    record Scored(PolicySnapshot snapshot, Evaluation evaluation) {}
+
+    private final Configuration configuration;
+    private final Model model;
+    private final BooleanSupplier interrupted;
+    private final Map<Integer, Evaluator> byCopies = new HashMap<>();
+
+    PolicyScorer(Configuration configuration, Model model, BooleanSupplier interrupted) {
+        this.configuration = configuration;
+        this.model = model;
+        this.interrupted = interrupted;
+    }
+
+    /** Plays in the way that the snapshot says. */
+    Evaluation play(PolicySnapshot snapshot, EvaluationSize size, long seed) {
+        return play(snapshot.samples(), size, seed).summarize();
+    }
+
+    /**
+     * Takes the most likely actions, unless sampling is clearly better on the same episodes.
+     *
+     * @param sampledReturn what sampling might score, judging by training. It is tried only where that promises a gain
+     */
+    Scored choose(PolicySnapshot snapshot, EvaluationSize size, long seed, double sampledReturn) {
+        Optional<Boolean> given = configuration.run().eval().sample();
+        boolean samples = given.orElse(false);
+        EvaluationStatistics usual = play(samples, size, seed);
+        Evaluation evaluation = usual.summarize();
+        if (given.isEmpty()
+                && model.isStochastic()
+                && sampledReturn > evaluation.meanReturn() + evaluation.standardError()) {
+            EvaluationStatistics sampled = play(true, size, seed);
+            if (sampled.clearlyBeats(usual)) {
+                return new Scored(snapshot.sampling(true), sampled.summarize());
+            }
+        }
+        return new Scored(snapshot.sampling(samples), evaluation);
+    }
+
+    private EvaluationStatistics play(boolean samples, EvaluationSize size, long seed) {
+        RunSettings run = configuration.run();
+        int copies = Math.clamp(
+                configuration.environments().idle(),
+                1,
+                Math.min(run.eval().mostCopies(run.copies()), size.mostEpisodes()));
+        model.setSamples(samples);
+        return byCopies.computeIfAbsent(copies, _ -> Evaluator.of(configuration, model, copies, interrupted))
+                .play(size, seed);
+    }
+}

@@ -1,5 +1,0 @@
-/** Reports of runs and sweeps, each one HTML file that works offline, and the statistics of a sweep. */
-@NullMarked
-package dev.bellman.core.report;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What a run keeps on disk, written so that a crash loses nothing that was whole. */
-@NullMarked
-package dev.bellman.core.store;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Trains every combination of some settings on several seeds, on this machine or on a cluster. */
-@NullMarked
-package dev.bellman.core.sweep;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Hands a sweep's trials to worker JVMs. It needs only the JDK, so that a Spark executor can load it alone. */
-@NullMarked
-package dev.bellman.core.worker;
-
-import org.jspecify.annotations.NullMarked;

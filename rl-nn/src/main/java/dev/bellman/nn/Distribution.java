@@ -1,0 +1,67 @@
+package dev.bellman.nn;
+
+import dev.bellman.api.DivergenceException;
+import dev.bellman.api.Rng;
+import dev.bellman.api.agent.PolicyHead;
+import dev.bellman.api.backend.Routine;
+import dev.bellman.api.graph.Node;
+import dev.bellman.api.space.ActionSpace;
+import dev.bellman.api.space.Box;
+import dev.bellman.api.tensor.Tensor;
+import java.util.Optional;
+import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The distribution over actions that a {@link PolicyHead} states for a batch. Methods that return nodes state it in a graph, for a
+ * loss or an export. The others choose actions on the host, one row at a time, from the outputs that were last {@link #load loaded}.
+ */
+public sealed interface Distribution permits Categorical, DiagonalGaussian {
+    static Distribution of(PolicyHead head, ActionSpace<?> space) {
+        return of(head, space, null);
+    }
+
+    /** With {@code masks} of the legal actions for the graph's side, or null. */
+    static Distribution of(PolicyHead head, ActionSpace<?> space, @Nullable Node masks) {
+        return head instanceof PolicyHead.Gaussian gaussian
+                ? new DiagonalGaussian(gaussian, (Box) space)
+                : new Categorical(head, masks);
+    }
+
+    /** The log-probability {@code [batch]} of each row's action. */
+    Node logProbability(Node actions);
+
+    /** {@code [batch]}. */
+    Node entropy();
+
+    /** A penalty {@code [batch]} that keeps every discrete action in use, if there are any. */
+    Optional<Node> logBarrier();
+
+    /** The squared distance {@code [batch]} by which continuous means lie outside their range, if there are any. */
+    Optional<Node> excess();
+
+    /**
+     * The outputs of an exported policy, by name: first the most likely action, which is legal even where the network gives NaN, and then
+     * what a caller needs in order to sample.
+     */
+    SequencedMap<String, Node> exported();
+
+    /**
+     * Takes the head's outputs from a routine that has just computed them.
+     *
+     * @throws DivergenceException if one is not finite
+     */
+    void load(Routine routine);
+
+    /** Writes a draw. A continuous one is not clipped to its box. */
+    void sample(int row, @Nullable Tensor masks, Rng random, Tensor actions);
+
+    /** Writes the most likely legal action. */
+    void mode(int row, @Nullable Tensor masks, Tensor actions);
+
+    /** Writes a legal action, each as likely as the others. */
+    void uniform(int row, @Nullable Tensor masks, Rng random, Tensor actions);
+
+    /** The log-probability of the action that was last {@link #sample drawn} for a row. */
+    float logProbability(int row, Tensor actions);
+}
