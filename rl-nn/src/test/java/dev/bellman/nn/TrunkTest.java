@@ -38,12 +38,12 @@ class TrunkTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"35, 2", "36, 5"})
+    @CsvSource({"35, 1", "36, 4"})
     void treatsAnImageThatTheConvolutionsDoNotFitAsAVector(int side, int layers) {
         Task task = Task.of(Bytes.of(100, side), ACTIONS);
 
         assertThat(weightShapes(task)).hasSize(layers);
-        assertThat(Trunk.seesImages(task)).isEqualTo(layers == 5);
+        assertThat(Trunk.seesImages(task)).isEqualTo(layers == 4);
     }
 
     @Test

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VarBinaryVector;
@@ -141,7 +142,7 @@ public final class StateFile implements AutoCloseable {
         target.sync(StateTree.restoring(
                 format,
                 numbers(),
-                name -> index.path("blocks").path(name).path("bytes").asLong(-1),
+                index.path("blocks").propertyStream().map(Map.Entry::getKey).collect(Collectors.toSet()), name -> index.path("blocks").path(name).path("bytes").asLong(-1),
                 this::readBlock));
     }
 

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A view of flat tables of numbers and blocks as the tree that {@link State} promises. */
@@ -17,13 +18,13 @@ final class StateTree implements State {
     private final String prefix;
     private final Tables tables;
 
-    /** While saving there are no stored sizes, and {@code saved} holds the names that are taken. */
+    /** While saving there are no stored sizes, and {@code names} are those taken so far. While restoring they are the blocks'. */
     private record Tables(
             int format,
             Map<String, Long> numbers,
             @Nullable ToLongFunction<String> storedSize,
-            BiConsumer<String, MemorySegment> transfer,
-            Set<String> saved) {}
+BiConsumer<String, MemorySegment> transfer,
+Set<String> names) {}
 
     private StateTree(String prefix, Tables tables) {
         this.prefix = prefix;
@@ -38,9 +39,10 @@ final class StateTree implements State {
     static State restoring(
             int format,
             Map<String, Long> numbers,
-            ToLongFunction<String> storedSize,
+            Set<String> blocks,
+ToLongFunction<String> storedSize,
             BiConsumer<String, MemorySegment> read) {
-        return new StateTree("", new Tables(format, numbers, storedSize, read, Set.of()));
+        return new StateTree("", new Tables(format, numbers, storedSize, read, blocks));
     }
 
     @Override
@@ -54,6 +56,12 @@ final class StateTree implements State {
     }
 
     @Override
+public boolean has(String name) {
+    return !restoring() || Stream.concat(tables.numbers().keySet().stream(), tables.names().stream())
+        .anyMatch(stored -> (stored + "/").startsWith(prefix + name + "/"));
+}
+
+@Override
     public long sync(String name, long value) {
         if (!restoring()) {
             tables.numbers().put(claim(name), value);
@@ -110,7 +118,7 @@ final class StateTree implements State {
     }
 
     private String claim(String name) {
-        if (!tables.saved().add(prefix + name)) {
+        if (!tables.names().add(prefix + name)) {
             throw new BellmanException("Two pieces of state are both called " + prefix + name);
         }
         return prefix + name;

@@ -264,7 +264,11 @@ public final class Node {
         return of(new Op.Rows(), this, indexes);
     }
 
-    public Node matMul(Node right) {
+    public Node scatter(Node indexes, int count) {
+    return of(new Op.Scatter(count), this, indexes);
+}
+
+public Node matMul(Node right) {
         return of(new Op.MatMul(false, false), this, right);
     }
 

@@ -1,9 +1,13 @@
 package dev.bellman.core.collect;
 
+import dev.bellman.api.Rng;
 import dev.bellman.api.State;
+import dev.bellman.api.agent.Choices;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.env.StepBatch;
+import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Columns;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.chain.Preprocessing;
@@ -79,7 +83,18 @@ public final class Collector {
         steps.active()[row] = true;
     }
 
-    /** Passes the agent's action on to the environment's side. */
+    /** Passes on a value of the environment's action space, such as a rule gives, in the place of the agent's action. */
+@SuppressWarnings("unchecked") // A value of another type is refused by the space.
+public void choose(int row, Object action) {
+    ((Space<Object>) spaces.actions()).write(action, transitions.actions(), row);
+}
+
+/** Likewise with a random legal action. */
+public void chooseAtRandom(int row, Rng random) {
+    choose(row, spaces.actions() instanceof Discrete(int count) ? Choices.uniform(count, transitions.masks(), row, random) : spaces.actions().sample(random));
+}
+
+/** Passes the agent's action on to the environment's side. */
     public void send(int row) {
         StepChecks.send(spaces.actions(), transitions.actions(), transitions.masks(), row, steps);
     }
