@@ -42,7 +42,12 @@ public record NetworkSettings(
                 ifNotStored = "clip",
                 doc =
                         "What standardising does to far values: log compresses them past 3 deviations, clip cuts them at 10.")
-        Tails tails) {
+        Tails tails,
+
+        @Setting(
+                value = "false",
+                doc = "Whether each layer is normalised before its activation; a convolution is, over its channels.")
+        boolean layerNorm) {
 
     /** What becomes of standardised values far from the mean. */
     public enum Tails {
@@ -65,6 +70,19 @@ public record NetworkSettings(
         filters = List.copyOf(filters);
         kernels = List.copyOf(kernels);
         strides = List.copyOf(strides);
+    }
+
+    /** Without layer norm. */
+    public NetworkSettings(
+            List<Integer> hidden,
+            Activation activation,
+            List<Integer> filters,
+            List<Integer> kernels,
+            List<Integer> strides,
+            Initialization initialization,
+            boolean standardize,
+            Tails tails) {
+        this(hidden, activation, filters, kernels, strides, initialization, standardize, tails, false);
     }
 
     /** With the default tails. */

@@ -71,6 +71,7 @@ public final class Trunk implements Network {
                     .flatten();
         }
         Layers layers = layers(Math.sqrt(2));
+        Activation activation = settings.layerNorm() ? Activation.IDENTITY : settings.activation();
         Node x = observations;
         for (int i = 0; image && i < settings.filters().size(); i++) {
             x = layers.convolution(
@@ -80,10 +81,12 @@ public final class Trunk implements Network {
                     settings.kernels().get(i),
                     settings.strides().get(i),
                     0,
-                    settings.activation());
+                    activation);
+            x = layerNorm(parameters.child("convolution_norm" + i), x);
         }
         for (int i = 0; i < settings.hidden().size(); i++) {
-            x = layers.dense(parameters.child("dense" + i), x, settings.hidden().get(i), settings.activation());
+            x = layers.dense(parameters.child("dense" + i), x, settings.hidden().get(i), activation);
+            x = layerNorm(parameters.child("dense_norm" + i), x);
         }
         return x.flatten();
     }
@@ -97,6 +100,15 @@ public final class Trunk implements Network {
     public ObservationStatistics statistics(NetworkBackend backend) {
         return new ObservationStatistics(
                 standardizes() ? task.observations().shape().size() : 0, backend);
+    }
+
+    /** Normalises over the last axis and activates, if the settings ask for layer norm. */
+    private Node layerNorm(Parameters parameters, Node x) {
+        if (!settings.layerNorm()) {
+            return x;
+        }
+        Node rows = x.reshape(x.shape().size() / x.dim(-1), x.dim(-1));
+        return Layers.layerNorm(parameters, rows, settings.activation()).reshape(x.shape());
     }
 
     private boolean standardizes() {
