@@ -38,7 +38,7 @@ final class EvalCommand implements Runnable {
     @Option(names = "--record", paramLabel = "FILE.arrow", description = "Write every step to an Arrow file.")
     private @Nullable Path recording;
 
-    @Option(names = "--gif", paramLabel = "FILE", description = "Film the first episode as a GIF.")
+    @Option(names = "--gif", paramLabel = "FILE", description = "Record the first episode as a GIF.")
     private @Nullable Path gif;
 
     @Mixin

@@ -25,7 +25,7 @@ final class ProgressDisplay implements AutoCloseable {
     private final @Nullable ProgressBar bar;
     private double nextLineSeconds = FIRST_LINE_SECONDS;
 
-    /** A meter that counts {@code unit}, a plural, from {@code first} to {@code total}, which is 0 if it is not known. */
+    /** A display that counts {@code unit}, a plural, from {@code first} to {@code total}, which is 0 if it is not known. */
     ProgressDisplay(PrintWriter err, String unit, long first, long total) {
         this.err = err;
         this.unit = unit;

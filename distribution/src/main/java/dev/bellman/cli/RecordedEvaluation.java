@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** An evaluation that is recorded or filmed, as {@code rl eval} was asked. */
+/** An evaluation that is recorded as transitions or as a video, as {@code rl eval} was asked. */
 final class RecordedEvaluation {
     private RecordedEvaluation() {}
 
@@ -31,9 +31,9 @@ final class RecordedEvaluation {
                             .equals(recording.toAbsolutePath().normalize())) {
                 throw new InvalidInputException("--record and --gif name the same file");
             }
-            Video film = Video.of(stored.playback(), Video.Limit.GENEROUS);
-            film.write(gif);
-            if (!film.isWhole()) {
+            Video video = Video.of(stored.playback(), Video.Limit.GENEROUS);
+            video.write(gif);
+            if (!video.isWhole()) {
                 notices.accept("The episode is too long for one GIF, so " + gif + " shows only its start.");
             }
         }

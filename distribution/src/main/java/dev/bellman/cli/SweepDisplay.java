@@ -20,7 +20,7 @@ final class SweepDisplay implements Observer, AutoCloseable {
     private final Output output;
     private final Sweep sweep;
     private final BooleanSupplier interrupted;
-    private @Nullable ProgressDisplay meter;
+    private @Nullable ProgressDisplay display;
 
     SweepDisplay(Output output, Sweep sweep, BooleanSupplier interrupted) {
         this.output = output;
@@ -55,22 +55,22 @@ final class SweepDisplay implements Observer, AutoCloseable {
 
     @Override
     public void progress(int settled) {
-        if (meter == null) {
+        if (display == null) {
             output.notice(String.format(
                     Locale.ROOT,
                     "Running %,d of %,d trials, in %s",
                     sweep.size() - settled,
                     sweep.size(),
                     sweep.folder()));
-            meter = new ProgressDisplay(output.err(), "trials", settled, sweep.size());
+            display = new ProgressDisplay(output.err(), "trials", settled, sweep.size());
         } else {
-            meter.show(settled, "");
+            display.show(settled, "");
         }
     }
 
     @Override
     public void notice(String message) {
-        Objects.requireNonNull(meter).say(message);
+        Objects.requireNonNull(display).say(message);
     }
 
     @Override
@@ -80,8 +80,8 @@ final class SweepDisplay implements Observer, AutoCloseable {
 
     @Override
     public void close() {
-        if (meter != null) {
-            meter.close();
+        if (display != null) {
+            display.close();
         }
     }
 

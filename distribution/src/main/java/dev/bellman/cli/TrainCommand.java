@@ -76,8 +76,8 @@ final class TrainCommand implements Runnable {
                 SettingOptions.option("--seed", "seed", seed),
                 SettingOptions.option("--preset", "preset", preset));
         Configuration configuration = Resolver.resolve(plugins.catalog(), layers);
-        OutputDirectory destination =
+        OutputDirectory directory =
                 out == null ? new OutputDirectory.Inside(Path.of("runs")) : new OutputDirectory.Folder(out);
-        TrainingDisplay.run(output, runner -> runner.train(configuration, destination));
+        TrainingDisplay.run(output, runner -> runner.train(configuration, directory));
     }
 }

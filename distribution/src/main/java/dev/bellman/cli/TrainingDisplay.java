@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs a training job with its progress on standard error, and prints its result. */
 final class TrainingDisplay implements Listener {
     private final Output output;
-    private @Nullable ProgressDisplay meter;
+    private @Nullable ProgressDisplay progressDisplay;
     private boolean planning;
 
     private TrainingDisplay(Output output) {
@@ -27,8 +27,8 @@ final class TrainingDisplay implements Listener {
             summary = job.apply(new Runner(List.of(), List.of(display), Interruption.heed()))
                     .summary();
         } finally {
-            if (display.meter != null) {
-                display.meter.close();
+            if (display.progressDisplay != null) {
+                display.progressDisplay.close();
             }
         }
         output.result(summary, () -> ResultText.of(summary));
@@ -40,15 +40,15 @@ final class TrainingDisplay implements Listener {
         notice("Training " + start.title() + from + " with " + start.device()
                 + start.folder().map(folder -> ", in " + folder).orElse(""));
         planning = start.lastStep() == 0;
-        meter = new ProgressDisplay(output.err(), planning ? "sweeps" : "steps", start.steps(), start.lastStep());
+        progressDisplay = new ProgressDisplay(output.err(), planning ? "sweeps" : "steps", start.steps(), start.lastStep());
     }
 
     @Override
     public void notice(String message) {
-        if (meter == null) {
+        if (progressDisplay == null) {
             output.notice(message);
         } else {
-            meter.say(message);
+            progressDisplay.say(message);
         }
     }
 
@@ -57,6 +57,6 @@ final class TrainingDisplay implements Listener {
         String detail = progress.meanReturn().isPresent()
                 ? ", mean return " + ResultText.brief(progress.meanReturn().getAsDouble())
                 : "";
-        Objects.requireNonNull(meter).show(planning ? progress.updates() : progress.steps(), detail);
+        Objects.requireNonNull(progressDisplay).show(planning ? progress.updates() : progress.steps(), detail);
     }
 }

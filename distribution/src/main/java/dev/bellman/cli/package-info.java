@@ -1,4 +1,4 @@
-/** The {@code rl} command. */
+/** Internal: the {@code rl} command. */
 @NullMarked
 package dev.bellman.cli;
 

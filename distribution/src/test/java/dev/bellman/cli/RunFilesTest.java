@@ -23,10 +23,10 @@ class RunFilesTest {
 
     @ParameterizedTest
     @CsvSource({"dqn, cartpole", "q-learning, frozenlake", "ppo, pendulum"})
-    void aRunIsReportedAndFilmedAndWatchingChangesNoResult(String algorithm, String environment) throws IOException {
+    void aRunIsReportedWithAVideoAndWatchingChangesNoResult(String algorithm, String environment) throws IOException {
         Path run = train(algorithm, environment, "run", "seed=1").path();
         assertThat(Files.readString(run.resolve("report.html")))
-                .contains("\"film\":\"R0lGODlh", "\"mean500\":[", "time/fps");
+                .contains("\"video\":\"R0lGODlh", "\"mean500\":[", "time/fps");
 
         Path gif = folder.resolve("play.gif");
         JsonNode watched = Rl.run(

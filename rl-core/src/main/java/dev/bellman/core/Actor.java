@@ -13,7 +13,7 @@ import java.util.Arrays;
 import java.util.Objects;
 
 /**
- * A policy at work on one stream of episodes, for one thread at a time. It allocates nothing as it acts.
+ * A policy that acts in one stream of episodes, for one thread at a time. It allocates nothing as it acts.
  *
  * @param <O> an observation
  * @param <A> an action

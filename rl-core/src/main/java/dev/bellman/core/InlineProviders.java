@@ -17,7 +17,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Providers for parts that a program hands to a pipeline directly. Their ids stand for them in the stored settings. */
+/** Providers for the plugins that a program hands to a pipeline directly. Their ids stand for them in the stored settings. */
 final class InlineProviders {
     private InlineProviders() {}
 

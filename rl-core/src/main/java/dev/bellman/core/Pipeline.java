@@ -63,7 +63,7 @@ public final class Pipeline<O, A> {
     private final List<Module> modules = new ArrayList<>();
     private final List<Listener> listeners = new ArrayList<>(List.of(new LoggedNotices()));
     private Catalog catalog = Catalog.builtIn();
-    private OutputDirectory destination = new OutputDirectory.Nowhere();
+    private OutputDirectory output = new OutputDirectory.Nowhere();
     private BooleanSupplier interrupted = () -> false;
 
     private Pipeline() {}
@@ -110,7 +110,7 @@ public final class Pipeline<O, A> {
 
     /** Stores the run in a folder that is missing or empty. Without this, nothing is written. */
     public Pipeline<O, A> out(Path folder) {
-        destination = new OutputDirectory.Folder(folder);
+        output = new OutputDirectory.Folder(folder);
         return this;
     }
 
@@ -204,7 +204,7 @@ public final class Pipeline<O, A> {
 
     /** Trains on the caller's thread. Throws {@link BellmanException}, or {@link InvalidInputException} for bad settings. */
     public Result<O, A> train() {
-        return Result.of(runner().train(Resolver.resolve(catalog, layers), destination), modules);
+        return Result.of(runner().train(Resolver.resolve(catalog, layers), output), modules);
     }
 
     /** Carries a stored run on, with this pipeline's settings over the run's own. */
@@ -219,7 +219,7 @@ public final class Pipeline<O, A> {
         return Result.of(runner().resume(catalog, run, layers), modules);
     }
 
-    /** Loads a policy file or a run's policy, with this pipeline's own parts and plugins, and its settings over the policy's. */
+    /** Loads a policy file or a run's policy, with this pipeline's own providers and plugins, and its settings over the policy's. */
     public Policy<O, A> load(Path path) {
         return Policy.read(path, catalog, layers, modules);
     }
@@ -241,7 +241,7 @@ public final class Pipeline<O, A> {
     }
 
     private Optional<Path> out() {
-        return destination instanceof OutputDirectory.Folder(Path path) ? Optional.of(path) : Optional.empty();
+        return output instanceof OutputDirectory.Folder(Path path) ? Optional.of(path) : Optional.empty();
     }
 
     private Runner runner() {

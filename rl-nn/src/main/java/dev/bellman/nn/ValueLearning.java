@@ -34,7 +34,7 @@ public final class ValueLearning {
         return advantages.plus(offsets.repeatColumns(advantages.dim(1)));
     }
 
-    /** Moves each variable of {@code target} the share {@code mix} of the way to its twin in {@code online}; 1 copies. */
+    /** Moves each variable of {@code target} the share {@code mix} of the way to its counterpart in {@code online}; 1 copies. */
     public static Graph follow(Parameters target, Parameters online, double mix) {
         List<Variable> followers = byName(target);
         List<Variable> leaders = byName(online);
@@ -51,7 +51,7 @@ public final class ValueLearning {
         return new Graph(List.of(), updates);
     }
 
-    /** Names pair the twins, so the two networks may have been stated in different orders. */
+    /** Variables are paired by name, so the two networks may have been stated in different orders. */
     private static List<Variable> byName(Parameters parameters) {
         return parameters.variables().stream()
                 .sorted(Comparator.comparing(Variable::name))

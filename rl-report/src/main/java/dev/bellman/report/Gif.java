@@ -89,16 +89,16 @@ final class Gif {
         }
     }
 
-    private void write(FrameDelta patch, int centiseconds) throws IOException {
-        BufferedImage image = patch.image();
+    private void write(FrameDelta delta, int centiseconds) throws IOException {
+        BufferedImage image = delta.image();
         IIOMetadataNode root = new IIOMetadataNode(FORMAT);
         child(
                 root,
                 "ImageDescriptor",
                 "imageLeftPosition",
-                patch.corner().x,
+                delta.corner().x,
                 "imageTopPosition",
-                patch.corner().y,
+                delta.corner().y,
                 "imageWidth",
                 image.getWidth(),
                 "imageHeight",

@@ -13,7 +13,7 @@ import java.util.Set;
 
 /** The HTML report of one run, or of several side by side. It needs only their folders, finished or not. */
 public final class Report {
-    // Runs past this share of the page go without their films and maps.
+    // Runs past this share of the page go without their videos and maps.
     private static final long ASSET_BYTES = 2_500_000;
 
     private Report() {}

@@ -33,21 +33,21 @@ final class ReportAssets {
     private static final String VIDEO = "agent.gif";
     private static final String MAP = "policy-map.json";
     private static final int MOST_CELLS = 100 * 100;
-    private static final int FILM_FRAMES_PER_SECOND = 20;
-    private static final long FILM_BYTES = 1_000_000;
+    private static final int VIDEO_FRAMES_PER_SECOND = 20;
+    private static final long VIDEO_BYTES = 1_000_000;
 
     private ReportAssets() {}
 
     /**
-     * Stores a film of the policy playing, longer after longer training, and for a grid world its map. What cannot
+     * Stores a video of the policy playing, longer after longer training, and for a grid world its map. What cannot
      * be made is only a notice.
      */
     static void store(Path run, Playback playback, double trainSeconds, Consumer<String> notices) {
 
         if (playback.inspect(Rendered.class::isInstance)) {
             Video.Limit limit = new Video.Limit(
-                    Math.clamp((long) (10 * trainSeconds), 50, 1500), FILM_FRAMES_PER_SECOND, FILM_BYTES);
-            attempt("film", notices, () -> Video.of(playback, limit).write(run.resolve(VIDEO)));
+                    Math.clamp((long) (10 * trainSeconds), 50, 1500), VIDEO_FRAMES_PER_SECOND, VIDEO_BYTES);
+            attempt("video", notices, () -> Video.of(playback, limit).write(run.resolve(VIDEO)));
         }
         attempt(
                 "map",
@@ -70,7 +70,7 @@ final class ReportAssets {
                     used += size;
                     byte[] bytes = Files.readAllBytes(file);
                     if (name.equals(VIDEO)) {
-                        data.put("film", Base64.getEncoder().encodeToString(bytes));
+                        data.put("video", Base64.getEncoder().encodeToString(bytes));
                     } else {
                         data.set("map", Json.parse(new String(bytes, StandardCharsets.UTF_8)));
                     }

@@ -15,11 +15,11 @@ import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Films an episode at the environment's natural pace, up to a limit. */
+/** Records an episode at the environment's natural pace, up to a limit. */
 public final class Video implements Playback.Viewer {
-    /** No film is longer, smoother or larger than this. */
+    /** No video is longer, smoother or larger than this. */
     public record Limit(int frames, int framesPerSecond, long bytes) {
-        /** For a film that the user asked for. Browsers show no more than 50 frames a second. */
+        /** For a video that the user asked for. Browsers show no more than 50 frames a second. */
         public static final Limit GENEROUS = new Limit(10_000, 50, 100_000_000);
     }
 
@@ -35,7 +35,7 @@ public final class Video implements Playback.Viewer {
         this.limit = limit;
     }
 
-    /** Films the first of the fresh episodes on which a run's policy is measured. */
+    /** Records the first of the fresh episodes on which a run's policy is measured. */
     public static Video of(Playback playback, Limit limit) {
         Video video = new Video(limit);
         playback.play(video);
@@ -51,13 +51,13 @@ public final class Video implements Playback.Viewer {
     public boolean see(Environment<?, ?> environment, boolean last) {
         if (!(environment instanceof Rendered)) {
             throw new InvalidInputException(
-                    "This environment cannot draw itself, so there is nothing to film. It would have to implement Rendered.");
+                    "This environment cannot draw itself, so there is nothing to show. It would have to implement Rendered.");
         }
         addFrame(environment, last);
         return !done;
     }
 
-    /** Ends the film, which must have started, and writes it as a GIF file. */
+    /** Ends the video, which must have started, and writes it as a GIF file. */
     public void write(Path file) {
         AtomicFile.write(
                 file,

@@ -104,8 +104,8 @@ function picture(title, note, content) {
   return section;
 }
 
-const film = (run) => run.film && picture("The agent playing", single ? "The delivered policy, in a fresh episode." : run.name,
-  el("img", { src: `data:image/gif;base64,${run.film}`, alt: "The agent playing" }));
+const video = (run) => run.video && picture("The agent playing", single ? "The delivered policy, in a fresh episode." : run.name,
+  el("img", { src: `data:image/gif;base64,${run.video}`, alt: "The agent playing" }));
 
 function policyMap(run) {
   if (!run.map) return false;
@@ -145,7 +145,7 @@ function facts(title, note, records) {
 
 const curves = tasks.map(learningCurve);
 const curve = curves.some(Boolean);
-const pictures = runs.flatMap((run) => [policyMap(run), film(run)]).filter(Boolean);
+const pictures = runs.flatMap((run) => [policyMap(run), video(run)]).filter(Boolean);
 const beside = single && curve ? pictures.splice(0, 1) : [];
 const settings = facts("Settings", single ? "As in config.yaml." : "Those that differ come first.", runs.map((run) => run.settings));
 const charts = metricCharts() || el("div", { class: curve ? "grid" : "pair" });

@@ -106,7 +106,7 @@ class VideoTest {
         return picture.getRGB(0, 0, 20, picture.getHeight(), null, 0, 20);
     }
 
-    /** Films an episode that shows these pictures, and plays the GIF as a viewer would. */
+    /** Records an episode that shows these pictures, and plays the GIF as a viewer would. */
     private List<Frame> video(List<BufferedImage> pictures, int pace, Video.Limit limit) throws IOException {
         Slides slides = new Slides(pictures, pace);
         Video video = new Video(limit);
@@ -115,7 +115,7 @@ class VideoTest {
         for (int i = 1; i < pictures.size(); i++) {
             video.see(slides, slides.step(0).terminated());
         }
-        Path file = folder.resolve("film.gif");
+        Path file = folder.resolve("video.gif");
         video.write(file);
         ImageReader reader = ImageIO.getImageReadersByFormatName("gif").next();
         reader.setInput(new MemoryCacheImageInputStream(new ByteArrayInputStream(Files.readAllBytes(file))));

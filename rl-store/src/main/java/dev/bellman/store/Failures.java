@@ -10,7 +10,7 @@ import java.nio.file.NotDirectoryException;
 import java.util.Arrays;
 import java.util.Objects;
 
-/** Words the cause of a failure so that it can be read without a stack trace. */
+/** Describes the cause of a failure so that it can be read without a stack trace. */
 public final class Failures {
     private Failures() {}
 

@@ -25,7 +25,7 @@ final class FooterChecksum {
     private static final String LABEL = "bellman-crc32c:";
     private static final int DIGITS = 8;
 
-    /** What a footer holds under {@link #KEY} until it is sealed. */
+    /** What a footer holds under {@link #KEY} until the checksum is written. */
     static final String BLANK = LABEL + "0".repeat(DIGITS);
 
     /** A file ends with its footer, the footer's length and the six letters "ARROW1". */
@@ -61,7 +61,7 @@ final class FooterChecksum {
         }
 
         /** Fills in the digits of the finished file. */
-        void seal() throws IOException {
+        void writeChecksum() throws IOException {
             long place = locate(file).orElseThrow();
             file.write(ByteBuffer.wrap(digits(checksum, file, summed, place)), place);
         }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /** The kinds of file that a user can ask for by name. Each replaces only an empty file, or an earlier one of its kind. */
 public enum OutputFile {
     REPORT("a report"),
-    GIF("a film"),
+    GIF("a video"),
     RECORDING("a recording"),
     ONNX("an exported policy"),
     POLICY("a policy");
@@ -27,8 +27,8 @@ public enum OutputFile {
     private static final Pattern SWEEP_FILE =
             Pattern.compile("report\\.html|(results|trials)\\.arrow|best\\.yaml", Pattern.CASE_INSENSITIVE);
 
-    /** A film's first frame is kept and has colour 0 transparent. Unlike in other programs' GIFs, the loop follows it. */
-    private static final Pattern FILM_START =
+    /** A video's first frame is kept and has colour 0 transparent. Unlike in other programs' GIFs, the loop follows it. */
+    private static final Pattern VIDEO_START =
             Pattern.compile("GIF89a.{7,775}!\\xf9\\x04\\x05..\\x00\\x00!\\xff\\x0bNETSCAPE", Pattern.DOTALL);
 
     private final String noun;
@@ -84,7 +84,7 @@ public enum OutputFile {
         String start = sample(file, 0);
         return switch (this) {
             case REPORT -> start.contains("<noscript>This report needs JavaScript to draw its charts.</noscript>");
-            case GIF -> FILM_START.matcher(start).lookingAt();
+            case GIF -> VIDEO_START.matcher(start).lookingAt();
             case RECORDING ->
                 start.startsWith("ARROW1")
                         && Stream.of("episode\0", "life_lost\0", "next_observation\0")

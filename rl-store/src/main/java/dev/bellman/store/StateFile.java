@@ -60,9 +60,9 @@ public final class StateFile implements AutoCloseable {
 
     static void write(Path path, JsonNode description, Stateful source, int format) {
         AtomicFile.write(path, channel -> {
-            FooterChecksum.Writer sealed = new FooterChecksum.Writer(channel);
-            write(sealed, description, source, format);
-            sealed.seal();
+            FooterChecksum.Writer summed = new FooterChecksum.Writer(channel);
+            write(summed, description, source, format);
+            summed.writeChecksum();
         });
     }
 
@@ -86,7 +86,7 @@ public final class StateFile implements AutoCloseable {
         try (BufferAllocator allocator = new RootAllocator();
                 VectorSchemaRoot root = VectorSchemaRoot.create(
                         new Schema(List.of(Field.notNullable("bytes", ArrowType.Binary.INSTANCE))), allocator)) {
-            // Closing the writer would close the channel, which is still to be sealed and forced to disk.
+            // Closing the writer would close the channel, which still needs its checksum and to be forced to disk.
             ArrowFileWriter writer = new ArrowFileWriter(root, null, channel, footer);
             ObjectNode index = Json.object().set("description", description);
             ObjectNode blocks = index.putObject("blocks");

@@ -1,4 +1,4 @@
-/** What a run keeps on disk, written so that a crash loses nothing that was whole. */
+/** Internal: what a run keeps on disk, written so that a crash loses nothing that was whole. */
 @NullMarked
 package dev.bellman.store;
 

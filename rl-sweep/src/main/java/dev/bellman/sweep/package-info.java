@@ -1,4 +1,4 @@
-/** Trains every combination of some settings on several seeds, on this machine or on a cluster. */
+/** Internal: trains every combination of some settings on several seeds, on this machine or on a cluster. */
 @NullMarked
 package dev.bellman.sweep;
 

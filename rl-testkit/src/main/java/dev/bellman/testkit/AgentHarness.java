@@ -22,7 +22,7 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** One learner at work on {@link ToyMdp}, through the collector of the training loop. */
+/** Trains one learner on {@link ToyMdp}, through the collector of the training loop. */
 final class AgentHarness implements VectorRunner.Episodes, Stateful, AutoCloseable {
     final Algorithm algorithm;
     final TestResources resources;

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 public abstract class MemoryContract {
     private static final double DISCOUNT = 0.9;
     private static final Task PLAIN = Task.of(Box.unbounded(3), new Discrete(500));
-    private static final Task TWIN_TASK =
+    private static final Task PAIR_TASK =
             Task.of(Bytes.of(2, 3), PLAIN.actions()).withHistory(2).withCopies(2);
 
     private final List<ReplayMemory> opened = new ArrayList<>();
@@ -135,19 +135,19 @@ public abstract class MemoryContract {
 
     @Test
     public void drawsWithTheGivenRandomnessAlone() {
-        assertTwinsAgree((original, twin, model) -> model.play(40, original, twin));
+        assertPairAgrees((original, second, model) -> model.play(40, original, second));
     }
 
     @Test
     public void carriesOnFromSavedState() {
         for (int steps : new int[] {1, 6, 40}) {
-            assertTwinsAgree((original, twin, model) -> {
+            assertPairAgrees((original, second, model) -> {
                 model.play(steps, original);
                 if (original.size() > 0) {
                     prioritize(original, 5);
                 }
-                Snapshot.of(original).restore(twin);
-                model.play(5, original, twin);
+                Snapshot.of(original).restore(second);
+                model.play(5, original, second);
             });
         }
     }
@@ -164,22 +164,22 @@ public abstract class MemoryContract {
         }
     }
 
-    private interface Twins {
-        void prepare(ReplayMemory original, ReplayMemory twin, ReplayModel model);
+    private interface Pair {
+        void prepare(ReplayMemory original, ReplayMemory second, ReplayModel model);
     }
 
-    private void assertTwinsAgree(Twins twins) {
+    private void assertPairAgrees(Pair pair) {
         Horizon horizon = new Horizon(3, DISCOUNT);
-        ReplayMemory original = open(TWIN_TASK, horizon, 24);
-        ReplayMemory twin = open(TWIN_TASK, horizon, 24);
-        twins.prepare(original, twin, new ReplayModel(TWIN_TASK, horizon, 0.1, 2));
-        assertThat(ReplayModel.draw(twin, TWIN_TASK, 100, new Rng(3)))
+        ReplayMemory original = open(PAIR_TASK, horizon, 24);
+        ReplayMemory second = open(PAIR_TASK, horizon, 24);
+        pair.prepare(original, second, new ReplayModel(PAIR_TASK, horizon, 0.1, 2));
+        assertThat(ReplayModel.draw(second, PAIR_TASK, 100, new Rng(3)))
                 .as("the same draws from two memories that should be equal")
-                .isEqualTo(ReplayModel.draw(original, TWIN_TASK, 100, new Rng(3)));
+                .isEqualTo(ReplayModel.draw(original, PAIR_TASK, 100, new Rng(3)));
     }
 
     private static void prioritize(ReplayMemory memory, float error) {
-        ReplayBatch batch = ReplayBatch.allocate(TWIN_TASK, 2);
+        ReplayBatch batch = ReplayBatch.allocate(PAIR_TASK, 2);
         memory.sample(new Rng(4), batch);
         memory.prioritize(batch, new float[] {error, error / 100});
     }

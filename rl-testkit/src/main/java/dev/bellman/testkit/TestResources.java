@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lends a learner what a run would, so that a test can drive it by hand. Its state is the backend's variables and the
+ * Gives a learner the resources of a run, so that a test can call it directly. Its state is the backend's variables and the
  * memory: with the learner's own, a whole checkpoint.
  */
 public final class TestResources implements Resources, Stateful, AutoCloseable {

@@ -14,7 +14,7 @@ import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Tensor;
 
 /**
- * The least problem that takes foresight, in any spaces. An episode starts at one of two forks or at a prize of 1. At a fork,
+ * The smallest problem that needs delayed rewards to be learned, in any spaces. An episode starts at one of two forks or at a prize of 1. At a fork,
  * one action earns nothing and leads to the prize, and the others earn 0.4 and end the episode. That action is the fork's
  * own number. A continuous action from -1 to 1 sets the chance of taking action 1 rather than 0, so that its value has a
  * slope to follow.

@@ -46,19 +46,19 @@ final class Im2col implements Convolutions.Method {
         PartialSums shares = new PartialSums(program, Math.ceilDiv(pixels, Tile.MAX_DEPTH), filters * taps);
         int parts = program.parts(Gemm.cycles(program.kernels(), filters, pixels, taps), shares.count());
         for (int share = 0; share < shares.count(); share++) {
-            Program lane = parts == 1 ? program : program.branch(share * parts / shares.count());
-            float[] buffer = lane.temporary(Matrix.packedSize(filters, Tile.MAX_DEPTH));
+            Program branch = parts == 1 ? program : program.branch(share * parts / shares.count());
+            float[] buffer = branch.temporary(Matrix.packedSize(filters, Tile.MAX_DEPTH));
             Matrix sum = Matrix.of(shares.sum(share), filters, taps);
             for (int chunk = shares.firstChunk(share); chunk < shares.firstChunk(share + 1); chunk++) {
                 int first = chunk * Tile.MAX_DEPTH;
                 int count = Math.min(Tile.MAX_DEPTH, pixels - first);
                 Matrix transposed = Matrix.packed(buffer, filters, count);
-                Transposition.add(lane, rows.slice(first, count), transposed, null);
+                Transposition.add(branch, rows.slice(first, count), transposed, null);
                 Matrix start = chunk == shares.firstChunk(share) ? GemmLayouts.zeros(filters, taps) : sum;
-                Gemm.add(lane, transposed, windows.slice(first, count), start, sum, Span.NONE);
+                Gemm.add(branch, transposed, windows.slice(first, count), start, sum, Span.NONE);
             }
             if (parts > 1) {
-                lane.releaseTemporaries();
+                branch.releaseTemporaries();
             }
         }
         program.joinBranches();
@@ -78,28 +78,28 @@ final class Im2col implements Convolutions.Method {
         for (int part = 0; part < parts; part++) {
             int from = Program.boundary(part, parts, batch, 1);
             int to = Program.boundary(part + 1, parts, batch, 1);
-            Program lane = program.branch(part);
-            lane.add(1, (_, _) -> Arrays.fill(result, Buffers.FIRST + from * size, Buffers.FIRST + to * size, 0));
+            Program branch = program.branch(part);
+            branch.add(1, (_, _) -> Arrays.fill(result, Buffers.FIRST + from * size, Buffers.FIRST + to * size, 0));
             int count = (to - from) * (pixels / batch);
             accumulate(
-                    lane,
+                    branch,
                     rows.slice(from * (pixels / batch), count),
                     transposed,
                     windows.slice(from * (pixels / batch), count));
-            lane.add(1, (_, _) -> epilogue.run(Buffers.FIRST + from * size, Buffers.FIRST + to * size));
+            branch.add(1, (_, _) -> epilogue.run(Buffers.FIRST + from * size, Buffers.FIRST + to * size));
         }
         program.joinBranches();
     }
 
-    private void accumulate(Program lane, Matrix gradient, Matrix weights, Matrix windows) {
-        Kernels kernels = lane.kernels();
+    private void accumulate(Program branch, Matrix gradient, Matrix weights, Matrix windows) {
+        Kernels kernels = branch.kernels();
         Matrix zeros = GemmLayouts.zeros(CHUNK_ROWS, taps);
-        Matrix chunk = Matrix.of(lane.temporary(CHUNK_ROWS * taps), CHUNK_ROWS, taps);
+        Matrix chunk = Matrix.of(branch.temporary(CHUNK_ROWS * taps), CHUNK_ROWS, taps);
         for (int row = 0; row < windows.rows.length; row += CHUNK_ROWS) {
             int first = row;
             int count = Math.min(CHUNK_ROWS, windows.rows.length - row);
-            Gemm.add(lane, gradient.slice(first, count), weights, zeros, chunk, Span.NONE);
-            lane.add(1, (_, _) -> {
+            Gemm.add(branch, gradient.slice(first, count), weights, zeros, chunk, Span.NONE);
+            branch.add(1, (_, _) -> {
                 for (int i = 0; i < count; i++) {
                     for (int tap = 0, to = windows.rows[first + i];
                             tap < taps;
@@ -109,7 +109,7 @@ final class Im2col implements Convolutions.Method {
                 }
             });
         }
-        lane.releaseTemporaries();
+        branch.releaseTemporaries();
     }
 
     private Matrix windows(float[] images) {

@@ -118,19 +118,19 @@ final class Winograd implements Convolutions.Method {
         Shape shape = geometry.weights();
         Tiling weightTiling = weightTiling(Shape.of(1, shape.dim(0), shape.dim(1), shape.dim(2) * filters));
         float[] weightPoints = spread(weightTiling, weights, 1);
-        add(chunks, (workspace, lane) -> {
+        add(chunks, (workspace, branch) -> {
             for (int point = 0; point < POINTS; point++) {
                 Matrix left = imageTiling.matrix(workspace.imagePoints, point);
                 int rows = left.rows.length;
                 Gemm.add(
-                        lane,
+                        branch,
                         left,
                         weightTiling.matrix(weightPoints, point).folded(filters),
                         point == BIAS_POINT ? Matrix.repeating(bias, rows, filters) : GemmLayouts.zeros(rows, filters),
                         outputTiling.matrix(workspace.outputPoints, point),
                         Span.NONE);
             }
-            ParallelStep.Work products = lane.takeSteps();
+            ParallelStep.Work products = branch.takeSteps();
             return (chunk, scratch) -> {
                 workspace.spreadImages(images, chunk, scratch);
                 products.run(0, scratch);
@@ -143,18 +143,18 @@ final class Winograd implements Convolutions.Method {
     public void imageGradient(float[] weights, float[] gradient, float[] result, Span epilogue) {
         Tiling weightTiling = filtersFirst();
         float[] weightPoints = spread(weightTiling, weights, filters);
-        add(chunks, (workspace, lane) -> {
+        add(chunks, (workspace, branch) -> {
             for (int point = 0; point < POINTS; point++) {
                 Matrix sums = imageTiling.matrix(workspace.imagePoints, point);
                 Gemm.add(
-                        lane,
+                        branch,
                         outputTiling.matrix(workspace.outputPoints, point),
                         weightTiling.matrix(weightPoints, point),
                         GemmLayouts.zeros(sums.rows.length, sums.columns),
                         sums,
                         Span.NONE);
             }
-            ParallelStep.Work products = lane.takeSteps();
+            ParallelStep.Work products = branch.takeSteps();
             return (chunk, scratch) -> {
                 workspace.spreadOutputs(gradient, chunk);
                 products.run(0, scratch);
@@ -168,15 +168,15 @@ final class Winograd implements Convolutions.Method {
         Tiling weightTiling = filtersFirst();
         PartialSums shares = new PartialSums(program, chunks, geometry.weights().size());
         int rows = chunkSize * tiles(geometry);
-        add(shares.count(), (workspace, lane) -> {
+        add(shares.count(), (workspace, branch) -> {
             float[] weightPoints = program.temporary(weightTiling.pointsSize());
             Matrix transposed = Matrix.packed(program.temporary(Matrix.packedSize(filters, rows)), filters, rows);
             for (int point = 0; point < POINTS; point++) {
-                Transposition.add(lane, outputTiling.matrix(workspace.outputPoints, point), transposed, null);
+                Transposition.add(branch, outputTiling.matrix(workspace.outputPoints, point), transposed, null);
                 Matrix sums = weightTiling.matrix(weightPoints, point);
-                Gemm.add(lane, transposed, imageTiling.matrix(workspace.imagePoints, point), sums, sums, Span.NONE);
+                Gemm.add(branch, transposed, imageTiling.matrix(workspace.imagePoints, point), sums, sums, Span.NONE);
             }
-            ParallelStep.Work products = lane.takeSteps();
+            ParallelStep.Work products = branch.takeSteps();
             return (share, scratch) -> {
                 Arrays.fill(weightPoints, 0);
                 for (int chunk = shares.firstChunk(share); chunk < shares.firstChunk(share + 1); chunk++) {

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Kernels at awkward sizes, against the float64 reference and against their scalar twins. */
+/** Kernels at awkward sizes, against the float64 reference and against the scalar kernels. */
 class KernelPropertiesTest {
     private static Node product(Trial trial, int m, int k, int n, boolean left, boolean right) {
         return Node.of(

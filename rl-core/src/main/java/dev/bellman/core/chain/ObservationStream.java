@@ -7,7 +7,7 @@ import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.store.Snapshot;
 
-/** A chain of preprocessors at work on one stream of episodes. Its state is what the filters remember of the episode. */
+/** A chain of preprocessors applied to one stream of episodes. Its state is what the filters remember of the episode. */
 public final class ObservationStream implements Stateful {
     private record Stage(Preprocessor<Object, Object> preprocessor, Preprocessor.Filter<Object, Object> filter) {}
 

@@ -1,4 +1,4 @@
-/** Runs preprocessors one after another. */
+/** Internal: runs preprocessors one after another. */
 @NullMarked
 package dev.bellman.core.chain;
 

@@ -6,7 +6,7 @@ import java.util.OptionalLong;
 
 /** Steps a vector environment into a collector, shard by shard, and starts a row's next episode when one ends. */
 public final class VectorRunner {
-    /** Says which episodes are played, and hears of them. It is called on the thread of the row's shard. */
+    /** Says which episodes are played, and is told of their steps. It is called on the thread of the row's shard. */
     public interface Episodes {
         /** The seed of the row's next episode, or empty to leave the row idle. */
         OptionalLong next(int row);

@@ -20,7 +20,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Binds each part of one stack of settings to its plugin, and collects the problems of all parts. */
+/** Binds each section of the layered settings to its plugin, and collects the problems of all sections. */
 final class Binder {
     private final Catalog catalog;
     private final Layer values;

@@ -114,7 +114,7 @@ public final class EnvironmentPool {
         }
     }
 
-    /** Closes every copy, where nobody is to hear of a failure. */
+    /** Closes every copy, and ignores failures. */
     public void close() {
         close(_ -> {});
     }

@@ -8,7 +8,7 @@ import dev.bellman.core.chain.Preprocessing;
 import java.util.List;
 import java.util.Optional;
 
-/** The way from an environment's observations to an algorithm's task: its preprocessors, and the user's own network. */
+/** What turns an environment's observations into an algorithm's task: the preprocessors, and the user's own network. */
 public record ObservationSpec(
         Spaces spaces,
         List<PluginConfig<PreprocessorProvider<Record>>> preprocessors,

@@ -53,12 +53,12 @@ public final class Resolver {
         return new Resolver(catalog, layers).configuration(false);
     }
 
-    /** The recipe for an environment that Bellman does not run: the user's own loop does. */
+    /** The agent config for an environment that Bellman does not run: the user's own loop does. */
     public static AgentConfig resolve(Catalog catalog, List<Layer> layers, Spaces spaces) {
         return new Resolver(catalog, layers).agentConfig(Optional.of(spaces), false, true);
     }
 
-    /** The recipe of a stored policy. */
+    /** The agent config of a stored policy. */
     public static AgentConfig restore(Catalog catalog, List<Layer> layers, Spaces spaces, boolean modelled) {
         return new Resolver(catalog, layers).agentConfig(Optional.of(spaces), modelled, false);
     }
@@ -129,7 +129,7 @@ public final class Resolver {
                 modelled);
     }
 
-    /** The recipe with the changes that its algorithm asks for in a run of this size, where the user has not spoken. */
+    /** The agent config with the changes that its algorithm asks for in a run of this size, in the settings that the user did not give. */
     private AgentConfig adapted(AgentConfig agentConfig, OptionalInt stepLimit) {
         String yaml = agentConfig
                 .algorithm()

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The rules for the parts of the settings that choose a plugin, such as {@code algorithm: {id: dqn, gamma: 0.9}}. */
+/** The rules for the sections of the settings that choose a plugin, such as {@code algorithm: {id: dqn, gamma: 0.9}}. */
 final class Sections {
     static final String ID = "id";
 

@@ -1,4 +1,4 @@
-/** Resolves defaults, presets, files and the command line into the complete description of a run. */
+/** Internal: resolves defaults, presets, files and the command line into the complete description of a run. */
 @NullMarked
 package dev.bellman.core.config;
 

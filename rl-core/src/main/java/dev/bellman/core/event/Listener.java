@@ -3,7 +3,7 @@ package dev.bellman.core.event;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Hears what a run does. It is called on the thread that trains, so a slow listener slows the run. */
+/** Receives a run's events. It is called on the thread that trains, so a slow listener slows the run. */
 public interface Listener {
     /**
      * A run that is about to take its first step.

@@ -1,4 +1,4 @@
-/** What a run tells those who listen to it. */
+/** A run's events, and their listener. */
 @NullMarked
 package dev.bellman.core.event;
 

@@ -3,7 +3,7 @@ package dev.bellman.core.loop;
 import dev.bellman.api.State;
 import dev.bellman.api.agent.Planner;
 
-/** Drives a planner until its plan is finished. */
+/** Runs a planner until its plan is finished. */
 final class PlannerLoop implements LearningLoop {
     private final Planner planner;
     private boolean done;

@@ -1,4 +1,4 @@
-/** The one training loop, and evaluation. */
+/** Internal: the one training loop, and evaluation. */
 @NullMarked
 package dev.bellman.core.loop;
 

@@ -10,7 +10,7 @@ import dev.bellman.api.tensor.Tensor;
 import java.util.Arrays;
 
 /**
- * Folds single steps into n-step transitions. Each copy's latest steps wait here until n rewards are known or the
+ * Accumulates single steps into n-step transitions. Each copy's latest steps wait here until n rewards are known or the
  * episode ends, so all that reaches the ring can be drawn.
  */
 final class NStepAccumulator implements Stateful {

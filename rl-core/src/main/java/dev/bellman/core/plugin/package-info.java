@@ -1,4 +1,4 @@
-/** Finds providers on the class path and in plugin jars. */
+/** Internal: finds providers on the class path and in plugin jars. */
 @NullMarked
 package dev.bellman.core.plugin;
 

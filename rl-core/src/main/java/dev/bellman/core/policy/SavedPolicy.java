@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param samples whether it draws its actions, which its file holds as {@code eval.sample}
  */
 public record SavedPolicy(AgentConfig agentConfig, Snapshot state, boolean samples) {
-    /** A policy that samples only if its recipe says so. */
+    /** A policy that samples only if its config says so. */
     public SavedPolicy(AgentConfig agentConfig, Snapshot state) {
         this(agentConfig, state, agentConfig.run().eval().sample().orElse(false));
     }
@@ -80,7 +80,7 @@ public record SavedPolicy(AgentConfig agentConfig, Snapshot state, boolean sampl
         return load(agentConfig.newAlgorithm(agentConfig.task()), threads);
     }
 
-    /** Likewise, for an algorithm that stands in for the recipe's. */
+    /** Likewise, for an algorithm that stands in for the config's. */
     public Model load(Algorithm algorithm, int threads) {
         ThreadPool pool = new ThreadPool(threads);
         NetworkBackend backend = agentConfig.newBackend(pool);

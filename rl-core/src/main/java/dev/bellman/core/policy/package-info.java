@@ -1,4 +1,4 @@
-/** A policy apart from its learner: storing it, and choosing actions with it. */
+/** Internal: a policy apart from its learner: storing it, and choosing actions with it. */
 @NullMarked
 package dev.bellman.core.policy;
 

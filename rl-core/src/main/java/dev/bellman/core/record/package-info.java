@@ -1,4 +1,4 @@
-/** Play as files: transitions as Arrow, written and read back, and films as GIF. */
+/** Internal: writes transitions to Arrow files, and reads them back. */
 @NullMarked
 package dev.bellman.core.record;
 

@@ -20,7 +20,7 @@ import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** An attempt in a run's folder, which it leaves fit to resume and to evaluate however the attempt ends. */
+/** A run execution that has a folder. However it ends, the folder can be resumed and evaluated. */
 final class PersistentRun {
     private final RunExecution execution;
     private final RunFolder folder;

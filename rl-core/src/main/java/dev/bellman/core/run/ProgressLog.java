@@ -6,7 +6,7 @@ import dev.bellman.core.event.Progress;
 import dev.bellman.store.log.RunLog;
 import java.util.function.LongSupplier;
 
-/** Writes the episodes and the progress that it hears of to a run's logs. */
+/** Writes episodes and progress to a run's logs. */
 final class ProgressLog implements Listener {
     private static final double MOST_SECONDS_BETWEEN_METRICS = 10;
     private static final double METRICS_PER_ELAPSED_TIME = 100;

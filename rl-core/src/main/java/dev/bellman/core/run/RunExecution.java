@@ -14,7 +14,7 @@ import dev.bellman.store.yaml.Layer;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** One stretch of a run, from its start or a checkpoint to its end, an interruption or a failure. */
+/** One execution of a run, from its start or a checkpoint to its end, an interruption or a failure. */
 final class RunExecution implements AutoCloseable {
     private final Configuration configuration;
     private final Listeners listeners;

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /**
- * Carries runs out. Nothing is written until every part has been made, so a refused run leaves no trace.
+ * Starts and resumes runs. Nothing is written until the learner and the environments have been made, so a refused run leaves no trace.
  *
  * @param modules Guice modules that override the run's bindings
  * @param interrupted asked about ten times a second; once true, the run is saved and ends in {@link RunInterruptedException}
@@ -32,11 +32,11 @@ public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupp
             Trainer.Outcome outcome, SavedPolicy policy, Optional<Path> folder, Map<String, Object> summary) {}
 
     /** Closes the configuration's environments, however the run ends. */
-    public Finished train(Configuration configuration, OutputDirectory destination) {
+    public Finished train(Configuration configuration, OutputDirectory output) {
         try (RunExecution execution = new RunExecution(this, configuration, true)) {
             String name = configuration.agentConfig().algorithm().id() + "-"
                     + configuration.environmentSpec().name();
-            return switch (destination) {
+            return switch (output) {
                 case OutputDirectory.Nowhere _ -> execution.inMemory();
                 case OutputDirectory.Folder(Path path) -> start(execution, RunLock.create(path));
                 case OutputDirectory.Inside(Path parent) -> start(execution, RunLock.createIn(parent, name));

@@ -1,4 +1,4 @@
-/** A run from start to finish: training, and the folder that it fills. */
+/** Internal: a run from start to finish: training, and the folder that it fills. */
 @NullMarked
 package dev.bellman.core.run;
 

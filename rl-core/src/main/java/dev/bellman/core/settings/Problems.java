@@ -7,7 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Collects what is wrong with some settings, so that the user hears of all of it at once. */
+/** Collects what is wrong with some settings, so that all of it is reported at once. */
 public final class Problems {
     private static final int MOST_SHOWN = 30;
 

@@ -1,4 +1,4 @@
-/** Reads settings from YAML and the command line, and binds them to records. */
+/** Internal, but for {@link dev.bellman.core.settings.Settings}: binds settings from YAML and the command line to records. */
 @NullMarked
 package dev.bellman.core.settings;
 

@@ -1,4 +1,4 @@
-/** Keeps a process responsive when a plugin hangs or calls {@code System.exit}. */
+/** Internal: keeps a process responsive when a plugin hangs or calls {@code System.exit}. */
 @NullMarked
 package dev.bellman.core.watchdog;
 

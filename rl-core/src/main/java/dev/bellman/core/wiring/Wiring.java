@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** The parts of one run, from an injector of its own. Closing it frees them. */
+/** The backend, algorithm and learner of one run, from an injector of its own. Closing it frees them. */
 public final class Wiring implements AutoCloseable {
     /** Stands for the dynamics where there is no environment to ask. */
     public static final Supplier<TransitionModel> NO_MODEL = () -> {
@@ -32,9 +32,9 @@ public final class Wiring implements AutoCloseable {
     private final LearnerState learning;
 
     /**
-     * Wires a valid recipe.
+     * Wires a valid agent config.
      *
-     * @param model gives the environment's dynamics, if the recipe says that it has them
+     * @param model gives the environment's dynamics, if the config says that it has them
      * @param overrides modules whose bindings replace the run's own
      */
     public Wiring(AgentConfig agentConfig, Supplier<TransitionModel> model, List<Module> overrides) {
@@ -61,7 +61,7 @@ public final class Wiring implements AutoCloseable {
         close(closer);
     }
 
-    /** Frees the parts. A failure is only a notice, since the work is done. */
+    /** Frees the backend and the memory. A failure is only a notice, since the work is done. */
     public void close(Consumer<String> notices) {
         try {
             close();

@@ -1,4 +1,4 @@
-/** Builds the parts of a run with Guice. */
+/** Internal: builds a run's backend, algorithm and learner with Guice. */
 @NullMarked
 package dev.bellman.core.wiring;
 

@@ -19,7 +19,7 @@ final class Presets {
                     budget_steps: 10_000_000
                     eval: {every_steps: 250_000, episodes: 10, final_episodes: 30, sample: true}
                     """),
-            // Multi-step returns and Adam, as in Tianshou's recipe; the memory takes 2.2 GB.
+            // Multi-step returns and Adam, as in Tianshou's settings; the memory takes 2.2 GB.
             Preset.of("dqn", NETWORK + """
                     copies: 4
                     memory.capacity_steps: 300_000
@@ -66,7 +66,7 @@ final class Presets {
                         epsilon_inside_root: true
                         max_gradient_norm: 0
                     """),
-            // The recipes of the RL Baselines3 Zoo.
+            // The settings of the RL Baselines3 Zoo.
             Preset.of("ppo", NETWORK + """
                     copies: 8
                     algorithm:

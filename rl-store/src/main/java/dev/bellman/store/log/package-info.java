@@ -1,4 +1,4 @@
-/** A run's episodes and metrics, as Arrow files and TensorBoard events that outlive a crash. */
+/** Internal: a run's episodes and metrics, as Arrow files and TensorBoard events that outlive a crash. */
 @NullMarked
 package dev.bellman.store.log;
 

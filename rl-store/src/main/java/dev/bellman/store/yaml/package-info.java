@@ -1,4 +1,4 @@
-/** Settings as YAML text, and as layers of values by dotted key. */
+/** Internal: settings as YAML text, and as layers of values by dotted key. */
 @NullMarked
 package dev.bellman.store.yaml;
 

@@ -1,4 +1,4 @@
-/** Finds the usual mistakes in an environment, for {@code rl check} and for the contract test. */
+/** Internal: finds the usual mistakes in an environment, for {@code rl check} and for the contract test. */
 @NullMarked
 package dev.bellman.tools.check;
 

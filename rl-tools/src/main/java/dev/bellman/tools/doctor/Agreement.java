@@ -23,16 +23,16 @@ public record Agreement(double variableGap, double lossGap) {
     public static Agreement measure(Configuration leader, AgentConfig follower, BooleanSupplier interrupted) {
         try (NetworkBackend first = leader.agentConfig().newBackend(leader.run().threadCount());
                 NetworkBackend second = follower.newBackend(follower.run().threadCount())) {
-            ShadowBackend twin = new ShadowBackend(first, second);
-            Module module = binder -> binder.bind(NetworkBackend.class).toInstance(twin);
+            ShadowBackend shadow = new ShadowBackend(first, second);
+            Module module = binder -> binder.bind(NetworkBackend.class).toInstance(shadow);
             Listener stopper = new Listener() {
                 @Override
                 public boolean shouldStop() {
-                    return twin.finished();
+                    return shadow.finished();
                 }
             };
             new Runner(List.of(module), List.of(stopper), interrupted).train(leader, new OutputDirectory.Nowhere());
-            return twin.agreement();
+            return shadow.agreement();
         }
     }
 

@@ -1,4 +1,4 @@
-/** Checks that a backend learns as another does. */
+/** Internal: checks that a backend learns as another does. */
 @NullMarked
 package dev.bellman.tools.doctor;
 

@@ -1,4 +1,4 @@
-/** Writes a trained policy as an ONNX file that needs no Bellman to run. */
+/** Internal: writes a trained policy as an ONNX file that needs no Bellman to run. */
 @NullMarked
 package dev.bellman.tools.export;
 
