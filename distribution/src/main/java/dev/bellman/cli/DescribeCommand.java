@@ -1,6 +1,7 @@
 package dev.bellman.cli;
 
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.agent.AlgorithmProvider;
 import dev.bellman.api.env.EnvironmentProvider;
 import dev.bellman.api.plugin.Preset;
 import dev.bellman.core.config.RunSettings;
@@ -59,7 +60,11 @@ final class DescribeCommand implements Runnable {
                                         .toList(),
                                 "'rl list' shows all.")));
         List<Preset> presets =
-                plugin.provider() instanceof EnvironmentProvider<?> environment ? environment.presets() : List.of();
+                switch (plugin.provider()) {
+                    case EnvironmentProvider<?> environment -> environment.presets();
+                    case AlgorithmProvider<?> algorithm -> algorithm.presets();
+                    default -> List.of();
+                };
         show(
                 new Description(
                         plugin.id(),

@@ -50,7 +50,7 @@ final class TrainCommand implements Runnable {
     @Option(
             names = "--preset",
             paramLabel = "NAME",
-            description = "One of the environment's presets, in place of its default one.")
+            description = "A preset of the environment or of the algorithm; 'rl describe' lists them.")
     private @Nullable String preset;
 
     @Mixin

@@ -5,6 +5,7 @@ import dev.bellman.api.space.Box;
 import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
+import java.util.stream.IntStream;
 
 /**
  * Lets a network see each continuous action's range as -1 to 1, so that it learns alike whatever the units. An action
@@ -21,8 +22,7 @@ public final class ActionScale {
         Tensor limit = centre.copy();
         for (int i = 0; i < box.shape().size(); i++) {
             double half = ((double) box.high(i) - box.low(i)) / 2;
-            // The largest float is a common way to write "no bound".
-            boolean bounded = half > 0 && half < Float.MAX_VALUE / 4;
+            boolean bounded = half > 0 && isBounded(box, i);
             centre.floats()[i] = (float) (bounded ? box.low(i) + half : Math.clamp(0, box.low(i), box.high(i)));
             reach.floats()[i] = bounded ? (float) half : 1;
             limit.floats()[i] = bounded ? 1 : Float.MAX_VALUE;
@@ -30,6 +30,16 @@ public final class ActionScale {
         centres = Node.constant(centre);
         reaches = Node.constant(reach);
         limits = Node.constant(limit);
+    }
+
+    /** Whether every action has two bounds. */
+    public static boolean isBounded(Box box) {
+        return IntStream.range(0, box.shape().size()).allMatch(i -> isBounded(box, i));
+    }
+
+    /** The largest float is a common way to write "no bound". */
+    private static boolean isBounded(Box box, int element) {
+        return (double) box.high(element) - box.low(element) < Float.MAX_VALUE / 2;
     }
 
     /** From the network's units to the action's own. */

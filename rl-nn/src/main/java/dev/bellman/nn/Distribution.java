@@ -16,13 +16,16 @@ import org.jspecify.annotations.Nullable;
  * The distribution over actions that a {@link PolicyHead} states for a batch. Methods that return nodes state it in a graph, for a
  * loss or an export. The others choose actions on the host, one row at a time, from the outputs that were last {@link #load loaded}.
  */
-public sealed interface Distribution permits Categorical, DiagonalGaussian {
+public sealed interface Distribution permits Categorical, DiagonalGaussian, SquashedGaussian {
     static Distribution of(PolicyHead head, ActionSpace<?> space) {
         return of(head, space, null);
     }
 
     /** With {@code masks} of the legal actions for the graph's side, or null. */
     static Distribution of(PolicyHead head, ActionSpace<?> space, @Nullable Node masks) {
+        if (head instanceof PolicyHead.Squashed squashed) {
+            return new SquashedGaussian(squashed, (Box) space);
+        }
         return head instanceof PolicyHead.Gaussian gaussian
                 ? new DiagonalGaussian(gaussian, (Box) space)
                 : new Categorical(head, masks);

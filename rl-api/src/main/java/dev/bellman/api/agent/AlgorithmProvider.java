@@ -1,5 +1,6 @@
 package dev.bellman.api.agent;
 
+import dev.bellman.api.plugin.Preset;
 import dev.bellman.api.plugin.Provider;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +26,14 @@ public interface AlgorithmProvider<S extends Record> extends Provider<S> {
      */
     default String recommend(Task task) {
         return "";
+    }
+
+    /**
+     * Variants of this algorithm that {@code --preset} chooses by name on any environment. One lies over the environment's default
+     * preset, or under the environment's preset of the same name if there is one.
+     */
+    default List<Preset> presets() {
+        return List.of();
     }
 
     /**

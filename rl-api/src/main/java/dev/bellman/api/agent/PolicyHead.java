@@ -31,4 +31,15 @@ public sealed interface PolicyHead {
             return List.of(mean, deviation);
         }
     }
+
+    /**
+     * Independent normal distributions, both {@code [batch, actions]}, whose draws pass through tanh and are then stretched from
+     * -1 to 1 over their box, which must be bounded.
+     */
+    record Squashed(Node mean, Node deviation) implements PolicyHead {
+        @Override
+        public List<Node> outputs() {
+            return List.of(mean, deviation);
+        }
+    }
 }

@@ -1,7 +1,7 @@
 package dev.bellman.api.plugin;
 
 /**
- * Settings that an environment recommends. They override the defaults, and a user's file and command line override them.
+ * Settings that an environment or an algorithm recommends. They override the defaults, and a user's file and command line override them.
  *
  * @param name what {@code --preset} chooses it by; those called {@link #DEFAULT} apply when none is chosen
  * @param algorithm the algorithm's id, or {@link #ANY} for settings that lie under every preset of every algorithm

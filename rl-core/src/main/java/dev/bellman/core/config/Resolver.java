@@ -55,7 +55,9 @@ public final class Resolver {
 
     /** The agent config for an environment that Bellman does not run: the user's own loop does. */
     public static AgentConfig resolve(Catalog catalog, List<Layer> layers, Spaces spaces) {
-        return new Resolver(catalog, layers).agentConfig(Optional.of(spaces), false, true);
+        Resolver resolver = new Resolver(catalog, layers);
+        resolver.below.addAll(Presets.ofAlgorithm(catalog, resolver.user));
+        return resolver.agentConfig(Optional.of(spaces), false, true);
     }
 
     /** The agent config of a stored policy. */
