@@ -85,7 +85,8 @@ class GradientsTest {
         CASES.put("pick", t -> t.variable(3, 4).pick(ints(3, 0, 3)));
         CASES.put("pick the best", t -> t.variable(3, 4).pick(t.variable(3, 4).argMax()));
         CASES.put("rows", t -> t.variable(4, 2).rows(ints(3, 0, 3)));
-        CASES.put("softmax", t -> t.variable(3, 4).softmax());
+        CASES.put("scatter", t -> t.variable(5, 2).scatter(ints(3, 0, 3, 1, 3), 4));
+CASES.put("softmax", t -> t.variable(3, 4).softmax());
         CASES.put(
                 "read twice",
                 t -> t.variable(3).times(t.variables.getFirst().read().square()));
@@ -131,6 +132,13 @@ class GradientsTest {
     }
 
     @Test
+void aScatterEqualsItsExpansion() {
+    Trial trial = new Trial();
+    Node sums = trial.variable(5, 2).scatter(ints(3, 0, 3, 1, 3), 4);
+    assertThat(trial.backend.evaluate(new Op.Scatter(4).expand(sums.operands()), Map.of())).containsExactly(trial.backend.evaluate(sums, Map.of()), within(1e-12));
+}
+
+@Test
     void stopsAtAStopGradient() {
         Variable x = new Variable("x", Shape.SCALAR);
         ReferenceBackend backend = new ReferenceBackend();

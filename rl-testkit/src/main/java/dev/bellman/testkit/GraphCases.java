@@ -205,8 +205,18 @@ final class GraphCases {
                         s.ints(4).oneHot(4)));
         add(
                 "rows",
-                s -> Graph.of(s.floats(1, 1).rows(s.ints(1, 1)), s.floats(5, 19).rows(s.ints(5, 11))));
-        add(
+                s -> Graph.of(s.floats(1, 1).rows(s.ints(1, 1)), s.floats(5, 19).rows(s.ints(5, 11)), s.floats(7, 1).rows(s.ints(7, 37)), s.floats(9, 4).rows(s.ints(9, 3)), s.floats(40, 67).rows(s.ints(40, 1500))));
+add("scatter", s -> outputs(Stream.of(new int[][] {{1, 1, 1}, {37, 1, 7}, {3, 4, 9}, {11, 19, 5}, {1500, 67, 40}})
+    .map(p -> s.positive(p[0], p[1]).scatter(s.ints(p[2], p[0]), p[2]))));
+        add("a graph thousands of nodes deep", s -> {
+    Node step = s.floats(2, 3);
+    Node x = step;
+    for (int i = 0; i < 1500; i++) {
+        x = x.tanh().minus(step).negate().times(0.5);
+    }
+    return Graph.of(x);
+});
+add(
                 "pick",
                 s -> Graph.of(
                         s.floats(1, 1).pick(s.ints(1, 1)),

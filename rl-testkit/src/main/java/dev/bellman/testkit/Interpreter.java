@@ -2,6 +2,7 @@ package dev.bellman.testkit;
 
 import dev.bellman.api.graph.Activation;
 import dev.bellman.api.graph.Convolution;
+import dev.bellman.api.graph.Graph;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Op;
 import dev.bellman.api.graph.Variable;
@@ -12,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
@@ -36,12 +38,10 @@ final class Interpreter {
     }
 
     double[] value(Node root) {
-        double[] value = known.get(root);
-        if (value == null) {
-            value = compute(root);
-            known.put(root, value);
-        }
-        return value;
+        for (Node node : Graph.sorted(List.of(root), known::containsKey)) {
+    known.put(node, compute(node));
+}
+return Objects.requireNonNull(known.get(root));
     }
 
     private double[] compute(Node node) {
@@ -73,7 +73,16 @@ final class Interpreter {
             case Op.ArgMax _ -> each(node, i -> firstLargest(line(node.operand(0), -1, i)));
             case Op.OneHot(int count) -> each(node, i -> x[i / count] == i % count ? 1 : 0);
             case Op.Rows _ -> matrix(node, (row, column) -> x[((int) y[row]) * node.dim(1) + column]);
-            case Op.MatMul(boolean transposeLeft, boolean transposeRight) ->
+            case Op.Scatter _ -> {
+    // Its expansion takes time for every pair of a row and an index.
+    int columns = node.dim(1);
+    double[] sums = new double[node.shape().size()];
+    for (int i = 0; i < x.length; i++) {
+        sums[((int) y[i / columns]) * columns + i % columns] += x[i];
+    }
+    yield sums;
+}
+case Op.MatMul(boolean transposeLeft, boolean transposeRight) ->
                 matrix(
                         node,
                         (row, column) -> dot(

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A function for a backend to compile: the values to hand back, and the updates to commit together afterwards. */
@@ -31,18 +32,31 @@ public record Graph(List<Node> outputs, List<Update> updates) {
 
     /** {@code roots} and all that they depend on, each once, operands first, in an order that is always the same. */
     public static List<Node> sorted(Collection<Node> roots) {
-        Set<Node> sorted = new LinkedHashSet<>();
-        Deque<Node> path = new ArrayDeque<>();
-        for (Node root : roots) {
-            path.push(root);
-            while (!path.isEmpty()) {
-                path.element().operands().stream()
-                        .filter(operand -> !sorted.contains(operand))
-                        .findFirst()
-                        .ifPresentOrElse(path::push, () -> sorted.add(path.pop()));
-            }
+        return sorted(roots, node -> false);
+}
+
+/** Likewise, but without the nodes that are {@code known}, nor what only those depend on. */
+public static List<Node> sorted(Collection<Node> roots, Predicate<Node> known) {
+Set<Node> sorted = new LinkedHashSet<>();
+Deque<Node> path = new ArrayDeque<>();
+for (Node root : roots) {
+    if (!known.test(root)) {
+        path.push(root);
+    }
+    while (!path.isEmpty()) {
+        List<Node> operands = path.element().operands();
+        int next = 0;
+        while (next < operands.size() && (sorted.contains(operands.get(next)) || known.test(operands.get(next)))) {
+            next++;
         }
-        return List.copyOf(sorted);
+        if (next < operands.size()) {
+            path.push(operands.get(next));
+        } else {
+            sorted.add(path.pop());
+        }
+    }
+}
+return List.copyOf(sorted);
     }
 
     /** Every node that the outputs and updates need, operands first. */

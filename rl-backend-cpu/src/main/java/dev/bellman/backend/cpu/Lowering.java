@@ -81,7 +81,8 @@ final class Lowering {
             case Op.LogSoftmax _ -> Reductions.logSoftmax(program, in(node, 0), shape.dim(0), shape.dim(1), y);
             case Op.SumOfSquares _ -> Reductions.sumOfSquares(program, in(node, 0), first.size(), y);
             case Op.OneHot(int count) -> Lookups.oneHot(program, values.slot(node.operand(0)), count, y);
-            case Op.Rows _ -> Lookups.rows(program, in(node, 0), first, values.slot(node.operand(1)), y);
+            case Op.Rows _ -> Lookups.rows(program, in(node, 0), first, values.slot(node.operand(1)), shape.dim(0), y);
+case Op.Scatter(int count) -> Lookups.scatter(program, in(node, 0), first, values.slot(node.operand(1)), count, y);
             case Op.Scatter _ -> Lookups.scatter(program, in(node, 0), first, values.slot(node.operand(1)), y, shape.size());
 case Op.Pick _ -> Lookups.pick(program, in(node, 0), first.dim(1), values.slot(node.operand(1)), y);
             case Op.MatMul(boolean left, boolean right) ->

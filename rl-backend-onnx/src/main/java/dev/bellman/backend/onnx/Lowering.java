@@ -5,6 +5,7 @@ import static dev.bellman.backend.onnx.OnnxGraph.attributes;
 
 import dev.bellman.api.graph.Activation;
 import dev.bellman.api.graph.Convolution;
+import dev.bellman.api.graph.Graph;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Op;
 import dev.bellman.api.tensor.DataType;
@@ -13,6 +14,7 @@ import dev.bellman.api.tensor.Tensor;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,15 +45,24 @@ final class Lowering {
         return value.shape().equals(node.shape()) ? value.name() : graph.expand(value.name(), node.shape());
     }
 
-    private Compact compact(Node node) {
-        Compact value = lowered.get(node);
-        if (value == null) {
-            String name = given.apply(node);
-            value = name == null ? lower(node) : new Compact(name, node.shape());
-            lowered.put(node, value);
+    /** States operands first, without recursion, since an unrolled network is thousands of nodes deep. */
+private Compact compact(Node root) {
+    
+    for (Node node : Graph.sorted(List.of(root), this::isKnown)) {
+        // A comparison's floats are stated only on demand, since a selection takes its booleans.
+        if (node == root || node.op() != Op.Binary.GREATER) {
+            lowered.put(node, lower(node));
         }
-        return value;
     }
+    return Objects.requireNonNull(lowered.get(root));
+}
+
+private boolean isKnown(Node node) {
+    return lowered.computeIfAbsent(node, _ -> {
+        String name = given.apply(node);
+        return name == null ? null : full(node, name);
+    }) != null;
+}
 
     private Compact lower(Node node) {
         return switch (node.op()) {
@@ -111,7 +122,13 @@ final class Lowering {
                 yield full(node, graph.cast(graph.add("Equal", column(node.operand(0)), columns), FLOAT));
             }
             case Op.Rows _ -> full(node, graph.add("Gather", operands(node)));
-            case Op.Pick _ -> {
+            case Op.Scatter _ -> {
+    // ScatterND would need no index for each element, but its threads race where indexes repeat.
+    String zeros = graph.expand(graph.constant(Tensor.scalar(0)), node.shape());
+    String rows = graph.expand(column(node.operand(1)), node.operand(0).shape());
+    yield full(node, graph.add("ScatterElements", List.of(zeros, rows, operand(node, 0)), attribute("reduction", "add")));
+}
+case Op.Pick _ -> {
                 String picked = graph.add(
                         "GatherElements", List.of(operand(node, 0), column(node.operand(1))), attribute("axis", 1));
                 yield full(node, graph.reshape(picked, node.shape()));
