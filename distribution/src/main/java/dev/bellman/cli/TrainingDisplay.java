@@ -40,7 +40,8 @@ final class TrainingDisplay implements Listener {
         notice("Training " + start.title() + from + " with " + start.device()
                 + start.folder().map(folder -> ", in " + folder).orElse(""));
         planning = start.lastStep() == 0;
-        progressDisplay = new ProgressDisplay(output.err(), planning ? "sweeps" : "steps", start.steps(), start.lastStep());
+        progressDisplay =
+                new ProgressDisplay(output.err(), planning ? "sweeps" : "steps", start.steps(), start.lastStep());
     }
 
     @Override

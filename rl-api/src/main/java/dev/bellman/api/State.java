@@ -24,11 +24,11 @@ public interface State {
     }
 
     /** Whether a number, block or branch of this name can be synced: always when saving, and when restoring if it was stored. */
-default boolean has(String name) {
-    return true;
-}
+    default boolean has(String name) {
+        return true;
+    }
 
-/** Saves and returns {@code value}, or returns the stored one. */
+    /** Saves and returns {@code value}, or returns the stored one. */
     long sync(String name, long value);
 
     /** Saves the remaining bytes of {@code block}, or overwrites them with the stored ones, which must be as many. Its position stays. */

@@ -24,8 +24,8 @@ public final class Categorical implements Distribution {
     private final @Nullable Node maskInput;
     private final Node logs;
     private final Tensor loaded;
-    private final double[] probabilities;
-    private final double[] drawn;
+    /** For each row, as of its last draw. */
+    private final double[][] probabilities;
 
     Categorical(PolicyHead head, @Nullable Node masks) {
         this.head = head;
@@ -33,8 +33,7 @@ public final class Categorical implements Distribution {
         maskInput = masks;
         logs = (masks == null ? scores : scores.masked(masks)).logSoftmax();
         loaded = Tensor.zeros(DataType.FLOAT, scores.shape());
-        probabilities = new double[scores.dim(1)];
-        drawn = new double[scores.dim(0)];
+        probabilities = new double[scores.dim(0)][scores.dim(1)];
     }
 
     @Override
@@ -81,9 +80,8 @@ public final class Categorical implements Distribution {
 
     @Override
     public void sample(int row, @Nullable Tensor masks, Rng random, Tensor actions) {
-        Choices.softmax(loaded, masks, row, probabilities);
-        actions.ints()[row] = Choices.sample(probabilities, random.nextDouble());
-        drawn[row] = probabilities[actions.ints()[row]];
+        Choices.softmax(loaded, masks, row, probabilities[row]);
+        actions.ints()[row] = Choices.sample(probabilities[row], random.nextDouble());
     }
 
     @Override
@@ -93,17 +91,17 @@ public final class Categorical implements Distribution {
 
     @Override
     public void uniform(int row, @Nullable Tensor masks, Rng random, Tensor actions) {
-        actions.ints()[row] = Choices.uniform(probabilities.length, masks, row, random);
+        actions.ints()[row] = Choices.uniform(probabilities[row].length, masks, row, random);
     }
 
     @Override
     public float logProbability(int row, Tensor actions) {
-        return (float) StrictMath.log(drawn[row]);
+        return (float) StrictMath.log(probabilities[row][actions.ints()[row]]);
     }
 
     /** How likely each action is in one row: to be drawn if {@code sampled}, and otherwise to be the mode. */
     public double[] probabilities(int row, @Nullable Tensor masks, boolean sampled) {
-        double[] chances = new double[probabilities.length];
+        double[] chances = new double[probabilities[row].length];
         if (sampled) {
             Choices.softmax(loaded, masks, row, chances);
         } else {

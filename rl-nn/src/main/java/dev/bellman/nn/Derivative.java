@@ -42,7 +42,7 @@ final class Derivative {
             case Op.Max _ -> scattered(x.argMax(), x.dim(-1));
             case Op.Pick _ -> scattered(node.operand(1), x.dim(1));
             case Op.Rows _ -> gradient.scatter(node.operand(1), x.dim(0));
-case Op.Scatter _ -> gradient.rows(node.operand(1));
+            case Op.Scatter _ -> gradient.rows(node.operand(1));
             case Op.MatMul(boolean left, boolean right) -> matMul(left, right, first);
             case Op.Dense _ -> operand == 2 ? gradient.sum(0) : matMul(false, false, first);
             case Op.Conv(Convolution geometry, Activation _) ->

@@ -65,6 +65,6 @@ public sealed interface Distribution permits Categorical, DiagonalGaussian, Squa
     /** Writes a legal action, each as likely as the others. */
     void uniform(int row, @Nullable Tensor masks, Rng random, Tensor actions);
 
-    /** The log-probability of the action that was last {@link #sample drawn} for a row. */
+    /** The log-probability of a row's action, under the distribution that the row was last {@link #sample drawn} from. */
     float logProbability(int row, Tensor actions);
 }

@@ -19,7 +19,8 @@ public final class SoftLearning {
      * normal. All are {@code [batch, actions]}.
      */
     public static Node squashedLogProbability(Node draws, Node noise, Node logDeviations) {
-        Node normal = noise.square().times(-0.5).minus(PolicyLearning.LOG_ROOT_TWO_PI).minus(logDeviations);
+        Node normal =
+                noise.square().times(-0.5).minus(PolicyLearning.LOG_ROOT_TWO_PI).minus(logDeviations);
         return normal.minus(logTanhSlope(draws)).sum(1);
     }
 

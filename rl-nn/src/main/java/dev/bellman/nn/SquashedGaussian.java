@@ -56,7 +56,8 @@ final class SquashedGaussian implements Distribution {
     @Override
     public Node entropy() {
         return Stream.of(QUADRATURE)
-                .map(point -> logStretch(head.mean().plus(head.deviation().times(point[0]))).times(point[1]))
+                .map(point -> logStretch(head.mean().plus(head.deviation().times(point[0])))
+                        .times(point[1]))
                 .reduce(normal.entropy(), Node::plus);
     }
 
@@ -72,9 +73,12 @@ final class SquashedGaussian implements Distribution {
 
     @Override
     public SequencedMap<String, Node> exported() {
-        PolicyHead.Gaussian squashed = new PolicyHead.Gaussian(scale.toActions(head.mean().tanh()), head.deviation());
+        PolicyHead.Gaussian squashed =
+                new PolicyHead.Gaussian(scale.toActions(head.mean().tanh()), head.deviation());
         SequencedMap<String, Node> outputs = new LinkedHashMap<>();
-        outputs.put("action", new DiagonalGaussian(squashed, box).exported().firstEntry().getValue());
+        outputs.put(
+                "action",
+                new DiagonalGaussian(squashed, box).exported().firstEntry().getValue());
         outputs.put("unsquashed_mean", head.mean());
         outputs.put("unsquashed_deviation", head.deviation());
         return outputs;
@@ -108,20 +112,24 @@ final class SquashedGaussian implements Distribution {
         double sum = normal.logProbability(row, draws);
         for (int i = 0; i < draws.rowSize(); i++) {
             double reach = reach(i) > 0 ? reach(i) : 1;
-            sum += 2 * StrictMath.log(StrictMath.cosh(draws.floats()[row * draws.rowSize() + i])) - StrictMath.log(reach);
+            sum += 2 * StrictMath.log(StrictMath.cosh(draws.floats()[row * draws.rowSize() + i]))
+                    - StrictMath.log(reach);
         }
         return (float) sum;
     }
 
     /** The logarithm {@code [batch]} of the factor by which squashing changes a volume around each draw. */
     private Node logStretch(Node drawn) {
-        return SoftLearning.logTanhSlope(drawn).plus(scale.toDistances(drawn.filled(1)).log()).sum(1);
+        return SoftLearning.logTanhSlope(drawn)
+                .plus(scale.toDistances(drawn.filled(1)).log())
+                .sum(1);
     }
 
     private void squash(Tensor unsquashed, int row, Tensor actions) {
         for (int i = 0; i < draws.rowSize(); i++) {
             int at = row * draws.rowSize() + i;
-            actions.floats()[at] = (float) (box.low(i) + reach(i) * (1 + StrictMath.tanh(unsquashed.floats()[at])));
+            actions.floats()[at] = (float)
+                    (box.low(i) + reach(i) * (1 + StrictMath.tanh(unsquashed.floats()[at])));
         }
     }
 

@@ -39,7 +39,8 @@ public final class Snapshot {
         target.sync(StateTree.restoring(
                 format,
                 numbers,
-                blocks.keySet(), name -> blocks.containsKey(name) ? blocks.get(name).byteSize() : -1,
+                blocks.keySet(),
+                name -> blocks.containsKey(name) ? blocks.get(name).byteSize() : -1,
                 (name, block) -> block.copyFrom(blocks.get(name))));
     }
 

@@ -142,7 +142,8 @@ public final class StateFile implements AutoCloseable {
         target.sync(StateTree.restoring(
                 format,
                 numbers(),
-                index.path("blocks").propertyStream().map(Map.Entry::getKey).collect(Collectors.toSet()), name -> index.path("blocks").path(name).path("bytes").asLong(-1),
+                index.path("blocks").propertyStream().map(Map.Entry::getKey).collect(Collectors.toSet()),
+                name -> index.path("blocks").path(name).path("bytes").asLong(-1),
                 this::readBlock));
     }
 

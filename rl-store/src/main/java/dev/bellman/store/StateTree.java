@@ -23,8 +23,8 @@ final class StateTree implements State {
             int format,
             Map<String, Long> numbers,
             @Nullable ToLongFunction<String> storedSize,
-BiConsumer<String, MemorySegment> transfer,
-Set<String> names) {}
+            BiConsumer<String, MemorySegment> transfer,
+            Set<String> names) {}
 
     private StateTree(String prefix, Tables tables) {
         this.prefix = prefix;
@@ -40,7 +40,7 @@ Set<String> names) {}
             int format,
             Map<String, Long> numbers,
             Set<String> blocks,
-ToLongFunction<String> storedSize,
+            ToLongFunction<String> storedSize,
             BiConsumer<String, MemorySegment> read) {
         return new StateTree("", new Tables(format, numbers, storedSize, read, blocks));
     }
@@ -56,12 +56,13 @@ ToLongFunction<String> storedSize,
     }
 
     @Override
-public boolean has(String name) {
-    return !restoring() || Stream.concat(tables.numbers().keySet().stream(), tables.names().stream())
-        .anyMatch(stored -> (stored + "/").startsWith(prefix + name + "/"));
-}
+    public boolean has(String name) {
+        return !restoring()
+                || Stream.concat(tables.numbers().keySet().stream(), tables.names().stream())
+                        .anyMatch(stored -> (stored + "/").startsWith(prefix + name + "/"));
+    }
 
-@Override
+    @Override
     public long sync(String name, long value) {
         if (!restoring()) {
             tables.numbers().put(claim(name), value);

@@ -1,10 +1,13 @@
 package dev.bellman.testkit;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
 import dev.bellman.api.ThreadPool;
 import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Algorithm;
+import dev.bellman.api.agent.Choices;
 import dev.bellman.api.agent.Learner;
 import dev.bellman.api.agent.Planner;
 import dev.bellman.api.agent.Task;
@@ -55,6 +58,7 @@ final class AgentHarness implements VectorRunner.Episodes, Stateful, AutoCloseab
                 case Agent agent -> {
                     Transitions step = collector.transitions();
                     agent.act(step.observations(), step.masks(), step.actions());
+                    assertLegal(step);
                     runner.step(agent::learn);
                     meddler.accept(step);
                     agent.observe(step);
@@ -86,6 +90,15 @@ final class AgentHarness implements VectorRunner.Episodes, Stateful, AutoCloseab
     @Override
     public RuntimeException failure(String when, Throwable cause) {
         return new IllegalStateException("The test's own problem failed " + when, cause);
+    }
+
+    private static void assertLegal(Transitions step) {
+        for (int copy = 0; step.masks() != null && copy < step.size(); copy++) {
+            int action = step.actions().ints()[copy];
+            assertThat(Choices.isLegal(step.masks(), copy, action))
+                    .as("the mask allows the chosen action %d", action)
+                    .isTrue();
+        }
     }
 
     private Collector newCollector() {

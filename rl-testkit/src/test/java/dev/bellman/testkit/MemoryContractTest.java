@@ -3,6 +3,7 @@ package dev.bellman.testkit;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bellman.api.Rng;
+import dev.bellman.api.Schedule;
 import dev.bellman.api.State;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
@@ -11,6 +12,7 @@ import dev.bellman.api.memory.ReplayBatch;
 import dev.bellman.api.memory.ReplayMemory;
 import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Tensor;
+import dev.bellman.core.memory.PrioritizedMemoryProvider;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
@@ -79,7 +81,11 @@ class MemoryContractTest {
             this.fault = fault;
             this.horizon = horizon;
             this.capacity = capacity;
-            sound = PrioritizedMemoryTest.prioritized(task, horizon, capacity);
+            sound = new PrioritizedMemoryProvider()
+                    .create(
+                            new PrioritizedMemoryProvider.Options(capacity, 0.6, Schedule.constant(0.4), 1e-6),
+                            task,
+                            horizon);
             row = Transitions.allocate(task);
         }
 

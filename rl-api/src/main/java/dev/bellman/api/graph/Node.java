@@ -265,10 +265,10 @@ public final class Node {
     }
 
     public Node scatter(Node indexes, int count) {
-    return of(new Op.Scatter(count), this, indexes);
-}
+        return of(new Op.Scatter(count), this, indexes);
+    }
 
-public Node matMul(Node right) {
+    public Node matMul(Node right) {
         return of(new Op.MatMul(false, false), this, right);
     }
 

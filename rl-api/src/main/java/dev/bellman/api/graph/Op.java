@@ -141,17 +141,17 @@ public sealed interface Op {
     }
 
     /**
- * Of (matrix {@code [n, m]}, integers {@code [n]}): the sum of the rows that name each of {@code count} rows, {@code [count, m]}. It is
- * the gradient of {@link Rows}.
- */
-record Scatter(int count) implements Coarse {
-    @Override
-    public Node expand(List<Node> operands) {
-        return Node.of(new MatMul(true, false), operands.get(1).oneHot(count), operands.get(0));
+     * Of (matrix {@code [n, m]}, integers {@code [n]}): the sum of the rows that name each of {@code count} rows, {@code [count, m]}. It is
+     * the gradient of {@link Rows}.
+     */
+    record Scatter(int count) implements Coarse {
+        @Override
+        public Node expand(List<Node> operands) {
+            return Node.of(new MatMul(true, false), operands.get(1).oneHot(count), operands.get(0));
+        }
     }
-}
 
-/** The sum of the squares of all elements, a scalar. */
+    /** The sum of the squares of all elements, a scalar. */
     record SumOfSquares() implements Coarse {
         @Override
         public Node expand(List<Node> operands) {

@@ -100,8 +100,10 @@ record Signature(DataType type, Shape shape) {
             } else if (op instanceof Op.Pick) {
                 return when(ints(1), ints(1).equals(matrix(0).without(1)));
             } else if (op instanceof Op.Scatter scatter) {
-return when(matrix(0).with(0, scatter.count()), ints(1).equals(matrix(0).without(1)));
-} else if (op instanceof Op.SumOfSquares) {
+                return when(
+                        matrix(0).with(0, scatter.count()),
+                        ints(1).equals(matrix(0).without(1)));
+            } else if (op instanceof Op.SumOfSquares) {
                 return given(Shape.SCALAR, floats(0));
             }
             throw new AssertionError(op);

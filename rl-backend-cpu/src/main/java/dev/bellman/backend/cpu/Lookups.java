@@ -10,19 +10,19 @@ final class Lookups {
 
     private Lookups() {}
 
-static void scatter(Program program, float[] x, Shape shape, Slot indexes, float[] y, int size) {
-    int width = shape.dim(1);
-    program.add(1, (_, _) -> {
-        int[] targets = indexes.get().ints();
-        Arrays.fill(y, Buffers.FIRST, Buffers.FIRST + size, 0);
-        for (int row = 0; row < targets.length; row++) {
-            int to = Buffers.FIRST + Objects.checkIndex(targets[row], size / width) * width;
-            for (int i = 0; i < width; i++) {
-                y[to + i] += x[Buffers.FIRST + row * width + i];
+    static void scatter(Program program, float[] x, Shape shape, Slot indexes, float[] y, int size) {
+        int width = shape.dim(1);
+        program.add(1, (_, _) -> {
+            int[] targets = indexes.get().ints();
+            Arrays.fill(y, Buffers.FIRST, Buffers.FIRST + size, 0);
+            for (int row = 0; row < targets.length; row++) {
+                int to = Buffers.FIRST + Objects.checkIndex(targets[row], size / width) * width;
+                for (int i = 0; i < width; i++) {
+                    y[to + i] += x[Buffers.FIRST + row * width + i];
+                }
             }
-        }
-    });
-}
+        });
+    }
 
     static void oneHot(Program program, Slot indexes, int count, float[] y) {
         program.add(1, (_, _) -> {

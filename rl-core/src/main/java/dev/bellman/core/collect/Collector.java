@@ -84,17 +84,21 @@ public final class Collector {
     }
 
     /** Passes on a value of the environment's action space, such as a rule gives, in the place of the agent's action. */
-@SuppressWarnings("unchecked") // A value of another type is refused by the space.
-public void choose(int row, Object action) {
-    ((Space<Object>) spaces.actions()).write(action, transitions.actions(), row);
-}
+    @SuppressWarnings("unchecked") // A value of another type is refused by the space.
+    public void choose(int row, Object action) {
+        ((Space<Object>) spaces.actions()).write(action, transitions.actions(), row);
+    }
 
-/** Likewise with a random legal action. */
-public void chooseAtRandom(int row, Rng random) {
-    choose(row, spaces.actions() instanceof Discrete(int count) ? Choices.uniform(count, transitions.masks(), row, random) : spaces.actions().sample(random));
-}
+    /** Likewise with a random legal action. */
+    public void chooseAtRandom(int row, Rng random) {
+        choose(
+                row,
+                spaces.actions() instanceof Discrete(int count)
+                        ? Choices.uniform(count, transitions.masks(), row, random)
+                        : spaces.actions().sample(random));
+    }
 
-/** Passes the agent's action on to the environment's side. */
+    /** Passes the agent's action on to the environment's side. */
     public void send(int row) {
         StepChecks.send(spaces.actions(), transitions.actions(), transitions.masks(), row, steps);
     }

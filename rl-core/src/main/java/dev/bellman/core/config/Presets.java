@@ -45,7 +45,9 @@ final class Presets {
         List<Layer> variant = ofAlgorithm(catalog, user);
         if (named.isEmpty() && variant.isEmpty() && !algorithm.isEmpty() && !chosen.equalsIgnoreCase(Preset.DEFAULT)) {
             List<String> names = Stream.concat(
-                            Stream.of(Preset.DEFAULT), Stream.concat(own.stream(), variants(catalog, user).stream()).map(Preset::name))
+                            Stream.of(Preset.DEFAULT),
+                            Stream.concat(own.stream(), variants(catalog, user).stream())
+                                    .map(Preset::name))
                     .distinct()
                     .toList();
             problems.add(
@@ -85,7 +87,9 @@ final class Presets {
     }
 
     private static List<Preset> named(List<Preset> presets, String name) {
-        return presets.stream().filter(preset -> preset.name().equalsIgnoreCase(name)).toList();
+        return presets.stream()
+                .filter(preset -> preset.name().equalsIgnoreCase(name))
+                .toList();
     }
 
     private static Layer layer(Preset preset, String owner) {

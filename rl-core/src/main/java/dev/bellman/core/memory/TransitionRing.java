@@ -8,6 +8,7 @@ import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Batch;
 import dev.bellman.api.tensor.Columns;
 import dev.bellman.api.tensor.Tensor;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +31,9 @@ final class TransitionRing implements Stateful, AutoCloseable {
     private final Column discounts;
 
     /** The task's other columns, which describe a transition's end and are stored as they come. */
-    private final Map<String, Column> endColumns = new LinkedHashMap<>();
+    private final String[] endNames;
+
+    private final Column[] endColumns;
 
     private final Map<String, Column> columns = new LinkedHashMap<>();
     private long[] drawnFrames = {};
@@ -46,7 +49,10 @@ final class TransitionRing implements Stateful, AutoCloseable {
         returns = column(allocator, "returns", Float.BYTES);
         discounts = column(allocator, "discounts", Float.BYTES);
         Batch others = others(task);
-        others.names().forEach(name -> endColumns.put(name, column(allocator, name, rowBytes(others.tensor(name)))));
+        endNames = others.names().toArray(String[]::new);
+        endColumns = Arrays.stream(endNames)
+                .map(name -> column(allocator, name, rowBytes(others.tensor(name))))
+                .toArray(Column[]::new);
     }
 
     /** What one transition takes, with its one new frame. Each episode takes one frame more. */
@@ -109,8 +115,8 @@ final class TransitionRing implements Stateful, AutoCloseable {
         for (int i = 0; i < history; i++) {
             stacks.setInt(slot, history + i, frames.retain(observations[row * history + i]));
         }
-        if (!endColumns.isEmpty()) {
-            endColumns.forEach((name, column) -> column.write(slot, step.tensor(name), row));
+        for (int i = 0; i < endColumns.length; i++) {
+            endColumns[i].write(slot, step.tensor(endNames[i]), row);
         }
     }
 
@@ -125,7 +131,9 @@ final class TransitionRing implements Stateful, AutoCloseable {
         actions.read(slots, batch.actions());
         returns.read(slots, batch.returns());
         discounts.read(slots, batch.discounts());
-        endColumns.forEach((name, column) -> column.read(slots, batch.columns().tensor(name)));
+        for (int i = 0; i < endColumns.length; i++) {
+            endColumns[i].read(slots, batch.columns().tensor(endNames[i]));
+        }
         int next = slot(written);
         for (int row = 0; row < slots.length; row++) {
             slots[row] += written - next - (slots[row] < next ? 0 : capacity);
