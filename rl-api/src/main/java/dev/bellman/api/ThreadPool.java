@@ -31,8 +31,8 @@ public final class ThreadPool implements AutoCloseable {
 
     private final int threads;
     private final List<Worker> workers = new ArrayList<>();
-    private final Parts foreground = new Parts();
-    private final Parts background = new Parts();
+    private final PartQueue foreground = new PartQueue();
+    private final PartQueue background = new PartQueue();
     private int backgroundParts;
     private volatile boolean closed;
 
@@ -53,26 +53,40 @@ public final class ThreadPool implements AutoCloseable {
         }
         foreground.offer(parts, job);
         wake(parts - 1 + backgroundParts);
-        foreground.finish();
+        rethrow(foreground.finish());
     }
 
-    /** Likewise, but the caller first does {@code meanwhile}, which may {@link #run(int, Job) run} jobs of its own. */
+    /**
+     * Likewise, but the caller first does {@code meanwhile}, which may {@link #run(int, Job) run} jobs of its own. Its failure counts
+     * as the first.
+     */
     public void run(int parts, Job job, Runnable meanwhile) {
         background.offer(parts, job);
         backgroundParts = parts;
+        Throwable failure;
         try {
             wake(parts);
             meanwhile.run();
         } finally {
             backgroundParts = 0;
-            background.finish();
+            failure = background.finish();
         }
+        rethrow(failure);
     }
 
     @Override
     public void close() {
         closed = true;
         workers.forEach(LockSupport::unpark);
+    }
+
+    private static void rethrow(@Nullable Throwable failure) {
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        if (failure != null) {
+            throw failure instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(failure);
+        }
     }
 
     private void wake(int wanted) {
@@ -104,7 +118,7 @@ public final class ThreadPool implements AutoCloseable {
     }
 
     /** The parts of one job. */
-    private static final class Parts {
+    private static final class PartQueue {
         private static final long ONE_AT_FRONT = 1L << Integer.SIZE;
 
         /** The first unclaimed part in the high half, and the one after the last in the low half. */
@@ -125,7 +139,9 @@ public final class ThreadPool implements AutoCloseable {
             unclaimed.set(parts);
         }
 
-        void finish() {
+        /** Runs the parts that are left, waits for the others, and returns the first failure. */
+        @Nullable
+        Throwable finish() {
             for (int part = claim(true); part >= 0; part = claim(true)) {
                 run(part, 0);
                 target--;
@@ -138,11 +154,8 @@ public final class ThreadPool implements AutoCloseable {
             Throwable thrown = failure;
             if (thrown != null) {
                 failure = null;
-                if (thrown instanceof Error error) {
-                    throw error;
-                }
-                throw thrown instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(thrown);
             }
+            return thrown;
         }
 
         /** Runs a part, if one is left. */
@@ -204,6 +217,8 @@ public final class ThreadPool implements AutoCloseable {
                 } else if (!pause(idleSince)) {
                     asleep = true;
                     if (!help()) {
+                        // A part may have left the thread interrupted, and it would then never sleep.
+                        Thread.interrupted();
                         LockSupport.park();
                     }
                     idleSince = System.nanoTime();

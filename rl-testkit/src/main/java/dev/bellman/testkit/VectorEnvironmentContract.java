@@ -82,7 +82,7 @@ public abstract class VectorEnvironmentContract {
         try (VectorEnvironment<Object, Object> environment = erased(rows)) {
             StepBatch batch = new StepBatch(
                     environment.observationSpace(), environment.actionSpace(), environment.masked(), rows);
-            int shard = Math.min(rows, environment.shardRows());
+            int shard = Math.clamp(environment.shardRows(), 1, rows);
             for (int round = 0; round < 2 * STEPS; round++) {
                 for (int row = 0; row < rows; row++) {
                     List<Integer> trace = traces.get(row);
@@ -130,8 +130,10 @@ public abstract class VectorEnvironmentContract {
     }
 
     private static int digest(StepBatch batch, int row) {
+        Tensor masks = batch.masks();
+        byte[] mask = masks == null ? new byte[0] : Arrays.copyOfRange(masks.bytes(), row * masks.rowSize(), (row + 1) * masks.rowSize());
         return Arrays.deepHashCode(new Object[] {
-            batch.observation(row), batch.rewards()[row], batch.terminated()[row], batch.truncated()[row]
+            batch.observation(row), mask, batch.rewards()[row], batch.terminated()[row], batch.truncated()[row], batch.livesLost()[row]
         });
     }
 

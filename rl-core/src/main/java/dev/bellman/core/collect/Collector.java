@@ -79,6 +79,8 @@ public final class Collector {
     public void begin(int row) {
         lengths[row] = 0;
         scores[row] = 0;
+        // The step limit may have set it, and an environment that never truncates does not write it.
+        steps.truncated()[row] = false;
         open(row);
         steps.active()[row] = true;
     }
