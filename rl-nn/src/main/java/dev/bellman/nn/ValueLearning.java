@@ -28,10 +28,19 @@ public final class ValueLearning {
         return target(rewards, discounts, nextValues.pick(selector.argMax()));
     }
 
-    /** Action values from a state's value {@code [batch, 1]} and advantages whose mean is taken out (Wang et al., 2016). */
+    /**
+     * Action values from a state's value {@code [batch, 1]} and advantages whose mean is taken out (Wang et al., 2016). Likewise
+     * for each of n quantiles, from {@code [batch, n]} and {@code [batch, actions, n]}.
+     */
     public static Node dueling(Node stateValues, Node advantages) {
-        Node offsets = stateValues.reshape(advantages.dim(0)).minus(advantages.mean(1));
-        return advantages.plus(offsets.repeatColumns(advantages.dim(1)));
+        return plusStateValues(
+                stateValues.reshape(advantages.shape().without(1)).minus(advantages.mean(1)), advantages);
+    }
+
+    /** Likewise with the mean left in, for where it would depend on the padding of a list. */
+    public static Node plusStateValues(Node stateValues, Node advantages) {
+        return advantages.plus(
+                stateValues.reshape(advantages.shape().with(1, 1)).broadcast(advantages.shape()));
     }
 
     /** Moves each variable of {@code target} the share {@code mix} of the way to its counterpart in {@code online}; 1 copies. */

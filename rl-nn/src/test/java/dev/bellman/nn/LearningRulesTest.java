@@ -30,6 +30,15 @@ class LearningRulesTest {
     }
 
     @Test
+    void aQuantileIsChargedByItsLevelForTargetsAboveItAndByTheRestForThoseBelow() {
+        // The levels are 0.25 and 0.75, and the errors 1 and -3.
+        assertThat(value(QuantileLearning.loss(row(0, 4), row(1), 0))).isEqualTo((0.25 + 0.75) / 2);
+        assertThat(value(QuantileLearning.loss(row(0, 4), row(1), 2))).isEqualTo((0.25 * 0.25 + 0.25 * 2) / 2);
+        assertThat(value(QuantileLearning.slope(row(0, 4), row(1), 0))).isZero();
+        assertThat(value(QuantileLearning.slope(row(0, 4), row(9), 2))).isEqualTo(0.5);
+    }
+
+    @Test
     void huberIsQuadraticAndThenLinear() {
         assertThat(values(Losses.huber(vector(0.5f, 3, -3), vector(0, 0, 0), 1)))
                 .containsExactly(0.125, 2.5, 2.5);

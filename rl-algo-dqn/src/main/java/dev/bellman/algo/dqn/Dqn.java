@@ -39,10 +39,24 @@ record Dqn(DqnSettings settings, Task task, Trunk trunk) implements Algorithm {
 
     /** The action values of encoded observations, in reward units. */
     Node values(Parameters parameters, Node encoded) {
+        return values(outputs(parameters, encoded));
+    }
+
+    /** The action values that {@link #outputs} stand for. */
+    Node values(Node outputs) {
+        return settings.quantiles() > 0 ? outputs.mean(2) : outputs;
+    }
+
+    /** Those values {@code [batch, actions]}, or the quantiles {@code [batch, actions, quantiles]} whose means they are. */
+    Node outputs(Parameters parameters, Node encoded) {
+        int perAction = Math.max(1, settings.quantiles());
         Node features = trunk.features(parameters, encoded);
-        Node values = trunk.head(parameters.child("actions"), features, task.actionCount(), 1);
+        Node values = trunk.head(parameters.child("actions"), features, task.actionCount() * perAction, 1);
+        if (settings.quantiles() > 0) {
+            values = values.reshape(values.dim(0), task.actionCount(), perAction);
+        }
         if (settings.dueling()) {
-            values = ValueLearning.dueling(trunk.head(parameters.child("state"), features, 1, 1), values);
+            values = ValueLearning.dueling(trunk.head(parameters.child("state"), features, perAction, 1), values);
         }
         return new ValueOffset(settings.offsetRate()).addTo(values, parameters);
     }

@@ -73,7 +73,7 @@ public record DqnSettings(
                 doc = "The share of each update's mean TD error that is added to all values; 0 leaves this offset out.")
         double offsetRate,
 
-        @Setting(value = "squared", doc = "The loss on the TD error; huber clips the error's gradient to 1.")
+        @Setting(value = "squared", doc = "The loss on the TD error, without quantiles; huber clips the error's gradient to 1.")
         Loss loss,
 
         @Setting(
@@ -86,7 +86,20 @@ public record DqnSettings(
         NetworkSettings network,
 
         @Setting(value = "{max_gradient_norm: 10}", doc = "The optimizer.")
-        OptimizerSettings optimizer) {
+        OptimizerSettings optimizer,
+
+        @Setting(
+                value = "0",
+                min = 0,
+                max = 256,
+                doc = "The quantiles of the return to learn for each action, such as 32; 0 learns only its mean.")
+        int quantiles,
+
+        @Setting(
+                value = "0",
+                min = 0,
+                doc = "With quantiles, the error up to which their loss is quadratic (kappa); above 0 they draw together.")
+        double quantileThreshold) {
 
     /** The losses on the TD error. */
     public enum Loss {
@@ -98,5 +111,13 @@ public record DqnSettings(
         if (targetMix <= 0) {
             throw new IllegalArgumentException("target_mix must be above 0, or the target network would never move");
         }
+    }
+
+    /** Without quantiles. */
+    public DqnSettings(double gamma, Schedule epsilon, int explorationHoldSteps, boolean replay, int returnSteps, int batchSize, long warmupSteps,
+            int trainEverySteps, int updatesPerRound, int targetEverySteps, double targetMix, boolean doubleQ, boolean dueling, double offsetRate,
+            Loss loss, boolean scaleRewards, NetworkSettings network, OptimizerSettings optimizer) {
+        this(gamma, epsilon, explorationHoldSteps, replay, returnSteps, batchSize, warmupSteps, trainEverySteps, updatesPerRound,
+                targetEverySteps, targetMix, doubleQ, dueling, offsetRate, loss, scaleRewards, network, optimizer, 0, 0);
     }
 }

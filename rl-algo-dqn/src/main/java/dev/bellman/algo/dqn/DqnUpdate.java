@@ -11,12 +11,23 @@ import dev.bellman.nn.Inputs;
 import dev.bellman.nn.Losses;
 import dev.bellman.nn.Objective;
 import dev.bellman.nn.Optimizer;
+import dev.bellman.nn.QuantileLearning;
 import dev.bellman.nn.ValueLearning;
 import dev.bellman.nn.ValueOffset;
 import org.jspecify.annotations.Nullable;
 
 /** The compiled update on a batch of transitions, and the target network that it reads. */
 final class DqnUpdate {
+    /** The columns of the batch that a loss needs, with returns in reward units. */
+    private record Rows(Node actions, Node returns, Node discounts, Node weights) {
+        Node mean(Node column) {
+            return column.times(weights).mean();
+        }
+    }
+
+    /** Each row's value, TD error and loss, and the scalar that the {@link ValueOffset} follows. */
+    private record Fit(Node values, Node errors, Node losses, Node offsetError) {}
+
     private final Optimizer optimizer;
     private final Node errors;
     private final Runnable initialize;
@@ -39,25 +50,20 @@ final class DqnUpdate {
             returns = returns.dividedBy(Dqn.REWARD_UNIT.read().broadcast(returns.shape()));
         }
 
-        Node values = dqn.values(online, observations).pick(inputs.of("actions", batch.actions()));
-        Node nextValues = dqn.values(target, next);
-        Node targets = settings.doubleQ() && hasTarget
-                ? ValueLearning.doubleQTarget(
-                        returns, discounts, nextValues, legal(dqn.values(online, next), batch, inputs))
-                : ValueLearning.qTarget(returns, discounts, legal(nextValues, batch, inputs));
-        Node losses =
-                switch (settings.loss()) {
-                    case HUBER -> Losses.huber(values, targets, 1);
-                    case SQUARED -> Losses.squaredError(values, targets);
-                };
-        errors = targets.minus(values);
-        Node meanValue = settings.scaleRewards() ? values.mean().times(Dqn.REWARD_UNIT.read()) : values.mean();
         Node weights = inputs.of("weights", batch.weights());
-        Objective objective = Objective.minimize(losses.times(weights).mean(), online)
-                .reporting("train/mean_value", meanValue)
+        Rows rows = new Rows(inputs.of("actions", batch.actions()), returns, discounts, weights);
+        Node outputs = dqn.outputs(online, observations);
+        Node nextOutputs = dqn.outputs(target, next);
+        Node selector = legal(dqn.values(settings.doubleQ() && hasTarget ? dqn.outputs(online, next) : nextOutputs), batch, inputs);
+        Fit fit = settings.quantiles() > 0
+                ? fitQuantiles(settings, rows, outputs, nextOutputs, selector)
+                : fitValues(settings, rows, outputs, nextOutputs, selector);
+        errors = fit.errors();
+        Node meanValue = fit.values().mean();
+        Objective objective = Objective.minimize(rows.mean(fit.losses()), online)
+                .reporting("train/mean_value", settings.scaleRewards() ? meanValue.times(Dqn.REWARD_UNIT.read()) : meanValue)
                 .returning(errors);
-        objective = new ValueOffset(settings.offsetRate())
-                .follow(objective, online, errors.times(weights).mean());
+        objective = new ValueOffset(settings.offsetRate()).follow(objective, online, fit.offsetError());
         optimizer = new Optimizer(settings.optimizer(), objective, inputs, backend);
 
         Routine copy = hasTarget ? backend.compile(ValueLearning.follow(target, online, 1)) : null;
@@ -92,6 +98,35 @@ final class DqnUpdate {
         if (moveTarget != null) {
             moveTarget.run();
         }
+    }
+
+    private static Fit fitValues(DqnSettings settings, Rows rows, Node outputs, Node nextOutputs, Node selector) {
+        Node values = outputs.pick(rows.actions());
+        Node targets = settings.doubleQ() && settings.targetEverySteps() > 0
+                ? ValueLearning.doubleQTarget(rows.returns(), rows.discounts(), nextOutputs, selector)
+                : ValueLearning.qTarget(rows.returns(), rows.discounts(), selector);
+        Node losses =
+                switch (settings.loss()) {
+                    case HUBER -> Losses.huber(values, targets, 1);
+                    case SQUARED -> Losses.squaredError(values, targets);
+                };
+        Node errors = targets.minus(values);
+        return new Fit(values, errors, losses, rows.mean(errors));
+    }
+
+    private static Fit fitQuantiles(DqnSettings settings, Rows rows, Node outputs, Node nextOutputs, Node selector) {
+        Node quantiles = QuantileLearning.pick(outputs, rows.actions());
+        Node targets = QuantileLearning.target(
+                rows.returns(), rows.discounts(), QuantileLearning.pick(nextOutputs, selector.argMax()));
+        Node values = quantiles.mean(1);
+        Node errors = targets.mean(1).minus(values);
+        // The quantiles of a skewed return do not average to its mean, so the mean error would push the offset for ever.
+        Node direction = rows.mean(QuantileLearning.slope(quantiles, targets, settings.quantileThreshold())).times(2);
+        return new Fit(
+                values,
+                errors,
+                QuantileLearning.loss(quantiles, targets, settings.quantileThreshold()),
+                direction.times(rows.mean(errors.abs())));
     }
 
     private static Node legal(Node nextValues, ReplayBatch batch, Inputs inputs) {

@@ -26,6 +26,14 @@ class DqnContractTest {
     }
 
     @Nested
+    class Quantiles extends Contract {
+        @Override
+        protected String settings() {
+            return "{" + SMALL + ", target_every_steps: 30, quantiles: 4}";
+        }
+    }
+
+    @Nested
     class Online extends Contract {
         @Override
         protected String settings() {

@@ -103,6 +103,20 @@ class DqnTest {
         assertThat(errors).containsExactly(2.8f);
     }
 
+    @Test
+    void givesAPrioritizedMemoryTheErrorOfTheQuantilesMean() {
+        List<Float> errors = new ArrayList<>();
+        ReplayMemory uniform = new TestResources(TASK, new ReferenceBackend(), 1).memory(new Horizon(1, 0.9));
+        resources.withMemory(_ -> new Spy(uniform, errors));
+        Agent agent = (Agent) dqn(BY_HAND + "quantiles: 2", TASK).learner(resources);
+        float[] weights = {-1, 2, 0, 0, 1, 3, -9, 9};
+        resources.write(Map.of("online/actions/weights", weights, "target/actions/weights", weights));
+
+        target(agent);
+
+        assertThat(errors.getFirst()).isCloseTo(1 + 0.9f * 2 - 0.5f, within(1e-6f));
+    }
+
     /** Stable-Baselines3 trains after each 256 steps once it is past 1,000. */
     @ParameterizedTest
     @CsvSource({"1, 256, 1023, 0", "1, 256, 1024, 2", "1, 256, 1536, 6", "8, 4, 1016, 8", "3, 4, 1020, 12"})

@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.random.RandomGenerator;
 import org.junit.jupiter.api.Test;
 
-/** Ten updates give the losses and weights that {@code tools/record_pytorch.py} recorded. */
+/** Ten updates give the losses and weights that {@code tools/record_pytorch.py} and {@code record_q_learning.py} recorded. */
 class PyTorchTest {
     private static final Discrete ACTIONS = new Discrete(3);
     private static final Task VECTORS = Task.of(Box.unbounded(3), ACTIONS);
@@ -67,6 +67,27 @@ class PyTorchTest {
                 dueling: false
                 loss: huber
                 optimizer: {method: sgd, learning_rate: 0.05}
+                """);
+    }
+
+    @Test
+    void quantiles() throws IOException {
+        compare("quantiles", VECTORS, """
+                quantiles: 5
+                double_q: false
+                dueling: false
+                optimizer: {learning_rate: 0.01, epsilon: 0.0001}
+                """);
+    }
+
+    @Test
+    void doubleDuelingMaskedQuantilesWithAHuberThreshold() throws IOException {
+        compare("quantiles-switches", VECTORS.withMasks(), """
+                quantiles: 5
+                quantile_threshold: 0.5
+                double_q: true
+                dueling: true
+                optimizer: {learning_rate: 0.01, epsilon: 0.0001}
                 """);
     }
 
