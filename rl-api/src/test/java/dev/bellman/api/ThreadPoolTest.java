@@ -43,13 +43,13 @@ class ThreadPoolTest {
     }
 
     @Test
-void theCallersOwnFailureComesBeforeThatOfAPart() {
-    assertThatThrownBy(() -> pool.run(2, (part, _) -> Objects.checkIndex(part, 0), () -> Objects.checkIndex(9, 0)))
-            .hasMessageStartingWith("Index 9 ");
-    assertThatCode(() -> pool.run(2, (_, _) -> {}, () -> {})).doesNotThrowAnyException();
-}
+    void theCallersOwnFailureComesBeforeThatOfAPart() {
+        assertThatThrownBy(() -> pool.run(2, (part, _) -> Objects.checkIndex(part, 0), () -> Objects.checkIndex(9, 0)))
+                .hasMessageStartingWith("Index 9 ");
+        assertThatCode(() -> pool.run(2, (_, _) -> {}, () -> {})).doesNotThrowAnyException();
+    }
 
-@Test
+    @Test
     void twoJobsAtOnceShareTheSameThreads() {
         Set<Thread> threads = ConcurrentHashMap.newKeySet();
         AtomicInteger runs = new AtomicInteger();

@@ -7,6 +7,7 @@ import dev.bellman.api.env.Masked;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.space.Space;
 import dev.bellman.core.config.SettingChanges;
 import dev.bellman.core.config.Spaces;
@@ -133,6 +134,7 @@ public final class Policy<O, A> {
             case Discrete _ -> Integer.class;
             case Box _ -> float[].class;
             case Bytes _ -> byte[].class;
+            case RecordSpace<?> record -> record.javaType();
         };
     }
 }

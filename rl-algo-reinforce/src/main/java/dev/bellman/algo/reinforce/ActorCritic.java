@@ -12,6 +12,7 @@ import dev.bellman.api.graph.Update;
 import dev.bellman.api.graph.Variable;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.tensor.Batch;
 import dev.bellman.api.tensor.Columns;
 import dev.bellman.api.tensor.Shape;
@@ -81,7 +82,7 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
         Node outputs = trunk.head(policy.child("head"), features, task.actionCount(), 0.01);
         PolicyHead head =
                 switch (task.actions()) {
-                    case Discrete _ -> new PolicyHead.Categorical(outputs);
+                    case Discrete _, RecordSpace<?> _ -> new PolicyHead.Categorical(outputs);
                     case Box box -> gaussian(policy, outputs, new ActionScale(box));
                 };
         int rows = observations.dim(0);

@@ -11,6 +11,11 @@ public non-sealed interface Agent extends Learner {
     /** Writes an action for each copy into {@code actions}, exploring as it sees fit, and never an illegal one. */
     void act(Tensor observations, @Nullable Tensor masks, Tensor actions);
 
+    /** What the loop calls. An agent that {@link AlgorithmProvider#takesRecordActions takes record actions} overrides it. */
+    default void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks) {
+        act(observations, masks, actions);
+    }
+
     /**
      * Does work that needs nothing from the step under way, such as updates from replay. The environments may be stepping
      * meanwhile on other threads; the lag is always this one step, so results do not depend on timing.

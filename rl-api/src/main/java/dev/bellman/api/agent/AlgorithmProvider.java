@@ -20,6 +20,14 @@ public interface AlgorithmProvider<S extends Record> extends Provider<S> {
     }
 
     /**
+     * Whether its agents choose a record action part by part. If not, they get such an action as a {@link dev.bellman.api.space.Box} or a
+     * {@link dev.bellman.api.space.Discrete} where that is exact, and are refused the task otherwise.
+     */
+    default boolean takesRecordActions() {
+        return false;
+    }
+
+    /**
      * Settings that suit tasks like this one, as in a file for {@code rl train --config}: the number of copies, say, or
      * other defaults for images. They lie under the environment's presets. The task has one copy, and these settings
      * cannot change the environment or its preprocessors.

@@ -2,6 +2,7 @@ package dev.bellman.api.agent;
 
 import dev.bellman.api.graph.Node;
 import java.util.List;
+import java.util.function.Function;
 
 /** What a policy's network computes, from which Bellman picks actions. Masks are applied afterwards, by Bellman. */
 public sealed interface PolicyHead {
@@ -21,6 +22,23 @@ public sealed interface PolicyHead {
         @Override
         public List<Node> outputs() {
             return List.of(logits);
+        }
+    }
+
+    /**
+     * A record action: a head for each of its {@link dev.bellman.api.space.ActionParts parts}, given the parts before it. The logits of a pick may
+     * stop short of its list's bound, after the batch's longest list.
+     *
+     * @param actions an input {@code [batch, parts]} for the parts chosen so far
+     * @param parts the heads given that input
+     * @param given states the heads given any other such node
+     * @param leading how many of the first parts any head depends on
+     */
+    record Composite(Node actions, List<PolicyHead> parts, Function<Node, List<PolicyHead>> given, int leading)
+            implements PolicyHead {
+        @Override
+        public List<Node> outputs() {
+            return parts.stream().flatMap(part -> part.outputs().stream()).toList();
         }
     }
 

@@ -1,8 +1,10 @@
 package dev.bellman.api.agent;
 
 import dev.bellman.api.graph.Network;
+import dev.bellman.api.space.ActionParts;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param history if above 1, an observation is that many frames along its first axis, as {@link dev.bellman.api.preprocess.Preprocessor#history} defines
  * @param copies the number of environment copies, which is the size of every batch that the agent sees
  * @param network the user's own network, to be used in place of the one that the algorithm's settings describe
+ * @param parts the parts of the environment's action, if that is a record. Unless the algorithm {@link AlgorithmProvider#takesRecordActions takes records},
+ *     {@code actions} is their {@link ActionParts#flat} form
  */
 public record Task(
         Space<?> observations,
@@ -27,26 +31,60 @@ public record Task(
         boolean modelled,
         int history,
         int copies,
-        Optional<Network> network) {
+        Optional<Network> network,
+        Optional<ActionParts> parts) {
+    /** With the parts that {@code actions} has, if it is a record. */
+    public Task(
+            Space<?> observations,
+            ActionSpace<?> actions,
+            boolean masked,
+            boolean modelled,
+            int history,
+            int copies,
+            Optional<Network> network) {
+        this(
+                observations,
+                actions,
+                masked || actions instanceof RecordSpace,
+                modelled,
+                history,
+                copies,
+                network,
+                actions instanceof RecordSpace<?> record
+                        ? Optional.of(new ActionParts(observations, record))
+                        : Optional.empty());
+    }
+
     /** A task with one copy and none of the extras. */
     public static Task of(Space<?> observations, ActionSpace<?> actions) {
         return new Task(observations, actions, false, false, 1, 1, Optional.empty());
     }
 
     public Task withMasks() {
-        return new Task(observations, actions, true, modelled, history, copies, network);
+        return new Task(observations, actions, true, modelled, history, copies, network, parts);
     }
 
     public Task withHistory(int frames) {
-        return new Task(observations, actions, masked, modelled, frames, copies, network);
+        return new Task(observations, actions, masked, modelled, frames, copies, network, parts);
     }
 
     public Task withCopies(int count) {
-        return new Task(observations, actions, masked, modelled, history, count, network);
+        return new Task(observations, actions, masked, modelled, history, count, network, parts);
     }
 
-    /** The number of discrete actions, or of floats in a continuous one. */
+    /** This task with a record action in its {@link ActionParts#flat} form, if it has one. */
+    public Task flattened() {
+        return parts.flatMap(ActionParts::flat)
+                .map(flat -> new Task(
+                        observations, flat, flat instanceof Discrete, modelled, history, copies, network, parts))
+                .orElse(this);
+    }
+
+    /** The number of discrete actions, or of floats in a continuous one, or of the values of all parts of a record. */
     public int actionCount() {
+        if (actions instanceof RecordSpace) {
+            return Math.max(1, parts.orElseThrow().maskWidth());
+        }
         return actions instanceof Discrete discrete
                 ? discrete.count()
                 : actions.shape().size();

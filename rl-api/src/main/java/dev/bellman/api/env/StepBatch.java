@@ -34,6 +34,7 @@ public final class StepBatch {
     private final @Nullable Object[] values;
 
     private final float[][] actionArrays;
+    private final @Nullable Constrained<?>[] constraints;
 
     public StepBatch(Space<?> observationSpace, ActionSpace<?> actionSpace, boolean masked, int rows) {
         this.observationSpace = observationSpace;
@@ -41,7 +42,10 @@ public final class StepBatch {
         active = new boolean[rows];
         actions = actionSpace.batch(rows);
         observations = observationSpace.batch(rows);
-        masks = masked ? Task.of(observationSpace, actionSpace).withMasks().masks(rows) : null;
+        constraints = new Constrained<?>[rows];
+        masks = masked && actionSpace instanceof Discrete
+                ? Task.of(observationSpace, actionSpace).withMasks().masks(rows)
+                : null;
         rewards = new double[rows];
         terminated = new boolean[rows];
         truncated = new boolean[rows];
@@ -136,6 +140,15 @@ public final class StepBatch {
         for (int action = 0; action < mask.rowSize(); action++) {
             mask.bytes()[row * mask.rowSize() + action] = (byte) (legal.isLegal(action) ? 1 : 0);
         }
+    }
+
+    /** Says what decides which record actions are legal in a row. It is asked about the row's present state, whenever the row is not stepping. */
+    public void setConstraints(int row, @Nullable Constrained<?> legal) {
+        constraints[row] = legal;
+    }
+
+    public @Nullable Constrained<?> constraints(int row) {
+        return constraints[row];
     }
 
     /** All but {@link #active} by name, with every observation in its column. */

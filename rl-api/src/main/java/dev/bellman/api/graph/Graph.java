@@ -33,30 +33,31 @@ public record Graph(List<Node> outputs, List<Update> updates) {
     /** {@code roots} and all that they depend on, each once, operands first, in an order that is always the same. */
     public static List<Node> sorted(Collection<Node> roots) {
         return sorted(roots, node -> false);
-}
+    }
 
-/** Likewise, but without the nodes that are {@code known}, nor what only those depend on. */
-public static List<Node> sorted(Collection<Node> roots, Predicate<Node> known) {
-Set<Node> sorted = new LinkedHashSet<>();
-Deque<Node> path = new ArrayDeque<>();
-for (Node root : roots) {
-    if (!known.test(root)) {
-        path.push(root);
-    }
-    while (!path.isEmpty()) {
-        List<Node> operands = path.element().operands();
-        int next = 0;
-        while (next < operands.size() && (sorted.contains(operands.get(next)) || known.test(operands.get(next)))) {
-            next++;
+    /** Likewise, but without the nodes that are {@code known}, nor what only those depend on. */
+    public static List<Node> sorted(Collection<Node> roots, Predicate<Node> known) {
+        Set<Node> sorted = new LinkedHashSet<>();
+        Deque<Node> path = new ArrayDeque<>();
+        for (Node root : roots) {
+            if (!known.test(root)) {
+                path.push(root);
+            }
+            while (!path.isEmpty()) {
+                List<Node> operands = path.element().operands();
+                int next = 0;
+                while (next < operands.size()
+                        && (sorted.contains(operands.get(next)) || known.test(operands.get(next)))) {
+                    next++;
+                }
+                if (next < operands.size()) {
+                    path.push(operands.get(next));
+                } else {
+                    sorted.add(path.pop());
+                }
+            }
         }
-        if (next < operands.size()) {
-            path.push(operands.get(next));
-        } else {
-            sorted.add(path.pop());
-        }
-    }
-}
-return List.copyOf(sorted);
+        return List.copyOf(sorted);
     }
 
     /** Every node that the outputs and updates need, operands first. */

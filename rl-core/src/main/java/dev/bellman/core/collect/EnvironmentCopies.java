@@ -1,6 +1,7 @@
 package dev.bellman.core.collect;
 
 import dev.bellman.api.Stateful;
+import dev.bellman.api.env.Constrained;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Masked;
 import dev.bellman.api.env.StepBatch;
@@ -39,6 +40,7 @@ public final class EnvironmentCopies implements VectorEnvironment<Object, Object
     @Override
     public void reset(int row, long seed, StepBatch batch) {
         batch.setObservation(row, Objects.requireNonNull(copies[row].reset(seed), "reset returned null"));
+        batch.setConstraints(row, copies[row] instanceof Constrained<?> legal ? legal : null);
         writeMask(row, batch);
     }
 

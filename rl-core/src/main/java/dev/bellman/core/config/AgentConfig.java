@@ -28,7 +28,18 @@ public record AgentConfig(
     }
 
     public Task task() {
-        return observationSpec.task(run.copies(), modelled);
+        return observationSpec.task(run.copies(), modelled, algorithm.provider().takesRecordActions());
+    }
+
+    /** The same settings for other spaces that {@link Spaces#fits fit}. */
+    public AgentConfig withSpaces(Spaces other) {
+        return new AgentConfig(
+                new ObservationSpec(other, observationSpec.preprocessors(), observationSpec.network()),
+                algorithm,
+                memory,
+                backend,
+                run,
+                modelled);
     }
 
     public Algorithm newAlgorithm(Task task) {

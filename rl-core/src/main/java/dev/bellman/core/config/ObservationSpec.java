@@ -24,9 +24,9 @@ public record ObservationSpec(
     }
 
     /** The task as an algorithm sees it. A model counts only while observations are still its states. */
-    Task task(int copies, boolean modelled) {
+    Task task(int copies, boolean modelled, boolean takesRecordActions) {
         Preprocessing chain = newPreprocessing();
-        return new Task(
+        Task task = new Task(
                 chain.outputSpace(),
                 spaces.actions(),
                 spaces.masked(),
@@ -34,5 +34,9 @@ public record ObservationSpec(
                 chain.history(),
                 copies,
                 network.map(choice -> choice.make(NetworkProvider::create)));
+        return takesRecordActions
+                        && task.parts().filter(parts -> parts.maskWidth() > 0).isPresent()
+                ? task
+                : task.flattened();
     }
 }

@@ -8,6 +8,8 @@ import dev.bellman.api.env.EnvironmentProvider;
 import dev.bellman.api.graph.NetworkProvider;
 import dev.bellman.api.memory.MemoryProvider;
 import dev.bellman.api.preprocess.PreprocessorProvider;
+import dev.bellman.api.space.ActionParts;
+import dev.bellman.api.space.RecordSpace;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Kind;
 import dev.bellman.core.plugin.Plugin;
@@ -104,10 +106,13 @@ public final class Resolver {
         Optional<PluginConfig<NetworkProvider<Record>>> network = early.network();
         Optional<ObservationSpec> observationSpec = spaces.filter(_ -> problems.count() == before)
                 .map(known -> new ObservationSpec(known, preprocessors, network));
-        Optional<Task> task = observationSpec.flatMap(known -> attempt(() -> known.task(1, modelled)));
+
         Optional<Plugin<AlgorithmProvider<Record>>> plugin = Sections.name(user, Kind.ALGORITHM)
                 .flatMap(name -> catalog.lookUp(Kind.ALGORITHM, name))
                 .map(Catalog.Match::plugin);
+        boolean takesRecords =
+                plugin.filter(known -> known.provider().takesRecordActions()).isPresent();
+        Optional<Task> task = observationSpec.flatMap(known -> attempt(() -> known.task(1, modelled, takesRecords)));
         if (task.isPresent() && plugin.isPresent() && fits(plugin.get(), task.get()) && recommend) {
             below.addFirst(Layer.parse(
                     plugin.get().provider().recommend(task.get()),
@@ -151,10 +156,10 @@ public final class Resolver {
     }
 
     private boolean fits(Plugin<AlgorithmProvider<Record>> algorithm, Task task) {
-        Optional<String> misfit = algorithm.provider().misfit(task);
+        Optional<String> misfit = misfit(algorithm.provider(), task);
         misfit.ifPresent(reason -> {
             String others = catalog.all(Kind.ALGORITHM).stream()
-                    .filter(other -> other.provider().misfit(task).isEmpty())
+                    .filter(other -> misfit(other.provider(), task).isEmpty())
                     .map(Plugin::id)
                     .collect(Collectors.joining(", "));
             problems.add(algorithm.id() + " cannot work on "
@@ -162,6 +167,16 @@ public final class Resolver {
                     + (others.isEmpty() ? "." : ". These algorithms can: " + others + "."));
         });
         return misfit.isEmpty();
+    }
+
+    private static Optional<String> misfit(AlgorithmProvider<?> provider, Task task) {
+        Task seen = provider.takesRecordActions() ? task : task.flattened();
+        if (seen.actions() instanceof RecordSpace && !provider.takesRecordActions()) {
+            return Optional.of(
+                    "it takes a record action only if that is all real numbers, or has no real number and at most "
+                            + ActionParts.MOST_CHOICES + " combinations");
+        }
+        return provider.misfit(seen);
     }
 
     private Binder binder() {

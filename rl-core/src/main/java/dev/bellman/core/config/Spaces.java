@@ -1,27 +1,46 @@
 package dev.bellman.core.config;
 
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.env.Constrained;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Masked;
 import dev.bellman.api.env.StepBatch;
 import dev.bellman.api.space.ActionSpace;
-import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.Box;
+import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.space.Space;
 
 /**
  * What an environment shows and takes, before preprocessing.
  *
- * @param masked whether it has masks of legal actions
+ * @param masked whether it says which actions are legal: by masks, or for records by constraints
  */
 public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean masked) {
     public Spaces {
-        if (masked && !(actions instanceof Discrete)) {
+        if (masked && actions instanceof Box) {
             throw new InvalidInputException("Action masks need discrete actions, not " + actions);
         }
     }
 
     static Spaces of(Environment<?, ?> environment) {
-        return new Spaces(environment.observationSpace(), environment.actionSpace(), environment instanceof Masked);
+        boolean records = environment.actionSpace() instanceof RecordSpace;
+        if (records ? environment instanceof Masked : environment instanceof Constrained) {
+            throw new InvalidInputException(
+                    "An environment says which actions are legal by Masked if they are Discrete, and by Constrained if they are records. This one has "
+                            + environment.actionSpace() + ".");
+        }
+        return new Spaces(
+                environment.observationSpace(),
+                environment.actionSpace(),
+                environment instanceof Masked || environment instanceof Constrained);
+    }
+
+    /** Whether a policy for these spaces can act in {@code other}, whose lists may have other bounds. */
+    public boolean fits(Spaces other) {
+        boolean sees = observations instanceof RecordSpace<?> own && other.observations instanceof RecordSpace<?> theirs
+                ? own.sameButForBounds(theirs)
+                : observations.equals(other.observations);
+        return sees && actions.equals(other.actions) && masked == other.masked;
     }
 
     public StepBatch newSteps(int rows) {

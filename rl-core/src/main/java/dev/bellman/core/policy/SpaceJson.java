@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.store.Json;
@@ -20,6 +21,7 @@ final class SpaceJson {
         ObjectNode json = Json.object().set("shape", Json.tree(space.shape().dims()));
         return switch (space) {
             case Discrete(int count) -> json.put("type", "discrete").put("count", count);
+            case RecordSpace<?> record -> json.put("type", "record").set("fields", FieldJson.write(record.fields()));
             case Bytes _ -> json.put("type", "bytes");
             case Box box ->
                 json.put("type", "box")
@@ -33,6 +35,7 @@ final class SpaceJson {
                 json.path("shape").valueStream().mapToInt(JsonNode::asInt).toArray());
         return switch (json.path("type").asText()) {
             case "discrete" -> new Discrete(json.path("count").asInt());
+            case "record" -> Space.of(FieldJson.read(json.path("fields")));
             case "bytes" -> new Bytes(shape);
             default -> new Box(shape, bounds(json.path("low"), shape), bounds(json.path("high"), shape));
         };

@@ -8,6 +8,7 @@ import dev.bellman.api.preprocess.PreprocessorProvider;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Shape;
 import java.util.function.BiConsumer;
@@ -48,6 +49,9 @@ public final class HistoryProvider implements PreprocessorProvider<HistoryProvid
                         (state, stack) -> state.sync(STACK, stack));
             case Box box ->
                 new History<>(stacked(box, length), float[]::new, (state, stack) -> state.sync(STACK, stack));
+            case RecordSpace<?> _ ->
+                throw new InvalidInputException("history cannot stack the record " + input
+                        + ": keep earlier values in it, or set algorithm.network.recurrent");
             case Discrete _ ->
                 throw new InvalidInputException("history cannot stack " + input + ": put one-hot before it");
         };

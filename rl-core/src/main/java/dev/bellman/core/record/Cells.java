@@ -7,8 +7,10 @@ import com.google.common.primitives.UnsignedLong;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Shape;
+import dev.bellman.api.tensor.Tensor;
 import dev.bellman.store.Json;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -83,6 +85,7 @@ final class Cells {
             case Discrete discrete -> whole(number(row), discrete.count() - 1);
             case Box box -> floats(row, box.shape());
             case Bytes bytes -> bytes(row, bytes.shape());
+            case RecordSpace<?> record -> record(row, record);
         };
     }
 
@@ -116,6 +119,15 @@ final class Cells {
 
     IllegalArgumentException refusal(String problem) {
         return new IllegalArgumentException("the column " + column.getName() + " " + problem);
+    }
+
+    private Object record(int row, RecordSpace<?> space) {
+        Tensor packed = Tensor.ofFloats(space.shape().prepend(1), floats(row, space.shape()));
+        try {
+            return space.read(packed, 0);
+        } catch (IndexOutOfBoundsException _) {
+            throw refusal("holds a category or a length that " + space + " does not have");
+        }
     }
 
     private float[] floats(int row, Shape shape) {

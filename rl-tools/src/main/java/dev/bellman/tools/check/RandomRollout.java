@@ -1,19 +1,25 @@
 package dev.bellman.tools.check;
 
 import dev.bellman.api.Rng;
+import dev.bellman.api.env.Constrained;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Masked;
 import dev.bellman.api.env.Step;
+import dev.bellman.api.space.ActionParts;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.space.Space;
+import dev.bellman.api.tensor.Tensor;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One episode of random legal actions. It reports what is wrong with any single step. */
 final class RandomRollout {
@@ -26,6 +32,9 @@ final class RandomRollout {
     private Step<Object> latest;
     private Object action = 0;
     private int[] legal = {};
+    private final @Nullable ActionParts parts;
+    private final @Nullable Tensor record;
+    private Object nextRecord = 0;
     private int steps;
     private boolean stuck;
 
@@ -40,6 +49,9 @@ final class RandomRollout {
         this.limit = limit;
         this.report = report;
         random = new Rng(Rng.derive(actionSeed, "actions"));
+        Space<Object> observations = environment.observationSpace();
+        record = observations instanceof RecordSpace ? observations.batch(1) : null;
+        parts = environment.actionSpace() instanceof RecordSpace<?> space ? new ActionParts(observations, space) : null;
         latest = new Step<>(environment.reset(seed), 0, false);
         inspect();
     }
@@ -54,9 +66,13 @@ final class RandomRollout {
 
     /** Takes one step. {@code meanwhile} runs before its result is read, as other copies' steps do in a run. */
     void step(Runnable meanwhile) {
-        action = environment instanceof Masked
-                ? legal[random.nextInt(legal.length)]
-                : environment.actionSpace().sample(random);
+        if (parts != null) {
+            action = nextRecord;
+        } else {
+            action = environment instanceof Masked
+                    ? legal[random.nextInt(legal.length)]
+                    : environment.actionSpace().sample(random);
+        }
         latest = Objects.requireNonNull(environment.step(action), "step returned null");
         steps++;
         meanwhile.run();
@@ -97,7 +113,9 @@ final class RandomRollout {
 
     private void inspect() {
         Object observation = Objects.requireNonNull(latest.observation(), "the observation is null");
-        if (!environment.observationSpace().contains(observation)) {
+        if (record != null) {
+            observation = pack(observation, record);
+        } else if (!environment.observationSpace().contains(observation)) {
             explain(environment.observationSpace(), observation);
         }
         if (!Float.isFinite((float) latest.reward())) {
@@ -112,9 +130,41 @@ final class RandomRollout {
                 found(Fault.EMPTY_MASK, "isLegal is false for every action");
             }
         }
+        if (parts != null && !latest.ended() && !stuck) {
+            chooseRecord(parts);
+        }
         trace.add(Arrays.deepHashCode(new Object[] {
             observation, latest.reward(), latest.terminated(), latest.truncated(), latest.lifeLost(), legal
         }));
+    }
+
+    /** A record's own hash would depend on the identity of its arrays and enums. */
+    private float[] pack(Object observation, Tensor row) {
+        try {
+            environment.observationSpace().write(observation, row, 0);
+        } catch (IllegalArgumentException e) {
+            String problem = String.valueOf(e.getMessage());
+            found(
+                    problem.endsWith("NaN") || problem.endsWith("Infinity")
+                            ? Fault.NOT_FINITE
+                            : Fault.OBSERVATION_OUTSIDE_SPACE,
+                    problem);
+            stuck = true;
+        }
+        return row.floats();
+    }
+
+    private void chooseRecord(ActionParts choices) {
+        Optional<Object> chosen = choices.sample(
+                record == null ? Tensor.scalar(0) : record,
+                0,
+                environment instanceof Constrained<?> constraints ? constraints : null,
+                random);
+        stuck = chosen.isEmpty() && steps < limit;
+        nextRecord = chosen.orElse(0);
+        if (stuck) {
+            found(Fault.EMPTY_MASK, "a list to pick from is empty, or isLegal is false for every action");
+        }
     }
 
     private void explain(Space<?> space, Object observation) {

@@ -1,0 +1,105 @@
+package dev.bellman.api.space;
+
+import dev.bellman.api.tensor.Shape;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the fields that a record class implies. */
+final class RecordFields {
+    private static final int MOST_DEPTH = 16;
+    private static final Set<Class<?>> REAL = Set.of(float.class, double.class, Float.class, Double.class);
+    private static final Set<Class<?>> WHOLE =
+            Set.of(byte.class, short.class, int.class, long.class, Byte.class, Short.class, Integer.class, Long.class);
+
+    private RecordFields() {}
+
+    static List<Field> of(Class<?> type) {
+        return of(type, "", 0);
+    }
+
+    /** The class of a list component's elements. */
+    static Class<?> elementType(RecordComponent list) {
+        return list.getGenericType() instanceof ParameterizedType generic
+                        && generic.getActualTypeArguments()[0] instanceof Class<?> element
+                ? element
+                : Object.class;
+    }
+
+    private static List<Field> of(Class<?> type, String path, int depth) {
+        RecordLayout.require(
+                depth < MOST_DEPTH,
+                path,
+                "is nested more than " + MOST_DEPTH + " deep; a record cannot contain itself");
+        return Stream.of(type.getRecordComponents())
+                .map(component -> field(component, RecordLayout.join(path, component.getName()), depth))
+                .toList();
+    }
+
+    private static Field field(RecordComponent component, String path, int depth) {
+        String name = component.getName();
+        Class<?> type = component.getType();
+        Size size = component.getAnnotation(Size.class);
+        Pick pick = component.getAnnotation(Pick.class);
+        Range range = component.getAnnotation(Range.class);
+        if (pick != null) {
+            RecordLayout.require(type == int.class || type == Integer.class, path, "has @Pick, so it must be an int");
+            return new Field.Index(name, pick.value());
+        }
+        if (type == List.class) {
+            RecordLayout.require(size != null, path, "is a list, and needs its bound, as in @Size(max = 50)");
+            return new Field.Items(
+                    name, Objects.requireNonNull(size).max(), single("", elementType(component), range, path, depth));
+        }
+        if (!type.isArray()) {
+            return single(name, type, range, path, depth);
+        }
+        Class<?> element = type.getComponentType();
+        RecordLayout.require(
+                element.isPrimitive() && element != char.class,
+                path,
+                "is a " + type.getSimpleName() + "; use a flat array of numbers, or a List with @Size(max = ...)");
+        int[] dims = size == null ? new int[0] : size.value();
+        RecordLayout.require(
+                dims.length > 0 && IntStream.of(dims).allMatch(dim -> dim > 0),
+                path,
+                "is an array, and needs its length, as in @Size(24)");
+        return element == byte.class && dims.length > 1
+                ? new Field.Image(name, Shape.of(dims))
+                : numbers(name, Shape.of(dims), !REAL.contains(element), range);
+    }
+
+    private static Field single(String name, Class<?> type, @Nullable Range range, String path, int depth) {
+        if (type == boolean.class || type == Boolean.class) {
+            return Field.flag(name);
+        } else if (type.isEnum()) {
+            return new Field.Category(
+                    name,
+                    Stream.of(type.getEnumConstants())
+                            .map(constant -> ((Enum<?>) constant).name())
+                            .toList());
+        } else if (type.isRecord()) {
+            return new Field.Group(name, of(type, path, depth + 1));
+        }
+        RecordLayout.require(
+                REAL.contains(type) || WHOLE.contains(type),
+                path,
+                "has the type " + type.getSimpleName()
+                        + ", which cannot be used. Use a number, a boolean, an enum, an array of numbers, a record or a List of these");
+        return numbers(name, Shape.SCALAR, WHOLE.contains(type), range);
+    }
+
+    private static Field numbers(String name, Shape shape, boolean whole, @Nullable Range range) {
+        return new Field.Numbers(
+                name,
+                shape,
+                whole,
+                range == null ? Double.NEGATIVE_INFINITY : range.min(),
+                range == null ? Double.POSITIVE_INFINITY : range.max());
+    }
+}
