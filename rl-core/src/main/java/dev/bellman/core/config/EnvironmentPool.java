@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -28,7 +27,7 @@ public final class EnvironmentPool {
     private final Set<AutoCloseable> open = Sets.newIdentityHashSet();
     private final Deque<Environment<?, ?>> idle = new ArrayDeque<>();
     private final ExtraSteps extraSteps = new ExtraSteps();
-    private final Map<VectorEnvironment<?, ?>, Integer> vectorRows = new IdentityHashMap<>();
+    private final IdentityHashMap<VectorEnvironment<?, ?>, Integer> vectorRows = new IdentityHashMap<>();
     private final List<VectorEnvironment<?, ?>> idleVectors = new ArrayList<>();
     private @Nullable Vectorized vectorized;
     private boolean exhausted;

@@ -2,12 +2,13 @@ package dev.bellman.store.log;
 
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.store.Failures;
-import dev.bellman.store.log.ArrowMessages.Extent;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -15,22 +16,43 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.RecordBatch;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.compression.NoCompressionCodec;
+import org.apache.arrow.vector.ipc.ArrowStreamWriter;
+import org.apache.arrow.vector.ipc.WriteChannel;
+import org.apache.arrow.vector.ipc.message.ArrowBlock;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
+import org.apache.arrow.vector.ipc.message.ArrowFooter;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
  * A table that grows by record batches and is valid Arrow at every instant: an IPC stream while it is open, an IPC file
  * once it is finished. The schema is padded so that both forms keep the batches in the same place, and each change takes
- * effect with one small last write, which a kill cannot tear.
+ * effect with one small last write, which a kill cannot tear. Arrow's file and stream writers cannot append, so only its messages are used.
  */
 final class ArrowLog implements Closeable {
     /** Receives a batch's buffers: each column's values, which for text are preceded by its offsets. */
     interface Reader {
         void batch(int rows, List<ByteBuffer> buffers);
+    }
+
+    /** Where a record batch lies in its file. {@code metadataBytes} counts the prefix before the message too. */
+    private record Extent(long offset, int metadataBytes, long bodyBytes) {
+        long end() {
+            return offset + metadataBytes + bodyBytes;
+        }
     }
 
     private static final byte[] MAGIC = "ARROW1".getBytes(StandardCharsets.US_ASCII);
@@ -109,31 +131,19 @@ final class ArrowLog implements Closeable {
 
     /** Appends at least one row, from buffers as a {@link Reader} gets them. */
     void append(int rows, List<ByteBuffer> values) throws IOException {
-        List<ByteBuffer> buffers = new ArrayList<>();
-        Iterator<ByteBuffer> next = values.iterator();
-        for (Field column : columns) {
-            // Without nulls, the validity bitmap is empty.
-            buffers.add(allocate(0));
-            buffers.add(next.next());
-            if (column.getType() instanceof ArrowType.Utf8) {
-                buffers.add(next.next());
-            }
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (BufferAllocator allocator = new RootAllocator();
+                ArrowRecordBatch batch = batch(rows, values.iterator(), allocator);
+                WriteChannel out = new WriteChannel(Channels.newChannel(bytes))) {
+            MessageSerializer.serialize(out, batch);
+            ArrowStreamWriter.writeEndOfStream(out, IpcOption.DEFAULT);
         }
-        int bodyBytes = 0;
-        for (ByteBuffer buffer : buffers) {
-            bodyBytes += ArrowMessages.padded(buffer.remaining());
-        }
-        ByteBuffer message = ArrowMessages.batch(rows, columns.size(), buffers, bodyBytes);
-        int messageBytes = ArrowMessages.padded(message.remaining());
-        ByteBuffer rest =
-                allocate(messageBytes + bodyBytes + PREFIX_BYTES).put(message).position(messageBytes);
-        for (ByteBuffer buffer : buffers) {
-            rest.put(buffer).position(ArrowMessages.padded(rest.position()));
-        }
+        ByteBuffer message = ByteBuffer.wrap(bytes.toByteArray());
+        int rest = message.capacity() - PREFIX_BYTES;
         // The old end of the stream stands until the batch and the new end lie behind it.
-        write(prefix(rest, 0), end + PREFIX_BYTES);
-        write(prefix(allocate(PREFIX_BYTES), messageBytes), end);
-        end += PREFIX_BYTES + messageBytes + bodyBytes;
+        write(message.slice(PREFIX_BYTES, rest), end + PREFIX_BYTES);
+        write(message.slice(0, PREFIX_BYTES), end);
+        end += rest;
     }
 
     /** Forces the batches to disk, and returns the number of bytes that keeps them all. */
@@ -144,7 +154,10 @@ final class ArrowLog implements Closeable {
 
     /** Turns the stream into a file. */
     void finish() throws IOException {
-        ByteBuffer footer = ArrowMessages.footer(columns, extents(channel, end));
+        List<ArrowBlock> blocks = extents(channel, end).stream()
+                .map(batch -> new ArrowBlock(batch.offset(), batch.metadataBytes(), batch.bodyBytes()))
+                .toList();
+        ByteBuffer footer = WriteChannel.serialize(new ArrowFooter(new Schema(columns), List.of(), blocks));
         int footerBytes = footer.remaining();
         ByteBuffer tail = allocate(footerBytes + Integer.BYTES + MAGIC.length);
         write(tail.put(footer).putInt(footerBytes).put(MAGIC), end + PREFIX_BYTES);
@@ -156,12 +169,36 @@ final class ArrowLog implements Closeable {
         channel.close();
     }
 
+    /** A batch that owns copies of the values. */
+    private ArrowRecordBatch batch(int rows, Iterator<ByteBuffer> values, BufferAllocator allocator) {
+        List<ArrowBuf> buffers = new ArrayList<>();
+        for (Field column : columns) {
+            // Without nulls, the validity bitmap is empty.
+            buffers.add(allocator.getEmpty());
+            for (int i = column.getType() instanceof ArrowType.Utf8 ? 2 : 1; i > 0; i--) {
+                ByteBuffer source = values.next();
+                ArrowBuf copy = allocator.buffer(source.remaining());
+                buffers.add(copy.writerIndex(source.remaining()));
+                copy.setBytes(0, source);
+            }
+        }
+        List<ArrowFieldNode> nodes = Collections.nCopies(columns.size(), new ArrowFieldNode(rows, 0));
+        return new ArrowRecordBatch(
+                rows,
+                nodes,
+                buffers,
+                NoCompressionCodec.DEFAULT_BODY_COMPRESSION,
+                /* alignBuffers= */ true,
+                /* retainBuffers= */ false);
+    }
+
     private ByteBuffer header(boolean finished) {
         ByteBuffer header = allocate(HEADER_BYTES);
         if (finished) {
             header.put(MAGIC).position(PREFIX_BYTES);
         }
-        return prefix(header, header.remaining() - PREFIX_BYTES).put(ArrowMessages.schema(columns));
+        return prefix(header, header.remaining() - PREFIX_BYTES)
+                .put(MessageSerializer.serializeMetadata(new Schema(columns), IpcOption.DEFAULT));
     }
 
     private static boolean hasHeader(FileChannel channel) throws IOException {
