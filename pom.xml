@@ -35,6 +35,7 @@
     <module>rl-algo-tabular</module>
     <module>rl-algo-dqn</module>
     <module>rl-algo-reinforce</module>
+    <module>rl-algo-sac</module>
     <module>rl-sweep-spark</module>
     <module>distribution</module>
     <module>benchmarks</module>
@@ -136,6 +137,11 @@
       <dependency>
         <groupId>dev.bellman</groupId>
         <artifactId>rl-algo-reinforce</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bellman</groupId>
+        <artifactId>rl-algo-sac</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -99,6 +99,11 @@
     </dependency>
     <dependency>
       <groupId>dev.bellman</groupId>
+      <artifactId>rl-algo-sac</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
       <artifactId>rl-testkit</artifactId>
       <scope>test</scope>
     </dependency>

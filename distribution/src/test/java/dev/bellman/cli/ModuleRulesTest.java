@@ -39,6 +39,7 @@ class ModuleRulesTest {
             rl-algo-tabular   | rl-api
             rl-algo-dqn       | rl-api rl-nn
             rl-algo-reinforce | rl-api rl-nn
+            rl-algo-sac       | rl-api rl-nn
             rl-backend-cpu    | rl-api
             rl-backend-onnx   | rl-api
             rl-testkit        | rl-core rl-nn rl-tools

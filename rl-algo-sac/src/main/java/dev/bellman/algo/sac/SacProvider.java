@@ -1,0 +1,93 @@
+package dev.bellman.algo.sac;
+
+import dev.bellman.api.agent.Algorithm;
+import dev.bellman.api.agent.AlgorithmProvider;
+import dev.bellman.api.agent.Budget;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.plugin.Preset;
+import dev.bellman.api.space.Box;
+import dev.bellman.nn.ActionScale;
+import dev.bellman.nn.OptimizerSettings;
+import dev.bellman.nn.Schedules;
+import dev.bellman.nn.Trunk;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Provides {@code sac}. */
+public final class SacProvider implements AlgorithmProvider<SacSettings> {
+    @Override
+    public String id() {
+        return "sac";
+    }
+
+    @Override
+    public String description() {
+        return "Soft actor-critic: learns continuous actions from replayed experience, in few steps";
+    }
+
+    @Override
+    public Class<SacSettings> settings() {
+        return SacSettings.class;
+    }
+
+    @Override
+    public Optional<String> misfit(Task task) {
+        if (!(task.actions() instanceof Box box)) {
+            return Optional.of("it needs continuous actions");
+        }
+        return ActionScale.isBounded(box) ? Optional.empty() : Optional.of("it needs two bounds on every action");
+    }
+
+    @Override
+    public String recommend(Task task) {
+        if (!Trunk.seesImages(task)) {
+            return "";
+        }
+        return """
+                algorithm:
+                  batch_size: 32
+                  train_every_steps: 4
+                  network.hidden: [256, 256]
+                  optimizer.learning_rate: 0.0003
+                """;
+    }
+
+    @Override
+    public List<Preset> presets() {
+        // Hiraoka et al. (2022).
+        return List.of(new Preset("droq", id(), """
+                algorithm:
+                  updates_per_round: 20
+                  policy_every_updates: 20
+                  policy_value: mean
+                  critic_layer_norm: true
+                  critic_dropout: 0.01
+                """));
+    }
+
+    @Override
+    public String adapt(SacSettings settings, Task task, Budget budget) {
+        boolean late = settings.warmupSteps() > budget.total() / 2;
+        return Schedules.stretch(OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
+                + (late ? "algorithm.warmup_steps: " + budget.total() / 10 : "");
+    }
+
+    @Override
+    public List<String> obstacles(SacSettings settings, Task task, Budget budget) {
+        List<String> obstacles = new ArrayList<>();
+        Schedules.obstacle(OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget).ifPresent(obstacles::add);
+        long rounds = budget.total() / settings.trainEverySteps() - settings.warmupSteps() / settings.trainEverySteps();
+        if (rounds < Math.ceilDiv(settings.policyEveryUpdates(), settings.updatesPerRound())) {
+            obstacles.add("With algorithm.warmup_steps " + settings.warmupSteps() + ", algorithm.train_every_steps "
+                    + settings.trainEverySteps() + " and algorithm.policy_every_updates " + settings.policyEveryUpdates()
+                    + ", the policy learns nothing in " + budget.total() + " steps.");
+        }
+        return obstacles;
+    }
+
+    @Override
+    public Algorithm create(SacSettings settings, Task task) {
+        return new Sac(settings, task, new Trunk(task, settings.network()));
+    }
+}
