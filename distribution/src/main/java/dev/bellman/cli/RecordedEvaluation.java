@@ -1,7 +1,7 @@
 package dev.bellman.cli;
 
 import dev.bellman.api.InvalidInputException;
-import dev.bellman.core.event.Evaluation;
+import dev.bellman.core.loop.Assessment;
 import dev.bellman.core.record.Recorder;
 import dev.bellman.core.run.StoredRun;
 import dev.bellman.report.Video;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class RecordedEvaluation {
     private RecordedEvaluation() {}
 
-    static Evaluation evaluate(
+    static Assessment evaluate(
             StoredRun stored, @Nullable Path recording, @Nullable Path gif, Consumer<String> notices) {
         if (recording != null) {
             OutputFile.RECORDING.check(recording, "--record");
@@ -40,7 +40,7 @@ final class RecordedEvaluation {
         if (recording == null) {
             return stored.evaluate(Optional.empty(), Interruption.heed());
         }
-        AtomicReference<Evaluation> result = new AtomicReference<>();
+        AtomicReference<Assessment> result = new AtomicReference<>();
         AtomicFile.write(recording, channel -> {
             try (Recorder recorder =
                     new Recorder(stored.configuration().agentConfig().spaces(), channel)) {

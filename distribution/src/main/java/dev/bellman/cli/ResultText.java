@@ -1,5 +1,6 @@
 package dev.bellman.cli;
 
+import dev.bellman.store.Json;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -32,7 +33,8 @@ final class ResultText {
         if (figures.get("policy_steps") instanceof Long steps && !steps.equals(figures.get("steps"))) {
             text.row("Policy", "the best, from step %,d", "policy_steps");
         }
-        text.row("Mean return", "%s (deviation %s) over %,d fresh episodes", "mean_return", "std_return", "episodes");
+        text.row("Evaluated on", "%s", "eval_environment");
+text.row("Mean return", "%s (deviation %s) over %,d fresh episodes", "mean_return", "std_return", "episodes");
         if (!Integer.valueOf(0).equals(figures.get("truncated_episodes"))) {
             text.row("Cut short", "%,d of those episodes, at the step limit", "truncated_episodes");
         }
@@ -43,7 +45,7 @@ final class ResultText {
         text.row("Human-normalised", "%s (0 is random play, 1 is human)", "human_normalized_score");
         text.row("Start value", "%.6g", "start_value");
         text.row("Optimum", "%.6g, which is %.6f more", "optimal_start_value", "optimality_gap");
-        return Output.table("", text.rows);
+        return Output.table("", text.rows) + AssessmentText.of(Json.tree(figures));
     }
 
     /** A number to four significant digits, but with all of its whole part. */

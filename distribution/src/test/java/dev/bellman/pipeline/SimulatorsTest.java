@@ -181,7 +181,7 @@ class SimulatorsTest {
         assertThat(built).hasValue(8 + 4);
         assertThat(open).hasValue(0);
         assertThat(result.evaluation().episodes()).isEqualTo(100);
-        assertThat(result.evaluationSteps()).isEqualTo((3 * 20 + 100) * 47);
+        assertThat(result.evaluationSteps()).isEqualTo((3 * 20 + 100 + 100) * 47);
         assertThat(result.totalSteps()).isEqualTo(stepped.get()).isEqualTo(30_000 + result.evaluationSteps() + 47);
     }
 

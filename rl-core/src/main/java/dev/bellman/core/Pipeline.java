@@ -18,6 +18,7 @@ import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.Space;
 import dev.bellman.core.config.AgentConfig;
+import dev.bellman.core.config.EvalEnvironment;
 import dev.bellman.core.config.Resolver;
 import dev.bellman.core.config.Spaces;
 import dev.bellman.core.event.Listener;
@@ -62,7 +63,8 @@ public final class Pipeline<O, A> {
     private final List<Object> preprocessors = new ArrayList<>();
     private final List<Module> modules = new ArrayList<>();
     private final List<Listener> listeners = new ArrayList<>(List.of(new LoggedNotices()));
-    private Catalog catalog = Catalog.builtIn();
+    private final Map<String, Function<Object, Object>> baselines = new TreeMap<>();
+private Catalog catalog = Catalog.builtIn();
     private OutputDirectory output = new OutputDirectory.Nowhere();
     private BooleanSupplier interrupted = () -> false;
 
@@ -143,7 +145,23 @@ public final class Pipeline<O, A> {
         return use(Kind.MEMORY, new InlineProviders.OwnMemory("own-memory", factory));
     }
 
-    /** Makes a provider available by its id, with no services file. */
+    /**
+ * Adds a hand-written rule, which is scored on the same episodes as the trained policy. It gives a legal action for an
+ * observation. It is called on the thread that trains, for several episodes in turn, so it must not remember earlier calls.
+ */
+@SuppressWarnings("unchecked") // It is given only the environment's observations.
+public Pipeline<O, A> baseline(String name, Function<? super O, ? extends A> rule) {
+    baselines.put(name, observation -> rule.apply((O) observation));
+    return this;
+}
+
+/** Scores and picks policies on another environment with the same spaces, such as one of held-out days. */
+public Pipeline<O, A> evaluateOn(Supplier<? extends Environment<O, A>> environment) {
+    String id = "own-eval-environment";
+    return provider(new InlineProviders.OwnEnvironment(id, environment)).set(EvalEnvironment.KEY, id);
+}
+
+/** Makes a provider available by its id, with no services file. */
     public Pipeline<O, A> provider(Provider<?> provider) {
         catalog = catalog.with(provider);
         return this;
@@ -235,7 +253,10 @@ public final class Pipeline<O, A> {
     }
 
     private <P, B> Session<P, B> session(Spaces spaces, Masked legal) {
-        SessionSettings settings = new SessionSettings(layers);
+        if (!baselines.isEmpty()) {
+    throw new InvalidInputException("A session cannot score baselines: the caller runs its one environment. Leave them out, or use train().");
+}
+SessionSettings settings = new SessionSettings(layers);
         AgentConfig agentConfig = settings.resolve(catalog, spaces);
         return new Session<>(agentConfig, legal, runner(), out(), settings.lastStep(agentConfig.run()));
     }
@@ -245,7 +266,7 @@ public final class Pipeline<O, A> {
     }
 
     private Runner runner() {
-        return new Runner(modules, listeners, interrupted);
+        return new Runner(modules, listeners, interrupted, Map.copyOf(baselines));
     }
 
     private Pipeline<O, A> use(Kind<?> kind, Provider<?> provider) {

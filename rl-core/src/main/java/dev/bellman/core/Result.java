@@ -1,6 +1,8 @@
 package dev.bellman.core;
 
 import com.google.inject.Module;
+import dev.bellman.api.InvalidInputException;
+import dev.bellman.core.event.BaselineScore;
 import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.event.Progress;
 import dev.bellman.core.loop.Trainer;
@@ -20,6 +22,7 @@ import java.util.Optional;
  * @param weightsSha256 of the last weights
  * @param folder where the run is stored, if anywhere
  * @param summary the content of {@code summary.json}
+ * @param baselines random play and each rule by name, on the episodes of {@code evaluation}
  * @param <O> an observation
  * @param <A> an action
  */
@@ -29,7 +32,11 @@ public record Result<O, A>(
         Progress progress,
         String weightsSha256,
         Optional<Path> folder,
-        Map<String, Object> summary) {
+        Map<String, Object> summary, Map<String, BaselineScore> baselines) {
+public Result(Policy<O, A> policy, Evaluation evaluation, Progress progress, String weightsSha256, Optional<Path> folder, Map<String, Object> summary) {
+    this(policy, evaluation, progress, weightsSha256, folder, summary, Map.of());
+}
+
     static <O, A> Result<O, A> of(Runner.Finished finished, List<Module> modules) {
         Trainer.Outcome outcome = finished.outcome();
         return new Result<>(
@@ -38,10 +45,10 @@ public record Result<O, A>(
                 outcome.progress(),
                 outcome.weightsSha256(),
                 finished.folder(),
-                Collections.unmodifiableMap(finished.summary()));
+                Collections.unmodifiableMap(finished.summary()), outcome.assessment().baselines());
     }
 
-    /** The steps that evaluations took, beside those of {@link #progress}, over all resumes. */
+    /** The steps that evaluations and baselines took, beside those of {@link #progress}, over all resumes. */
     public long evaluationSteps() {
         return ((Number) summary.getOrDefault("evaluation_steps", 0)).longValue();
     }
@@ -51,7 +58,21 @@ public record Result<O, A>(
         return ((Number) summary.getOrDefault("total_steps", progress.steps())).longValue();
     }
 
-    public double meanReturn() {
+    /** The mean of each of the environment's own figures, over the episodes of {@link #evaluation}. */
+public Map<String, Double> metrics() {
+    return evaluation.metrics();
+}
+
+/** One of {@link #baselines}. Throws {@link InvalidInputException} if it was not scored. */
+public BaselineScore baseline(String name) {
+    BaselineScore score = baselines.get(name);
+    if (score == null) {
+        throw new InvalidInputException("No baseline '" + name + "' was scored. These were: " + baselines.keySet());
+    }
+    return score;
+}
+
+public double meanReturn() {
         return evaluation.meanReturn();
     }
 }

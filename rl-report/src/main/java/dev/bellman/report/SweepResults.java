@@ -1,6 +1,5 @@
 package dev.bellman.report;
 
-import com.google.common.base.CharMatcher;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -99,10 +98,10 @@ public final class SweepResults {
         tasks().forEach((task, ranked) -> {
             List<List<String>> lines = new ArrayList<>();
             lines.add(Stream.concat(keys.stream(), Stream.of("finished", "IQM", "95% interval"))
-                    .map(SweepResults::oneLine)
+                    .map(TextTable::oneLine)
                     .toList());
             ranked.forEach(row -> lines.add(cells(row)));
-            text.append(text.isEmpty() ? "" : "\n").append(task.isEmpty() ? "" : "Task: " + oneLine(task) + "\n");
+            text.append(text.isEmpty() ? "" : "\n").append(task.isEmpty() ? "" : "Task: " + TextTable.oneLine(task) + "\n");
             TextTable.lines(lines, keys.size())
                     .forEach(line -> text.append(line).append('\n'));
         });
@@ -110,7 +109,7 @@ public final class SweepResults {
             for (Trial trial : row.trials()) {
                 trial.failure()
                         .ifPresent(reason -> text.append(
-                                        oneLine(trial.runFolder() + " (seed " + trial.seed() + ") failed: " + reason))
+                                        TextTable.oneLine(trial.runFolder() + " (seed " + trial.seed() + ") failed: " + reason))
                                 .append('\n'));
             }
         }
@@ -135,7 +134,7 @@ public final class SweepResults {
 
     private List<String> cells(Row row) {
         List<String> cells = new ArrayList<>();
-        keys.forEach(key -> cells.add(oneLine(row.setting().getOrDefault(key, "-"))));
+        keys.forEach(key -> cells.add(TextTable.oneLine(row.setting().getOrDefault(key, "-"))));
         cells.add(row.finished() + "/" + row.trials().size());
         cells.add(row.estimate().map(estimate -> number(estimate.iqm())).orElse("-"));
         cells.add(row.interval()
@@ -148,7 +147,5 @@ public final class SweepResults {
         return String.format(Locale.ROOT, Math.abs(value) < 1000 ? "%.4g" : "%.0f", value);
     }
 
-    private static String oneLine(String text) {
-        return CharMatcher.javaIsoControl().collapseFrom(text, ' ');
-    }
+    
 }

@@ -1,5 +1,6 @@
 package dev.bellman.report;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -10,7 +11,12 @@ import java.util.stream.Stream;
 public final class TextTable {
     private TextTable() {}
 
-    /** A line for each row. The first {@code leftAligned} columns are aligned left, and any others right. */
+    /** A user's text without the line breaks and other control characters that would break a table. */
+public static String oneLine(String text) {
+    return CharMatcher.javaIsoControl().collapseFrom(text, ' ');
+}
+
+/** A line for each row. The first {@code leftAligned} columns are aligned left, and any others right. */
     public static Stream<String> lines(List<List<String>> rows, int leftAligned) {
         int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
         rows.forEach(row -> IntStream.range(0, row.size())

@@ -95,7 +95,7 @@ record StoredTrials(List<Variant> variants, Optional<String> notice) {
 
     private static Configuration restore(Catalog catalog, List<Layer> layers) {
         Configuration configuration = Resolver.restore(catalog, layers);
-        configuration.environments().close();
+        configuration.close();
         return configuration;
     }
 

@@ -65,7 +65,7 @@ record Variant(
                 layers.addAll(overrides);
                 layers.add(Layer.of("seed", 0, Origin.of("the sweep")));
                 Configuration configuration = Resolver.resolve(catalog, layers);
-                configuration.environments().close();
+                configuration.close();
                 String hash = hash(configuration);
                 Variant same = byHash.put(
                         hash,

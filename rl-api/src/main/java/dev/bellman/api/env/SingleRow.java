@@ -3,12 +3,14 @@ package dev.bellman.api.env;
 import dev.bellman.api.agent.Choices;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Space;
+import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 
 /** A vector environment of one row, as a plain environment. */
-class SingleRow<O, A> implements Environment<O, A>, Vectorized {
+class SingleRow<O, A> implements Environment<O, A>, Vectorized, Measured, Baselines<O, A> {
     final StepBatch batch;
     private final IntFunction<? extends VectorEnvironment<O, A>> factory;
     private final VectorEnvironment<O, A> row;
@@ -60,6 +62,17 @@ class SingleRow<O, A> implements Environment<O, A>, Vectorized {
     }
 
     @Override
+public Map<String, Double> metrics() {
+    return row.metrics(0);
+}
+
+@Override
+@SuppressWarnings("unchecked") // Its rules are for its own spaces.
+public Map<String, Function<O, A>> baselines() {
+    return row instanceof Baselines<?, ?> rules ? ((Baselines<O, A>) rules).baselines() : Map.of();
+}
+
+@Override
     public void close() {
         row.close();
     }

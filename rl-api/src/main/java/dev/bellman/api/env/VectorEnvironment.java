@@ -3,6 +3,7 @@ package dev.bellman.api.env;
 import dev.bellman.api.Stateful;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Space;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
@@ -13,6 +14,8 @@ import java.util.OptionalInt;
  *
  * <p>Bellman alone resets a row, and applies the step limit. An episode must follow from its seed and its actions alone,
  * whichever row plays it and whatever the other rows do.
+ *
+ * <p>It may also implement {@link Baselines}. The rules then play on instances of one row.
  *
  * @param <O> an observation
  * @param <A> an action
@@ -46,7 +49,12 @@ public interface VectorEnvironment<O, A> extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** As {@link Environment#stepLimit}. */
+    /** As {@link Measured#metrics}, for a row whose episode has just ended. It is called on the thread of the row's shard. */
+default Map<String, Double> metrics(int row) {
+    return Map.of();
+}
+
+/** As {@link Environment#stepLimit}. */
     default OptionalInt stepLimit() {
         return OptionalInt.empty();
     }

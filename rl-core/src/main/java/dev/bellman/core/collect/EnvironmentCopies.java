@@ -4,11 +4,13 @@ import dev.bellman.api.Stateful;
 import dev.bellman.api.env.Constrained;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Masked;
+import dev.bellman.api.env.Measured;
 import dev.bellman.api.env.StepBatch;
 import dev.bellman.api.env.VectorEnvironment;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Space;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -69,7 +71,12 @@ public final class EnvironmentCopies implements VectorEnvironment<Object, Object
         return copies[row] instanceof Stateful state ? Optional.of(state) : Optional.empty();
     }
 
-    private void writeMask(int row, StepBatch batch) {
+    @Override
+public Map<String, Double> metrics(int row) {
+    return copies[row] instanceof Measured measured ? measured.metrics() : Map.of();
+}
+
+private void writeMask(int row, StepBatch batch) {
         if (masked) {
             batch.setMask(row, (Masked) copies[row]);
         }

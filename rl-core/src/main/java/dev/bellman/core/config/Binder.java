@@ -1,6 +1,7 @@
 package dev.bellman.core.config;
 
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.env.EnvironmentProvider;
 import dev.bellman.api.graph.NetworkProvider;
 import dev.bellman.api.plugin.Provider;
 import dev.bellman.api.preprocess.PreprocessorProvider;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,7 +35,7 @@ final class Binder {
         this.problems = problems;
         this.knownKeys = Stream.of(
                         Kind.ALL.stream().map(Kind::key),
-                        Stream.of(Presets.KEY),
+                        Stream.of(Presets.KEY, EvalEnvironment.KEY),
                         Schema.of(RunSettings.class).names().stream(),
                         Sections.SINGLE.stream().flatMap(kind -> Sections.keys(catalog, kind, values).stream()))
                 .flatMap(Function.identity())
@@ -41,7 +43,7 @@ final class Binder {
     }
 
     Optional<RunSettings> run() {
-        Layer own = values.filter(key -> !key.equals(Presets.KEY)
+        Layer own = values.filter(key -> !key.equals(Presets.KEY) && !EvalEnvironment.holds(key)
                 && !key.equals(Kind.PREPROCESSOR.key())
                 && Sections.SINGLE.stream().noneMatch(kind -> Sections.holds(kind, key)));
         return Schema.of(RunSettings.class).bind(own, "", knownKeys, problems);
@@ -52,7 +54,27 @@ final class Binder {
         return choose(kind, values.section(kind.key()), kind.key());
     }
 
-    Optional<PluginConfig<NetworkProvider<Record>>> network() {
+    /** The keys under {@code eval.env}. */
+Set<String> evalEnvironmentKeys() {
+    return values.section(EvalEnvironment.KEY).values().keySet();
+}
+
+/** The environment under {@code eval.env}, if any. It has the settings of {@code training} where it is the same plugin. */
+Optional<PluginConfig<EnvironmentProvider<Record>>> evalEnvironment(PluginConfig<?> training) {
+    Layer own = values.section(EvalEnvironment.KEY);
+    if (own.values().isEmpty()) {
+        return Optional.empty();
+    }
+    Layer inherited = values.section(Kind.ENVIRONMENT.key());
+    if (own.values().get(Sections.ID) instanceof Value.Text name) {
+        Optional<Catalog.Match<EnvironmentProvider<Record>>> same = catalog.lookUp(Kind.ENVIRONMENT, name.text())
+                .filter(match -> match.plugin().id().equals(training.id()));
+        inherited = inherited.filter(key -> same.isPresent() && !same.get().implied().containsKey(key));
+    }
+    return choose(Kind.ENVIRONMENT, inherited.overriddenBy(own), EvalEnvironment.KEY);
+}
+
+Optional<PluginConfig<NetworkProvider<Record>>> network() {
         boolean given = values.section(Kind.NETWORK.key()).values().values().stream()
                 .anyMatch(value -> !(value instanceof Value.Absent));
         return given ? required(Kind.NETWORK) : Optional.empty();
@@ -76,10 +98,10 @@ final class Binder {
         return choices;
     }
 
-    private static String givenInJava(Kind<?> kind, String name) {
+    private static String givenInJava(Kind<?> kind, String name, String path) {
         return "the " + kind + " '" + name + "' was handed to a Pipeline in Java, and a run stores no code."
                 + " Give it to a Pipeline again, whose resume(run) trains and evaluates and whose load(run) acts;"
-                + " or put it in a plugin, and name that with --plugins JAR --set " + kind.key() + "=ID.";
+                + " or put it in a plugin, and name that with --plugins JAR --set " + (path.equals(EvalEnvironment.KEY) ? path : kind.key()) + "=ID.";
     }
 
     private <P extends Provider<Record>> Optional<PluginConfig<P>> choose(Kind<P> kind, Layer section, String path) {
@@ -93,7 +115,7 @@ final class Binder {
             match = catalog.find(kind, name);
         } catch (InvalidInputException e) {
             problems.add(
-                    path, origin, name.startsWith("own-") ? givenInJava(kind, name) : String.valueOf(e.getMessage()));
+                    path, origin, name.startsWith("own-") ? givenInJava(kind, name, path) : String.valueOf(e.getMessage()));
             return Optional.empty();
         }
         Layer settings = Layer.of(Value.of(match.implied(), Origin.of(name)))

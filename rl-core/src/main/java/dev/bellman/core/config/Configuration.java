@@ -1,17 +1,35 @@
 package dev.bellman.core.config;
 
 import dev.bellman.core.plugin.Kind;
+import dev.bellman.core.settings.Schema;
 import dev.bellman.store.yaml.YamlText;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The complete, valid description of a run. Whoever resolves one runs it, or closes its {@link #environments}. */
-public record Configuration(EnvironmentSpec environmentSpec, AgentConfig agentConfig) {
+/** The complete, valid description of a run. Whoever resolves one runs it, or calls {@link #close}. */
+public record Configuration(EnvironmentSpec environmentSpec, AgentConfig agentConfig, Optional<EvalEnvironment> evalEnvironment) {
+/** The environment on which policies are scored and picked. */
+public EnvironmentSpec evaluated() {
+    return evalEnvironment.map(EvalEnvironment::spec).orElse(environmentSpec);
+}
+
+/** Closes every copy of its environments. A failure is only a notice. */
+public void close(Consumer<String> notices) {
+    environments().close(notices);
+    evalEnvironment.ifPresent(other -> other.spec().environments().close(notices));
+}
+
+public void close() {
+    close(_ -> {});
+}
+
 
     public RunSettings run() {
         return agentConfig.run();
@@ -24,7 +42,7 @@ public record Configuration(EnvironmentSpec environmentSpec, AgentConfig agentCo
 
     /** The steps after which an evaluation episode is cut, if the settings or the environment say. */
     public OptionalInt evalStepLimit() {
-        return run().eval().stepLimit().map(OptionalInt::of).orElse(stepLimit());
+        return run().eval().stepLimit().or(run()::stepLimit).map(OptionalInt::of).orElse(evaluated().stepLimit());
     }
 
     public EnvironmentPool environments() {
@@ -32,13 +50,15 @@ public record Configuration(EnvironmentSpec environmentSpec, AgentConfig agentCo
     }
 
     public OptionalDouble passMark() {
-        return run().passMark().map(OptionalDouble::of).orElse(environmentSpec.passMark());
+        return run().passMark().map(OptionalDouble::of).orElse(evaluated().passMark());
     }
 
     /** Every plugin that the run uses, with its settings. */
     public List<PluginConfig<?>> choices() {
-        return Stream.concat(Stream.of(environmentSpec.choice()), agentConfig.choices().stream())
-                .toList();
+        List<PluginConfig<?>> choices = new ArrayList<>(List.of(environmentSpec.choice()));
+choices.addAll(agentConfig.choices());
+evalEnvironment.ifPresent(other -> choices.add(other.spec().choice()));
+return choices;
     }
 
     /** "dqn on cartpole", say. */
@@ -51,6 +71,11 @@ public record Configuration(EnvironmentSpec environmentSpec, AgentConfig agentCo
         Map<String, @Nullable Object> plain = new LinkedHashMap<>();
         plain.put(Kind.ENVIRONMENT.key(), environmentSpec.choice().plain());
         plain.putAll(agentConfig.plain());
+evalEnvironment.ifPresent(other -> {
+    Map<String, @Nullable Object> eval = Schema.of(EvalSettings.class).plain(run().eval());
+    eval.put("env", other.settings());
+    plain.put("eval", eval);
+});
         return plain;
     }
 

@@ -54,7 +54,7 @@ public final class EnvironmentPool {
     public VectorEnvironment<?, ?> take(int rows) {
         Vectorized source = vectorized;
         if (source == null) {
-            return new EnvironmentCopies(Stream.generate(this::take).limit(rows).toList());
+            return takeCopies(rows);
         }
         for (int i = 0; i < idleVectors.size(); i++) {
             if (Objects.equals(vectorRows.get(idleVectors.get(i)), rows)) {
@@ -67,7 +67,12 @@ public final class EnvironmentPool {
         return vector;
     }
 
-    public void giveBack(VectorEnvironment<?, ?> rows) {
+    /** Likewise, but always plain copies. */
+public VectorEnvironment<?, ?> takeCopies(int rows) {
+    return new EnvironmentCopies(Stream.generate(this::take).limit(rows).toList());
+}
+
+public void giveBack(VectorEnvironment<?, ?> rows) {
         if (rows instanceof EnvironmentCopies plain) {
             plain.copies().forEach(this::giveBack);
         } else {
@@ -98,7 +103,12 @@ public final class EnvironmentPool {
         return vectorized == null ? idle.size() : Integer.MAX_VALUE;
     }
 
-    /** Builds copies until {@code count} are idle, or until the environment refuses another. */
+    /** How many plain copies can be taken without building one. */
+public int idleCopies() {
+    return idle.size();
+}
+
+/** Builds copies until {@code count} are idle, or until the environment refuses another. */
     public void fill(int count, Consumer<String> notices) {
         while (idle() < count && !exhausted) {
             try {

@@ -42,7 +42,7 @@ final class Sections {
             for (Kind<?> kind : SINGLE) {
                 stacked = withoutLeftovers(catalog, kind, stacked, layer);
             }
-            stacked = stacked.overriddenBy(layer);
+            stacked = EvalEnvironment.stack(stacked, layer);
         }
         return stacked;
     }

@@ -108,9 +108,7 @@ final class BestPolicyTracker implements Stateful {
             return;
         }
         stored.policy().restore(model);
-        PolicyScorer.Scored scored = new PolicyScorer.Scored(
-                stored,
-                scorer.play(stored, EvaluationSize.ofSelection(configuration, bestStep, thorough), selectionSeed));
+        PolicyScorer.Scored scored = scorer.play(stored, EvaluationSize.ofSelection(configuration, bestStep, thorough), selectionSeed);
         if (scored.evaluation().meanReturn() != bestReturn && settings.sample().isEmpty() && model.isStochastic()) {
             scored = compare(stored, Double.POSITIVE_INFINITY);
         }
@@ -138,7 +136,7 @@ final class BestPolicyTracker implements Stateful {
         long seed = Evaluator.freshSeed(configuration.run().seed());
         // So few episodes would miss the rare return that sampling risks.
         PolicyScorer.Scored scored = picked.samples() || rareReturns.occur()
-                ? new PolicyScorer.Scored(picked, scorer.play(picked, size, seed))
+                ? scorer.play(picked, size, seed)
                 : scorer.choose(picked, size, seed, sampledReturn.getAsDouble());
         model.setSamples(scored.snapshot().samples());
         return scored;
@@ -214,7 +212,7 @@ final class BestPolicyTracker implements Stateful {
         Evaluation more = scorer.play(
                 scored.snapshot(),
                 EvaluationSize.ofResult(configuration, steps),
-                Rng.derive(Rng.derive(configuration.run().seed(), "confirmation"), steps));
+                Rng.derive(Rng.derive(configuration.run().seed(), "confirmation"), steps)).evaluation();
         return more.meanReturn() - MARGIN * more.standardError() >= passMark.getAsDouble();
     }
 

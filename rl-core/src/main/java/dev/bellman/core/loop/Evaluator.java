@@ -16,7 +16,6 @@ import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.event.RunInterruptedException;
 import dev.bellman.core.policy.ActionSelector;
 import dev.bellman.core.policy.Model;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -32,33 +31,31 @@ public final class Evaluator {
     private final Configuration configuration;
     private final Model model;
     private final Task task;
-    private final ActionSelector selector;
+    private final Player player;
     private final BooleanSupplier interrupted;
     private final @Nullable StepListener stepListener;
 
-    private Evaluator(
-            Configuration configuration,
-            Model model,
+    Evaluator(Configuration configuration, Model model, Player player,
             int copies,
             BooleanSupplier interrupted,
             @Nullable StepListener stepListener) {
         this.configuration = configuration;
         this.model = model;
         this.task = configuration.agentConfig().task().withCopies(copies);
-        this.selector = new ActionSelector(model, copies);
+        this.player = player;
         this.interrupted = interrupted;
         this.stepListener = stepListener;
     }
 
     /** An evaluator that takes {@code copies} from the pool while it plays, and gives up once {@code interrupted} is true. */
     public static Evaluator of(Configuration configuration, Model model, int copies, BooleanSupplier interrupted) {
-        return new Evaluator(configuration, model, copies, interrupted, null);
+        return new Evaluator(configuration, model, new ActionSelector(model, copies)::act, copies, interrupted, null);
     }
 
     /** An evaluator that plays one episode after another, on the caller's thread, and tells {@code stepListener}. */
     public static Evaluator watched(
             Configuration configuration, Model model, StepListener stepListener, BooleanSupplier interrupted) {
-        return new Evaluator(configuration, model, 1, interrupted, stepListener);
+        return new Evaluator(configuration, model, new ActionSelector(model, 1)::act, 1, interrupted, stepListener);
     }
 
     /** The seed of the episodes that measure a result. No other stream of the run with {@code runSeed} shares them. */
@@ -74,11 +71,10 @@ public final class Evaluator {
         return play(size, seed).summarize();
     }
 
-    EvaluationStatistics play(EvaluationSize size, long seed) {
-        EnvironmentPool pool = configuration.environments();
-        VectorEnvironment<?, ?> environment =
-                stepListener == null ? pool.take(task.copies()) : new EnvironmentCopies(List.of(pool.take()));
-        try {
+    public EvaluationStatistics play(EvaluationSize size, long seed) {
+EnvironmentPool pool = configuration.evaluated().environments();
+VectorEnvironment<?, ?> environment = stepListener != null || player.needsCopies() ? pool.takeCopies(task.copies()) : pool.take(task.copies());
+try {
             return new Play(environment, size, seed).toEnd();
         } catch (BellmanException e) {
             throw e;
@@ -87,7 +83,7 @@ public final class Evaluator {
                     .failure(
                             stepListener == null
                                     ? configuration.agentConfig().algorithm()
-                                    : configuration.environmentSpec().choice(),
+                                    : configuration.evaluated().choice(),
                             "in an evaluation",
                             e);
         } finally {
@@ -132,7 +128,7 @@ public final class Evaluator {
         }
 
         private void act() {
-            selector.act(collector, randoms);
+            player.act(collector, randoms);
             long playing = IntStream.range(0, randoms.length)
                     .filter(collector::isPlaying)
                     .count();
@@ -152,18 +148,21 @@ public final class Evaluator {
 
         @Override
         public void started(int row) {
+if (player.needsCopies()) {
+    player.started(row, copy(row));
+}
             if (stepListener != null) {
-                stepListener.started(numbers[row], onlyCopy(), collector.steps());
+                stepListener.started(numbers[row], copy(row), collector.steps());
             }
         }
 
         @Override
         public void stepped(int row) {
             if (stepListener != null) {
-                stepListener.stepped(onlyCopy(), collector.steps());
+                stepListener.stepped(copy(row), collector.steps());
             }
             if (!collector.isPlaying(row)) {
-                played.add(numbers[row], collector.episode(row, 0));
+                played.add(numbers[row], EpisodeMetrics.addTo(collector.episode(row, 0), environment, this));
             }
         }
 
@@ -175,11 +174,11 @@ public final class Evaluator {
         @Override
         public BellmanException failure(String when, Throwable cause) {
             return new PluginFailures(model, Optional.empty())
-                    .failure(configuration.environmentSpec().choice(), when, cause);
+                    .failure(configuration.evaluated().choice(), when, cause);
         }
 
-        private Environment<?, ?> onlyCopy() {
-            return ((EnvironmentCopies) environment).copies().getFirst();
+        private Environment<?, ?> copy(int row) {
+return ((EnvironmentCopies) environment).copies().get(row);
         }
     }
 }

@@ -12,7 +12,11 @@ import java.util.function.BooleanSupplier;
 /** Scores the policy that the model holds, and finds out whether it should sample. It plays on the copies that are idle. */
 final class PolicyScorer {
     /** A policy, acting in the way that gave this evaluation. */
-    record Scored(PolicySnapshot snapshot, Evaluation evaluation) {}
+    record Scored(PolicySnapshot snapshot, EvaluationStatistics played, Evaluation evaluation) {
+    Scored(PolicySnapshot snapshot, EvaluationStatistics played) {
+        this(snapshot, played, played.summarize());
+    }
+}
 
     private final Configuration configuration;
     private final Model model;
@@ -26,8 +30,8 @@ final class PolicyScorer {
     }
 
     /** Plays in the way that the snapshot says. */
-    Evaluation play(PolicySnapshot snapshot, EvaluationSize size, long seed) {
-        return play(snapshot.samples(), size, seed).summarize();
+    Scored play(PolicySnapshot snapshot, EvaluationSize size, long seed) {
+return new Scored(snapshot, play(snapshot.samples(), size, seed));
     }
 
     /**
@@ -45,16 +49,16 @@ final class PolicyScorer {
                 && sampledReturn > evaluation.meanReturn() + evaluation.standardError()) {
             EvaluationStatistics sampled = play(true, size, seed);
             if (sampled.clearlyBeats(usual)) {
-                return new Scored(snapshot.sampling(true), sampled.summarize());
+                return new Scored(snapshot.sampling(true), sampled);
             }
         }
-        return new Scored(snapshot.sampling(samples), evaluation);
+        return new Scored(snapshot.sampling(samples), usual, evaluation);
     }
 
     private EvaluationStatistics play(boolean samples, EvaluationSize size, long seed) {
         RunSettings run = configuration.run();
         int copies = Math.clamp(
-                configuration.environments().idle(),
+                configuration.evaluated().environments().idle(),
                 1,
                 Math.min(run.eval().mostCopies(run.copies()), size.mostEpisodes()));
         model.setSamples(samples);

@@ -6,6 +6,7 @@ import dev.bellman.api.Stateful;
 import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Planner;
 import dev.bellman.core.config.Configuration;
+import dev.bellman.core.config.EnvironmentPool;
 import dev.bellman.core.config.RunSettings;
 import dev.bellman.core.event.Episode;
 import dev.bellman.core.event.Evaluation;
@@ -14,9 +15,11 @@ import dev.bellman.core.event.Progress;
 import dev.bellman.core.event.RunInterruptedException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +29,18 @@ public final class Trainer implements Stateful, AutoCloseable {
      * What training left.
      *
      * @param delivered the best policy that evaluations found
-     * @param evaluation of the delivered policy, on fresh episodes
+     * @param assessment of the delivered policy, on fresh episodes
      * @param weightsSha256 of the last weights
      */
     public record Outcome(
             Progress progress,
             PolicySnapshot delivered,
             PolicySnapshot last,
-            Evaluation evaluation,
-            String weightsSha256) {}
+            Assessment assessment, String weightsSha256) {
+    public Evaluation evaluation() {
+        return assessment.evaluation();
+    }
+}
 
     private static final long NANOS_BETWEEN_KEEPS = 2_000_000_000L;
     private static final long TIME_PER_KEEPING_TIME = 500;
@@ -129,8 +135,11 @@ public final class Trainer implements Stateful, AutoCloseable {
         }
     }
 
-    /** Picks and measures the policy to deliver. It leaves that policy in the model, so no training or saving may follow. */
-    public Outcome finish() {
+    /**
+ * Picks the policy to deliver, and measures it beside the baselines, among them the program's {@code rules}. It leaves that
+ * policy in the model, so no training or saving may follow.
+ */
+public Outcome finish(Map<String, Function<Object, Object>> rules) {
         long updates = learning.learner().updates();
         if (asLearner(learning::finish) != updates) {
             tracker.forget();
@@ -140,16 +149,16 @@ public final class Trainer implements Stateful, AutoCloseable {
         String hash = learning.model().weightsSha256();
         loop.close();
         RunSettings run = configuration.run();
-        int episodes = EvaluationSize.ofResult(configuration, last.steps()).mostEpisodes();
-        configuration.environments().fill(Math.min(run.eval().mostCopies(run.copies()), episodes), listener::notice);
-        PolicyScorer.Scored delivered =
-                tracker.measure(tracker.pick(last), EvaluationSize.ofResult(configuration, last.steps()));
-        PolicySnapshot best = delivered.snapshot();
+        EvaluationSize size = EvaluationSize.ofResult(configuration, last.steps());
+configuration.evaluated().environments().fill(Math.min(run.eval().mostCopies(run.copies()), size.mostEpisodes()), listener::notice);
+PolicyScorer.Scored delivered = tracker.measure(tracker.pick(last), size);
+BaselineScorer baselines = new BaselineScorer(configuration, learning.model(), rules, listener::notice, interrupted);
+PolicySnapshot best = delivered.snapshot();
         return new Outcome(
                 progress,
                 best,
                 best.steps() == last.steps() ? best : last.sampling(tracker.samples()),
-                delivered.evaluation(),
+                Assessment.of(delivered.played(), baselines, size, Evaluator.freshSeed(run.seed())),
                 hash);
     }
 
@@ -199,8 +208,9 @@ public final class Trainer implements Stateful, AutoCloseable {
     private boolean hasIdleCopies() {
         RunSettings run = configuration.run();
         int episodes = run.eval().episodes().orElse(Integer.MAX_VALUE);
-        configuration.environments().fill(Math.min(run.eval().ownCopies(run.copies()), episodes), listener::notice);
-        return configuration.environments().idle() > 0;
+        EnvironmentPool pool = configuration.evaluated().environments();
+pool.fill(Math.min(run.eval().ownCopies(run.copies()), episodes), listener::notice);
+return pool.idle() > 0;
     }
 
     private void withIdleCopies(Runnable evaluation) {
@@ -222,9 +232,9 @@ public final class Trainer implements Stateful, AutoCloseable {
         listener.evaluated(loop.steps(), evaluation);
     }
 
-    /** A stochastic policy samples as it trains. That says nothing of episodes that are cut elsewhere. */
+    /** A stochastic policy samples as it trains. That says nothing of another environment, or of episodes that are cut elsewhere. */
     private double sampledReturn() {
-        return configuration.evalStepLimit().equals(configuration.stepLimit())
+        return configuration.evalEnvironment().isEmpty() && configuration.evalStepLimit().equals(configuration.stepLimit())
                 ? recent.presentReturn()
                 : Double.POSITIVE_INFINITY;
     }

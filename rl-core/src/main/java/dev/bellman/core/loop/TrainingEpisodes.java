@@ -92,7 +92,7 @@ final class TrainingEpisodes implements VectorRunner.Episodes {
     @Override
     public void stepped(int row) {
         if (!collector.isPlaying(row)) {
-            rows[row].finished = collector.episode(row, runSteps);
+            rows[row].finished = EpisodeMetrics.addTo(collector.episode(row, runSteps), environment, this);
         } else if (rows[row].state == null) {
             rows[row].actions.add(steps.actions(), row);
         }

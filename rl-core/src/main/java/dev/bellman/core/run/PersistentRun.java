@@ -95,7 +95,7 @@ final class PersistentRun {
                 throw e;
             }
             writer.checkpoint();
-            Trainer.Outcome outcome = trainer.finish();
+            Trainer.Outcome outcome = execution.finish();
             writer.deliver(outcome.delivered(), outcome.last());
             return outcome;
         } catch (RunInterruptedException e) {

@@ -18,7 +18,7 @@ import java.util.function.Function;
 record PolicyPlayback(Configuration configuration, Model model) implements Playback {
     @Override
     public <T> T inspect(Function<Environment<?, ?>, T> job) {
-        return configuration.environments().use(job);
+        return configuration.evaluated().environments().use(job);
     }
 
     @Override

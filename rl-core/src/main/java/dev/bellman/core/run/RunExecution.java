@@ -12,13 +12,16 @@ import dev.bellman.core.record.Prefill;
 import dev.bellman.core.wiring.Wiring;
 import dev.bellman.store.yaml.Layer;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** One execution of a run, from its start or a checkpoint to its end, an interruption or a failure. */
 final class RunExecution implements AutoCloseable {
     private final Configuration configuration;
     private final Listeners listeners;
     private final Wiring wiring;
+private final Map<String, Function<Object, Object>> baselines;
     private final Trainer trainer;
     private Layer storedSettings = Layer.EMPTY;
 
@@ -26,6 +29,7 @@ final class RunExecution implements AutoCloseable {
         JvmFlags.require();
         this.configuration = configuration;
         this.listeners = new Listeners(runner.listeners());
+this.baselines = runner.baselines();
         this.wiring = new Wiring(configuration.agentConfig(), configuration.environmentSpec()::model, runner.modules());
         try {
             if (fromStart) {
@@ -48,13 +52,17 @@ final class RunExecution implements AutoCloseable {
         announce(Optional.empty());
         try {
             trainer.run(() -> {});
-            return finished(trainer.finish(), Optional.empty());
+            return finished(finish(), Optional.empty());
         } catch (DivergenceException e) {
             throw diverged(e, "");
         }
     }
 
-    Configuration configuration() {
+    Trainer.Outcome finish() {
+    return trainer.finish(baselines);
+}
+
+Configuration configuration() {
         return configuration;
     }
 

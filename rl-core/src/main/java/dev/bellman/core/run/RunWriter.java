@@ -16,6 +16,7 @@ import dev.bellman.store.yaml.Layer;
 import dev.bellman.store.yaml.Origin;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 
 /** Fills a run's folder while it trains: logs, checkpoints and policies. Its state is the training's and the logs'. */
@@ -54,10 +55,9 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
 
     @Override
     public void evaluated(long steps, Evaluation evaluation) {
-        log.metrics(
-                steps,
-                trainer.seconds(),
-                Map.of("eval/mean_reward", evaluation.meanReturn(), "eval/mean_ep_length", evaluation.meanLength()));
+        Map<String, Double> byTag = new HashMap<>(Map.of("eval/mean_reward", evaluation.meanReturn(), "eval/mean_ep_length", evaluation.meanLength()));
+evaluation.metrics().forEach((name, mean) -> byTag.put("eval_metrics/" + name, mean));
+log.metrics(steps, trainer.seconds(), byTag);
     }
 
     void checkpointIfDue() {

@@ -15,14 +15,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /**
  * Starts and resumes runs. Nothing is written until the learner and the environments have been made, so a refused run leaves no trace.
  *
  * @param modules Guice modules that override the run's bindings
  * @param interrupted asked about ten times a second; once true, the run is saved and ends in {@link RunInterruptedException}
+ * @param baselines the program's rules by name, which are scored beside the environment's
  */
-public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupplier interrupted) {
+public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupplier interrupted, Map<String, Function<Object, Object>> baselines) {
+public Runner(List<Module> modules, List<Listener> listeners, BooleanSupplier interrupted) {
+    this(modules, listeners, interrupted, Map.of());
+}
+
     /**
      * A run that has ended well.
      *
@@ -64,7 +70,7 @@ public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupp
     }
 
     private void close(Configuration configuration) {
-        configuration.environments().close(new Listeners(listeners)::notice);
+        configuration.close(new Listeners(listeners)::notice);
     }
 
     private static Finished start(RunExecution execution, RunLock lock) {

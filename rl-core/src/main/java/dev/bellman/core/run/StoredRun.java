@@ -9,8 +9,10 @@ import dev.bellman.core.config.EnvironmentPool;
 import dev.bellman.core.config.Resolver;
 import dev.bellman.core.config.RunSettings;
 import dev.bellman.core.config.SettingChanges;
-import dev.bellman.core.event.Evaluation;
+import dev.bellman.core.loop.Assessment;
+import dev.bellman.core.loop.BaselineScorer;
 import dev.bellman.core.loop.EvaluationSize;
+import dev.bellman.core.loop.EvaluationStatistics;
 import dev.bellman.core.loop.Evaluator;
 import dev.bellman.core.loop.StepListener;
 import dev.bellman.core.plugin.Catalog;
@@ -52,7 +54,7 @@ public final class StoredRun implements AutoCloseable {
             size = size(folder.readSummary());
             model = load(SavedPolicy.read(folder.existingPolicy(last), catalog, List.of()));
         } catch (RuntimeException e) {
-            configuration.environments().close();
+            configuration.close();
             throw e;
         }
     }
@@ -87,23 +89,24 @@ public final class StoredRun implements AutoCloseable {
         return new PolicyPlayback(configuration, model);
     }
 
-    /** Plays {@code eval.final_episodes} fresh episodes, which follow from {@code seed}. */
-    public Evaluation evaluate(Optional<StepListener> stepListener, BooleanSupplier interrupted) {
+    /** Plays {@code eval.final_episodes} fresh episodes, which follow from {@code seed}, and then the baselines. */
+public Assessment evaluate(Optional<StepListener> stepListener, BooleanSupplier interrupted) {
         RunSettings run = configuration.run();
-        EnvironmentPool pool = configuration.environments();
+        EnvironmentPool pool = configuration.evaluated().environments();
         int copies = stepListener.isPresent()
                 ? 1
                 : Math.min(size.mostEpisodes(), run.eval().mostCopies(run.copies()));
         pool.fill(copies, notices);
-        return stepListener
-                .map(present -> Evaluator.watched(configuration, model, present, interrupted))
+        long seed = Evaluator.freshSeed(run.seed());
+EvaluationStatistics played = stepListener.map(present -> Evaluator.watched(configuration, model, present, interrupted))
                 .orElseGet(() -> Evaluator.of(configuration, model, Math.min(copies, pool.idle()), interrupted))
-                .evaluate(size, Evaluator.freshSeed(run.seed()));
+                .play(size, seed);
+return Assessment.of(played, new BaselineScorer(configuration, model, Map.of(), notices, interrupted), size, seed);
     }
 
     /** An evaluation's figures by key, with the policy's exact value and its distance from the optimum where those exist. */
-    public Map<String, Object> figures(Evaluation evaluation) {
-        Map<String, Object> figures = Summary.scores(configuration, model, evaluation);
+    public Map<String, Object> figures(Assessment assessment) {
+Map<String, Object> figures = Scores.of(configuration, model, assessment);
         table().ifPresent(table -> {
             try {
                 double value = table.startValue();
@@ -120,7 +123,7 @@ public final class StoredRun implements AutoCloseable {
 
     @Override
     public void close() {
-        configuration.environments().close(notices);
+        configuration.close(notices);
         model.close();
     }
 
@@ -150,8 +153,8 @@ public final class StoredRun implements AutoCloseable {
 
     /** The policy state by state, if the environment has a model and the policy depends on the state alone. */
     private Optional<PolicyTable> table() {
-        return configuration.environmentSpec().modelled()
-                ? PolicyTable.of(model, configuration.environmentSpec().model())
+        return configuration.evaluated().modelled()
+                ? PolicyTable.of(model, configuration.evaluated().model())
                 : Optional.empty();
     }
 }

@@ -5,12 +5,10 @@ import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.ExtraSteps;
 import dev.bellman.core.config.PluginConfig;
-import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.event.Progress;
 import dev.bellman.core.loop.EvaluationSize;
 import dev.bellman.core.loop.LearnerState;
 import dev.bellman.core.loop.Trainer;
-import dev.bellman.core.policy.Model;
 import dev.bellman.store.StateFile;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -38,7 +36,7 @@ final class Summary {
         }
         summary.put("total_steps", total);
         summary.put("policy_steps", outcome.delivered().steps());
-        summary.putAll(scores(configuration, learning.model(), outcome.evaluation()));
+        summary.putAll(Scores.of(configuration, learning.model(), outcome.assessment()));
         if (configuration.evalStepLimit().isEmpty()) {
             summary.put(
                     EVAL_STEP_LIMIT,
@@ -92,28 +90,7 @@ final class Summary {
         return summary;
     }
 
-    /** An evaluation's figures by key, with how they compare to the pass mark and to human play where those are known. */
-    static Map<String, Object> scores(Configuration configuration, Model model, Evaluation evaluation) {
-        Map<String, Object> scores = new LinkedHashMap<>();
-        scores.put("episodes", evaluation.episodes());
-        scores.put("mean_return", evaluation.meanReturn());
-        scores.put("std_return", evaluation.stdReturn());
-        scores.put("mean_length", evaluation.meanLength());
-        scores.put("truncated_episodes", evaluation.truncated());
-        if (model.isStochastic()) {
-            scores.put("samples", model.samples());
-        }
-        configuration.passMark().ifPresent(mark -> {
-            scores.put("pass_mark", mark);
-            scores.put("passed", evaluation.meanReturn() >= mark);
-        });
-        configuration
-                .environmentSpec()
-                .baseline()
-                .ifPresent(
-                        baseline -> scores.put("human_normalized_score", baseline.normalize(evaluation.meanReturn())));
-        return scores;
-    }
+    
 
     private static List<Map<String, String>> plugins(List<PluginConfig<?>> choices) {
         return choices.stream()
