@@ -35,7 +35,7 @@ final class Binder {
         this.problems = problems;
         this.knownKeys = Stream.of(
                         Kind.ALL.stream().map(Kind::key),
-                        Stream.of(Presets.KEY, EvalEnvironment.KEY),
+                        Stream.of(Presets.KEY),
                         Schema.of(RunSettings.class).names().stream(),
                         Sections.SINGLE.stream().flatMap(kind -> Sections.keys(catalog, kind, values).stream()))
                 .flatMap(Function.identity())

@@ -23,8 +23,8 @@ import java.util.function.Function;
 
 /** Plays a policy's episodes again at random, with the environment's rules and with the program's, on the copies that are idle. */
 public final class BaselineScorer {
-    /** Each baseline may take this many steps, or more if the policy's evaluation was long. */
     private static final long LEAST_BUDGET = 30_000;
+private static final long LEAST_RANDOM_BUDGET = 10_000;
 
     private final Configuration configuration;
     private final Model model;
@@ -44,14 +44,19 @@ public final class BaselineScorer {
     /** Random play first, then the rules by name. A baseline that fails is only a notice, since the policy is sound. */
     Map<String, EvaluationStatistics> play(EvaluationStatistics policy, EvaluationSize size, long seed) {
         Map<String, EvaluationStatistics> played = new LinkedHashMap<>();
-        if (!configuration.run().eval().baselines()) {
-            return played;
-        }
-        EnvironmentPool pool = configuration.evaluated().environments();
         RunSettings run = configuration.run();
-        players().forEach((name, player) -> {
-            // A rule is the comparison that counts, and random play is usually far behind.
-            long budget = Math.max(LEAST_BUDGET, player.needsCopies() ? 2 * policy.steps() : policy.steps() / 4);
+if (!run.eval().baselines().orElse(true)) {
+    return played;
+}
+EnvironmentPool pool = configuration.evaluated().environments();
+boolean askedFor = run.eval().baselines().isPresent() || run.eval().finalEpisodes().isPresent();
+players().forEach((name, player) -> {
+    // A rule is the comparison that counts. Random play, which nobody asked for, must not weigh on a slow simulator.
+    boolean sparing = !askedFor && !player.needsCopies();
+    if (sparing && policy.episodes() == size.fewestEpisodes() && policy.steps() > size.budgetSteps()) {
+        return;
+    }
+    long budget = sparing ? Math.max(LEAST_RANDOM_BUDGET, policy.steps() / 8) : Math.max(LEAST_BUDGET, 2 * policy.steps());
             int copies = Math.clamp(player.needsCopies() ? pool.idleCopies() : pool.idle(), 1, Math.min(run.eval().mostCopies(run.copies()), size.mostEpisodes()));
             try {
                 played.put(name, new Evaluator(configuration, model, player, copies, interrupted, null).play(size.firstOf(policy.episodes(), budget), seed));
