@@ -47,7 +47,8 @@ class GradientsTest {
         }
         for (Activation a : Activation.values()) {
             CASES.put("dense " + a, t -> Node.of(new Op.Dense(a), t.variable(3, 4), t.variable(4, 2), t.variable(2)));
-            CASES.put("simple " + a, t -> a.apply(t.variable(3, 4)));
+            CASES.put("layer norm " + a, t -> Node.of(new Op.LayerNorm(a), t.variable(3, 5), t.variable(5), t.variable(5)));
+CASES.put("simple " + a, t -> a.apply(t.variable(3, 4)));
             CASES.put("slope " + a, t -> Node.of(new Op.ActivationGradient(a), t.variable(3, 4), t.variable(3, 4)));
             CASES.put(
                     "convolution " + a,
@@ -66,7 +67,8 @@ class GradientsTest {
                         new Op.ConvWeightGradient(c),
                         t.variable(c.images().dims()),
                         t.variable(c.output().dims())));
-        CASES.put("product", t -> t.variable(2, 3).matMul(t.variable(3, 4)));
+        CASES.put("layer norm gradient", t -> Node.of(new Op.LayerNormGradient(), t.variable(3, 5), t.variable(5), t.variable(3, 5)));
+CASES.put("product", t -> t.variable(2, 3).matMul(t.variable(3, 4)));
         CASES.put("left transposed", t -> Node.of(new Op.MatMul(true, false), t.variable(3, 2), t.variable(3, 4)));
         CASES.put("right transposed", t -> Node.of(new Op.MatMul(false, true), t.variable(2, 3), t.variable(4, 3)));
         CASES.put("both transposed", t -> Node.of(new Op.MatMul(true, true), t.variable(3, 2), t.variable(4, 3)));

@@ -50,8 +50,7 @@ final class GraphCases {
         elementWise();
         edgeValues();
         layout();
-        reductions();
-        products();
+        reductions(); layerNorms(); products();
         convolutions();
         updates();
     }
@@ -243,7 +242,19 @@ add(
         eachShape("sum of squares", (s, shape) -> s.floats(shape).sumOfSquares());
     }
 
-    private void products() {
+    private void layerNorms() {
+    List<Shape> shapes = List.of(Shape.of(2, 1), Shape.of(7, 5), Shape.of(1, 16), Shape.of(3, 43), Shape.of(70, 256));
+    for (Activation activation : Activation.values()) {
+        add("layer norm with " + activation, s -> outputs(shapes.stream().map(shape ->
+            Node.of(new Op.LayerNorm(activation), s.floats(shape), s.floats(shape.dim(1)), s.floats(shape.dim(1))))));
+    }
+    add("layer norm's gradient", s -> outputs(shapes.stream().map(shape ->
+        Node.of(new Op.LayerNormGradient(), s.floats(shape), s.floats(shape.dim(1)), s.floats(shape)))));
+    add("layer norm of rows that barely vary or lie far from zero", s -> outputs(Stream.of(s.floats(3, 32).times(1e-3), s.row(3, 3, 3, 3), s.row(3000.25f, 3001.5f, 3003, 3004.25f))
+        .map(x -> Node.of(new Op.LayerNorm(Activation.IDENTITY), x, s.floats(x.dim(1)), s.floats(x.dim(1))))));
+}
+
+private void products() {
         for (boolean left : new boolean[] {false, true}) {
             for (boolean right : new boolean[] {false, true}) {
                 Op op = new Op.MatMul(left, right);

@@ -8,9 +8,12 @@ final class Elementwise {
     /** About what an element costs in a vectorized loop that waits for the cache. */
     static final double CYCLES = 0.25;
 
-    private Elementwise() {}
+    /** Below this many elements, a vector kernel is not worth compiling. */
+private static final int MIN_VECTOR_SIZE = 256;
 
-    static Span unary(Op.Unary op, float[] x, float[] y) {
+private Elementwise() {}
+
+    static Span unary(Kernels kernels, Op.Unary op, float[] x, float[] y) {
         return switch (op) {
             case NEGATE ->
                 (from, to) -> {
@@ -30,24 +33,18 @@ final class Elementwise {
                         y[i] = (float) Math.sqrt(x[i]);
                     }
                 };
-            case EXP ->
-                (from, to) -> {
-                    for (int i = from; i < to; i++) {
-                        y[i] = FloatMath.exp(x[i]);
-                    }
-                };
+            case EXP -> vectorized(kernels, (from, to) -> VectorElementwise.exp(x, y, from, to), (from, to) -> {
+    for (int i = from; i < to; i++) {
+        y[i] = FloatMath.exp(x[i]);
+    }
+});
             case LOG ->
                 (from, to) -> {
                     for (int i = from; i < to; i++) {
                         y[i] = FloatMath.log(x[i]);
                     }
                 };
-            case SIGMOID ->
-                (from, to) -> {
-                    for (int i = from; i < to; i++) {
-                        y[i] = FloatMath.sigmoid(x[i]);
-                    }
-                };
+            case SIGMOID -> sigmoid(kernels, x, y);
             case TANH ->
                 (from, to) -> {
                     for (int i = from; i < to; i++) {
@@ -63,7 +60,7 @@ final class Elementwise {
         };
     }
 
-    static Span binary(Op.Binary op, float[] a, float[] b, float[] y) {
+    static Span binary(Kernels kernels, Op.Binary op, float[] a, float[] b, float[] y) {
         return switch (op) {
             case ADD ->
                 (from, to) -> {
@@ -101,25 +98,24 @@ final class Elementwise {
                         y[i] = Math.max(a[i], b[i]);
                     }
                 };
-            case GREATER ->
-                (from, to) -> {
-                    for (int i = from; i < to; i++) {
-                        y[i] = a[i] > b[i] ? 1 : 0;
-                    }
-                };
+            case GREATER -> vectorized(kernels, (from, to) -> VectorElementwise.greater(a, b, y, from, to), (from, to) -> {
+    for (int i = from; i < to; i++) {
+        y[i] = a[i] > b[i] ? 1 : 0;
+    }
+});
         };
     }
 
-    static Span select(float[] condition, float[] a, float[] b, float[] y) {
-        return (from, to) -> {
-            for (int i = from; i < to; i++) {
-                y[i] = condition[i] != 0 ? a[i] : b[i];
-            }
-        };
+    static Span select(Kernels kernels, float[] condition, float[] a, float[] b, float[] y) {
+return vectorized(kernels, (from, to) -> VectorElementwise.select(condition, a, b, y, from, to), (from, to) -> {
+    for (int i = from; i < to; i++) {
+        y[i] = condition[i] != 0 ? a[i] : b[i];
+    }
+});
     }
 
     /** Activates {@code y} in place. */
-    static Span activate(Activation activation, float[] y) {
+    static Span activate(Kernels kernels,Activation activation, float[] y) {
         return switch (activation) {
             case IDENTITY -> Span.NONE;
             case RELU ->
@@ -134,39 +130,68 @@ final class Elementwise {
                         y[i] = Math.max(y[i], y[i] * Activation.LEAK);
                     }
                 };
-            case SIGMOID -> unary(Op.Unary.SIGMOID, y, y);
-            case TANH -> unary(Op.Unary.TANH, y, y);
+            case SIGMOID -> unary(kernels, Op.Unary.SIGMOID, y, y);
+            case TANH -> unary(kernels, Op.Unary.TANH, y, y);
         };
     }
 
-    /** Turns the gradient {@code g} at an activation's output {@code y} into that at its input, in place. */
-    static Span backward(Activation activation, float[] y, float[] g) {
-        return switch (activation) {
-            case IDENTITY -> Span.NONE;
+    /** Turns the gradient {@code g} at an activation's output {@code y} into that at its input. The {@code result} may be {@code g}. */
+static Span backward(Activation activation, float[] y, float[] g, float[] result) { return switch (activation) {
+case IDENTITY -> (from, to) -> System.arraycopy(g, from, result, from, to - from);
             case RELU ->
                 (from, to) -> {
                     for (int i = from; i < to; i++) {
-                        g[i] = g[i] * FloatMath.step(y[i]);
+                        result[i] = g[i] * FloatMath.step(y[i]);
                     }
                 };
             case LEAKY_RELU ->
                 (from, to) -> {
                     for (int i = from; i < to; i++) {
-                        g[i] = g[i] * Math.max(Math.signum(y[i]), Activation.LEAK);
+                        result[i] = g[i] * Math.max(Math.signum(y[i]), Activation.LEAK);
                     }
                 };
             case SIGMOID ->
                 (from, to) -> {
                     for (int i = from; i < to; i++) {
-                        g[i] = g[i] * (y[i] * (1 - y[i]));
+                        result[i] = g[i] * (y[i] * (1 - y[i]));
                     }
                 };
             case TANH ->
                 (from, to) -> {
                     for (int i = from; i < to; i++) {
-                        g[i] = g[i] * (1 - y[i] * y[i]);
+                        result[i] = g[i] * (1 - y[i] * y[i]);
                     }
                 };
         };
     }
+
+private static Span sigmoid(Kernels kernels, float[] x, float[] y) {
+    Span negate = unary(kernels, Op.Unary.NEGATE, x, y);
+    return vectorized(kernels, (from, to) -> {
+        negate.run(from, to);
+        VectorElementwise.exp(y, y, from, to);
+        for (int i = from; i < to; i++) {
+            y[i] = 1 / (1 + y[i]);
+        }
+    }, (from, to) -> {
+        for (int i = from; i < to; i++) {
+            y[i] = FloatMath.sigmoid(x[i]);
+        }
+    });
+}
+
+/** Runs {@code vectors} on the whole vectors of a long range, and {@code plain} on the rest. */
+private static Span vectorized(Kernels kernels, Span vectors, Span plain) {
+    if (!kernels.hasVectorLoops()) {
+        return plain;
+    }
+    int lanes = kernels.lanes();
+    return (from, to) -> {
+        int rest = to - from < MIN_VECTOR_SIZE ? from : to - (to - from) % lanes;
+        if (rest > from) {
+            vectors.run(from, rest);
+        }
+        plain.run(rest, to);
+    };
+}
 }

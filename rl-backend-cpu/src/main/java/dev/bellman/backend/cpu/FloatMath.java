@@ -12,11 +12,14 @@ final class FloatMath {
     static final boolean HAS_FMA = hasFma();
 
     /** Adding this leaves a small number's nearest integer in the low bits of the sum. */
-    private static final float ROUNDER = 0x1.8p23f;
+    static final float ROUNDER = 0x1.8p23f;
 
-    private static final float LOG2_E = 1.442695f;
-    private static final float LN2_HIGH = 0x1.63p-1f;
-    private static final float LN2_LOW = -2.1219444e-4f;
+static final float LOG2_E = 1.442695f;
+static final float LN2_HIGH = 0x1.63p-1f;
+static final float LN2_LOW = -2.1219444e-4f;
+static final float LEAST_EXPONENT = -87.3f;
+static final float MOST_EXPONENT = 89;
+
 
     private static final int ROOT_HALF_BITS = 0x3F3504F3;
 
@@ -29,10 +32,10 @@ final class FloatMath {
 
     /** Within 2e-7 of the true value, relatively; 0 where that would be nearly denormal. */
     static float exp(float x) {
-        if (x < -87.3f) {
+        if (x < LEAST_EXPONENT) {
             return 0;
         }
-        float clamped = x > 89 ? 89 : x;
+        float clamped = x > MOST_EXPONENT ? MOST_EXPONENT : x;
         float rounded = fma(clamped, LOG2_E, ROUNDER);
         float n = rounded - ROUNDER;
         float r = fma(n, -LN2_LOW, fma(n, -LN2_HIGH, clamped));

@@ -36,7 +36,12 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
         return Stream.concat(notice().stream(), rounding).toList();
     }
 
-    /** The floats in a vector: a power of two up to 16. */
+    /** Whether a loop may leave its whole vectors to {@link VectorElementwise} or {@link VectorLayerNorm}. */
+default boolean hasVectorLoops() {
+    return this instanceof VectorKernels;
+}
+
+/** The floats in a vector: a power of two up to 16. */
     int lanes();
 
     /** Whether there are registers enough for {@link #wide}. */

@@ -46,9 +46,9 @@ final class Lowering {
         Shape shape = node.shape();
         Shape first = node.operand(0).shape();
         switch (node.op()) {
-            case Op.Unary op -> each(node, Elementwise.unary(op, in(node, 0), y));
-            case Op.Binary op -> each(node, Elementwise.binary(op, in(node, 0), in(node, 1), y));
-            case Op.Select _ -> each(node, Elementwise.select(in(node, 0), in(node, 1), in(node, 2), y));
+            case Op.Unary op -> each(node, Elementwise.unary(program.kernels(),op, in(node, 0), y));
+            case Op.Binary op -> each(node, Elementwise.binary(program.kernels(),op, in(node, 0), in(node, 1), y));
+            case Op.Select _ -> each(node, Elementwise.select(program.kernels(),in(node, 0), in(node, 1), in(node, 2), y));
             case Op.ActivationGradient(Activation activation) -> backward(node, activation, y);
             case Op.ToFloat(float scale) -> convert(node, scale, y);
             case Op.Transpose(List<Integer> axes) ->
@@ -79,7 +79,9 @@ final class Lowering {
             case Op.Sum(int axis) -> Reductions.sum(program, in(node, 0), first, axis, y);
             case Op.Max _ -> Reductions.max(program, in(node, 0), shape.size(), first.dim(-1), y);
             case Op.LogSoftmax _ -> Reductions.logSoftmax(program, in(node, 0), shape.dim(0), shape.dim(1), y);
-            case Op.SumOfSquares _ -> Reductions.sumOfSquares(program, in(node, 0), first.size(), y);
+            case Op.LayerNorm(Activation activation) -> new LayerNorm(program, in(node, 0), shape, in(node, 1)).forward(in(node, 2), y, Elementwise.activate(program.kernels(), activation, y));
+case Op.LayerNormGradient _ -> new LayerNorm(program, in(node, 0), shape, in(node, 1)).gradient(in(node, 2), y);
+case Op.SumOfSquares _ -> Reductions.sumOfSquares(program, in(node, 0), first.size(), y);
             case Op.OneHot(int count) -> Lookups.oneHot(program, values.slot(node.operand(0)), count, y);
             case Op.Rows _ -> Lookups.rows(program, in(node, 0), first, values.slot(node.operand(1)), shape.dim(0), y);
 case Op.Scatter(int count) -> Lookups.scatter(program, in(node, 0), first, values.slot(node.operand(1)), count, y);
@@ -102,7 +104,7 @@ case Op.Pick _ -> Lookups.pick(program, in(node, 0), first.dim(1), values.slot(n
                         isSparse(node.operand(0)),
                         in(node, 2),
                         y,
-                        Elementwise.activate(activation, y));
+                        Elementwise.activate(program.kernels(),activation, y));
             case Op.Conv(Convolution geometry, Activation activation) ->
                 new Convolutions(program, geometry)
                         .forward(
@@ -110,7 +112,7 @@ case Op.Pick _ -> Lookups.pick(program, in(node, 0), first.dim(1), values.slot(n
                                 in(node, 1),
                                 in(node, 2),
                                 y,
-                                Elementwise.activate(activation, y));
+                                Elementwise.activate(program.kernels(),activation, y));
             case Op.ConvImageGradient(Convolution geometry) ->
                 new Convolutions(program, geometry).imageGradient(in(node, 0), in(node, 1), y, epilogue);
             case Op.ConvWeightGradient(Convolution geometry) ->
@@ -122,13 +124,11 @@ case Op.Pick _ -> Lookups.pick(program, in(node, 0), first.dim(1), values.slot(n
     }
 
     private void backward(Node node, Activation activation, float[] gradient) {
-        Span backward = Elementwise.backward(activation, in(node, 0), gradient);
         Optional<Node> product = fusion.absorbedBy(node);
-        if (product.isPresent()) {
-            lower(product.get(), gradient, backward);
-        } else {
-            Copies.add(program, in(node, 1), gradient, node.shape().size());
-            each(node, backward);
+if (product.isPresent()) {
+    lower(product.get(), gradient, Elementwise.backward(activation, in(node, 0), gradient, gradient));
+} else {
+    each(node, Elementwise.backward(activation, in(node, 0), in(node, 1), gradient));
         }
     }
 

@@ -143,7 +143,13 @@ case Op.Pick _ -> {
                                 attribute("transB", right ? 1 : 0)));
             case Op.LogSoftmax _ -> full(node, graph.add("LogSoftmax", operands(node)));
             case Op.Dense(Activation activation) -> activated(node, graph.add("Gemm", operands(node)), activation);
-            case Op.Conv(Convolution geometry, Activation activation) ->
+            case Op.LayerNorm(Activation activation) -> {
+    // ONNX Runtime takes the variance in one pass, which cancels unless rows are centred. Its default epsilon is ours.
+    String x = operand(node, 0);
+    String centred = graph.add("Sub", x, graph.add("ReduceMean", List.of(x), attributes("axes", 1)));
+    yield activated(node, graph.add("LayerNormalization", centred, operand(node, 1), operand(node, 2)), activation);
+}
+case Op.Conv(Convolution geometry, Activation activation) ->
                 activated(node, convolutions.forward(geometry, operands(node)), activation);
             case Op.ConvImageGradient(Convolution geometry) ->
                 full(node, convolutions.imageGradient(geometry, operand(node, 0), operand(node, 1)));
