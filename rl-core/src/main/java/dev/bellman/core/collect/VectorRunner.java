@@ -63,20 +63,21 @@ public final class VectorRunner {
     }
 
     private void step(int from, int to) {
-        int playing = 0;
+        int first = -1;
         for (int row = from; row < to; row++) {
             if (collector.isPlaying(row)) {
                 collector.send(row);
-                playing++;
+                first = first < 0 ? row : first;
             }
         }
-        if (playing == 0) {
+        if (first < 0) {
             return;
         }
         try {
             environment.step(from, to, collector.steps());
         } catch (Throwable e) {
-            throw episodes.failure(to - from == 1 ? atStep(from) : "in a step of rows " + from + " to " + (to - 1), e);
+            String rows = to - from == 1 ? "" : "in rows " + from + " to " + (to - 1) + ", with row " + first + " ";
+            throw episodes.failure(rows + atStep(first), e);
         }
         for (int row = from; row < to; row++) {
             if (collector.isPlaying(row)) {
