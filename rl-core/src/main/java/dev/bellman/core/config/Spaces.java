@@ -37,7 +37,8 @@ public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean mask
 
     /** Whether a policy for these spaces can act in {@code other}, whose lists may have other bounds. */
     public boolean fits(Spaces other) {
-        boolean sees = observations instanceof RecordSpace<?> own && other.observations instanceof RecordSpace<?> theirs
+        boolean sees =
+                (observations instanceof RecordSpace<?> own && other.observations instanceof RecordSpace<?> theirs)
                 ? own.sameButForBounds(theirs)
                 : observations.equals(other.observations);
         return sees && actions.equals(other.actions) && masked == other.masked;
