@@ -22,7 +22,8 @@ import org.junit.jupiter.api.Test;
 /** The API of rl-core is what its published Javadoc shows, and a user needs nothing else of it. */
 class CoreApiTest {
     private static final Path SOURCES = Path.of("../rl-core/src/main/java");
-    private static final Pattern CORE_TYPE = Pattern.compile("dev\\.bellman\\.core\\.([a-z]+\\.)*[A-Z]\\w*");
+    private static final Pattern CORE_TYPE =
+            Pattern.compile("dev\\.bellman\\.(core|store|report|sweep|tools)\\.([a-z]+\\.)*[A-Z]\\w*");
 
     @Test
     void theExamplesUseOnlyTheApi() throws IOException {
