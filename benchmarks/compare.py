@@ -45,6 +45,20 @@ def a2c() -> None:
     zoo("a2c", 12_500, {"SB3": "sb3_cartpole.py"})
 
 
+def sac() -> None:
+    """SAC on Pendulum with SB3's defaults, and with a small network"""
+    steps = 10_000
+    for name in ("sac", "sac-small"):
+        ours, theirs = [], []
+        for seed in range(1, ROUNDS + 1):
+            run = train("--config", HERE / "configs" / f"{name}-pendulum-sb3.yaml", "--steps", steps, "--seed", seed)
+            if run["updates"] != steps - 100:
+                raise SystemExit(f"Bellman made {run['updates']} updates, and the peer makes {steps - 100}")
+            ours.append(run["train_seconds"])
+            theirs += peer("sb3_gym.py", name, "Pendulum-v1", steps).numbers("learn_s")
+        compare(f"{name}, learning", statistics.median(ours), statistics.median(theirs), "s", "SB3")
+
+
 def nature() -> None:
     """One update of the Nature DQN, and its share of a run on pixels"""
     ours, theirs = [], []
@@ -110,6 +124,7 @@ PARTS: dict[str, Callable[[], None]] = {
         dqn,
         ppo,
         a2c,
+        sac,
         nature,
         q_learning,
         same_bytes,

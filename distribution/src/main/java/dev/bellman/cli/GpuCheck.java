@@ -44,6 +44,8 @@ final class GpuCheck {
                     "{algorithm: {id: dqn, warmup_steps: 200, network.activation: tanh, optimizer.epsilon: 1.5e-4}, env: paddle, memory.capacity_steps: 1000}",
             "reinforce", "{algorithm: reinforce, env: cartpole}",
             "a2c", "{algorithm: a2c, env: cartpole}",
+            "sac", "{algorithm: sac, env: pendulum}",
+            "sac, droq", "{algorithm: sac, env: pendulum, preset: droq}",
             "ppo", "{algorithm: ppo, env: cartpole}",
             "ppo, continuous", "{algorithm: ppo, env: pendulum}"));
 

@@ -41,6 +41,8 @@ class ResumeTest {
                 "{env: frozenlake, algorithm: q-learning}",
                 "{env: cartpole, algorithm: reinforce}",
                 "{env: cartpole, algorithm: a2c}",
+                "{env: pendulum, algorithm: {id: sac, warmup_steps: 100, batch_size: 16}, copies: 3, memory: {id: prioritized, capacity_steps: 300}}",
+                "{env: pendulum, preset: droq, algorithm: {id: sac, warmup_steps: 100, batch_size: 16, updates_per_round: 3}}",
                 "{env: pendulum, algorithm: {id: ppo, rollout_steps: 64}, copies: 2}",
             })
     void aRunStoppedAnywhereEndsAsAnUnbrokenOne(String settings) throws IOException {

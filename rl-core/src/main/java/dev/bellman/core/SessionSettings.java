@@ -38,6 +38,7 @@ final class SessionSettings {
                         && !(entry.getValue() instanceof Value.Absent)
                         && !String.valueOf(entry.getValue().plain()).equals(HARMLESS.get(entry.getKey())))
                 .map(Map.Entry::getKey)
+                .filter(key -> !key.equals("preset") || !Resolver.choosesAlgorithmPreset(catalog, layers))
                 .toList();
         if (!refused.isEmpty()) {
             throw new InvalidInputException("A session cannot honour " + String.join(", ", refused)

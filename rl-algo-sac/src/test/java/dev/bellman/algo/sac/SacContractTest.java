@@ -1,6 +1,9 @@
 package dev.bellman.algo.sac;
 
 import dev.bellman.api.agent.AlgorithmProvider;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.plugin.NoSettings;
+import dev.bellman.backend.cpu.CpuBackendProvider;
 import dev.bellman.testkit.AlgorithmContract;
 import org.junit.jupiter.api.Nested;
 
@@ -32,6 +35,11 @@ class SacContractTest {
         @Override
         protected int steps() {
             return 1200;
+        }
+
+        @Override
+        protected NetworkBackend backend() {
+            return new CpuBackendProvider().create(new NoSettings(), 1);
         }
     }
 }

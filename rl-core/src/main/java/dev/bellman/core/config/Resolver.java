@@ -67,6 +67,11 @@ public final class Resolver {
         return new Resolver(catalog, layers).agentConfig(Optional.of(spaces), modelled, false);
     }
 
+    /** Whether the chosen preset is one of the algorithm's own, which needs no environment. */
+    public static boolean choosesAlgorithmPreset(Catalog catalog, List<Layer> layers) {
+        return !Presets.ofAlgorithm(catalog, Sections.stack(catalog, layers)).isEmpty();
+    }
+
     /** The environment alone, with its common presets. */
     public static EnvironmentSpec environmentSpec(Catalog catalog, List<Layer> layers) {
         Resolver resolver = new Resolver(catalog, layers);
