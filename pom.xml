@@ -31,6 +31,7 @@
     <module>rl-env-cartpole</module>
     <module>rl-env-frozenlake</module>
     <module>rl-env-pendulum</module>
+    <module>rl-env-operations</module>
     <module>rl-env-atari</module>
     <module>rl-algo-tabular</module>
     <module>rl-algo-dqn</module>
@@ -117,6 +118,11 @@
       <dependency>
         <groupId>dev.bellman</groupId>
         <artifactId>rl-env-pendulum</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bellman</groupId>
+        <artifactId>rl-env-operations</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -79,6 +79,11 @@
     </dependency>
     <dependency>
       <groupId>dev.bellman</groupId>
+      <artifactId>rl-env-operations</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
       <artifactId>rl-env-atari</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -35,6 +35,7 @@ class ModuleRulesTest {
             rl-env-cartpole   | rl-api
             rl-env-frozenlake | rl-api
             rl-env-pendulum   | rl-api
+            rl-env-operations | rl-api
             rl-env-atari      | rl-api
             rl-algo-tabular   | rl-api
             rl-algo-dqn       | rl-api rl-nn
