@@ -8,7 +8,6 @@ import dev.bellman.api.agent.Resources;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.backend.NetworkBackend;
-import dev.bellman.api.graph.Parameters;
 import dev.bellman.api.memory.Horizon;
 import dev.bellman.api.memory.ReplayBatch;
 import dev.bellman.api.memory.ReplayMemory;
@@ -51,12 +50,12 @@ final class DqnAgent implements Agent {
         values = new Forward(
                 backend,
                 task.observations().input("observations", task.copies()),
-                raw -> dqn.values(new Parameters(Dqn.ONLINE), dqn.trunk().encode(raw)));
+                dqn.network()::onlineValues);
         explorer = new Explorer(task, settings.explorationHoldSteps(), resources.random("exploration"));
         sampling = resources.random("replay");
-        statistics = dqn.trunk().statistics(backend);
+        statistics = dqn.network().trunk().statistics(backend);
         rewardScale = new RewardScale(task.copies(), horizon);
-        backend.write(Dqn.REWARD_UNIT, rewardUnit);
+        backend.write(QNetwork.REWARD_UNIT, rewardUnit);
     }
 
     @Override
@@ -185,7 +184,7 @@ final class DqnAgent implements Agent {
                 update.restart();
             }
             rewardUnit.floats()[0] = unit;
-            backend.write(Dqn.REWARD_UNIT, rewardUnit);
+            backend.write(QNetwork.REWARD_UNIT, rewardUnit);
         }
     }
 }

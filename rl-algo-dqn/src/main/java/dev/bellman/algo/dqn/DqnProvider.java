@@ -4,7 +4,6 @@ import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.agent.AlgorithmProvider;
 import dev.bellman.api.agent.Budget;
 import dev.bellman.api.agent.Task;
-import dev.bellman.api.space.Discrete;
 import dev.bellman.nn.OptimizerSettings;
 import dev.bellman.nn.Schedules;
 import dev.bellman.nn.Trunk;
@@ -31,7 +30,7 @@ public final class DqnProvider implements AlgorithmProvider<DqnSettings> {
 
     @Override
     public Optional<String> misfit(Task task) {
-        return task.actions() instanceof Discrete ? Optional.empty() : Optional.of("it needs discrete actions");
+        return QNetwork.misfit(task);
     }
 
     @Override
@@ -76,6 +75,6 @@ public final class DqnProvider implements AlgorithmProvider<DqnSettings> {
 
     @Override
     public Algorithm create(DqnSettings settings, Task task) {
-        return new Dqn(settings, task, new Trunk(task, settings.network()));
+        return new Dqn(settings, task);
     }
 }

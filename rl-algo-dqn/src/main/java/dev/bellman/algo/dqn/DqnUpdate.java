@@ -36,34 +36,35 @@ final class DqnUpdate {
     /** Also gives the networks their first weights. */
     DqnUpdate(Dqn dqn, ReplayBatch batch, Resources resources) {
         DqnSettings settings = dqn.settings();
+        QNetwork network = dqn.network();
         NetworkBackend backend = resources.backend();
         boolean hasTarget = settings.targetEverySteps() > 0;
-        Parameters online = new Parameters(Dqn.ONLINE);
+        Parameters online = new Parameters(QNetwork.ONLINE);
         Parameters target = hasTarget ? new Parameters("target") : online;
 
         Inputs inputs = new Inputs();
-        Node observations = dqn.trunk().encode(inputs.of("observations", batch.observations()));
-        Node next = dqn.trunk().encode(inputs.of("next_observations", batch.nextObservations()));
+        Node observations = network.trunk().encode(inputs.of("observations", batch.observations()));
+        Node next = network.trunk().encode(inputs.of("next_observations", batch.nextObservations()));
         Node returns = inputs.of("returns", batch.returns());
         Node discounts = inputs.of("discounts", batch.discounts());
         if (settings.scaleRewards()) {
-            returns = returns.dividedBy(Dqn.REWARD_UNIT.read().broadcast(returns.shape()));
+            returns = returns.dividedBy(QNetwork.REWARD_UNIT.read().broadcast(returns.shape()));
         }
 
         Node weights = inputs.of("weights", batch.weights());
         Rows rows = new Rows(inputs.of("actions", batch.actions()), returns, discounts, weights);
-        Node outputs = dqn.outputs(online, observations);
-        Node nextOutputs = dqn.outputs(target, next);
-        Node selector = legal(dqn.values(settings.doubleQ() && hasTarget ? dqn.outputs(online, next) : nextOutputs), batch, inputs);
+        Node outputs = network.outputs(online, observations);
+        Node nextOutputs = network.outputs(target, next);
+        Node selector = legal(network.values(settings.doubleQ() && hasTarget ? network.outputs(online, next) : nextOutputs), batch, inputs);
         Fit fit = settings.quantiles() > 0
                 ? fitQuantiles(settings, rows, outputs, nextOutputs, selector)
                 : fitValues(settings, rows, outputs, nextOutputs, selector);
         errors = fit.errors();
         Node meanValue = fit.values().mean();
         Objective objective = Objective.minimize(rows.mean(fit.losses()), online)
-                .reporting("train/mean_value", settings.scaleRewards() ? meanValue.times(Dqn.REWARD_UNIT.read()) : meanValue)
+                .reporting("train/mean_value", settings.scaleRewards() ? QNetwork.unscaled(meanValue) : meanValue)
                 .returning(errors);
-        objective = new ValueOffset(settings.offsetRate()).follow(objective, online, fit.offsetError());
+        objective = network.offset().follow(objective, online, fit.offsetError());
         optimizer = new Optimizer(settings.optimizer(), objective, inputs, backend);
 
         Routine copy = hasTarget ? backend.compile(ValueLearning.follow(target, online, 1)) : null;

@@ -44,7 +44,7 @@ class QuantilesTest {
             float[] learned = new Forward(
                             resources.backend(),
                             TASK.observations().input("states", 2),
-                            raw -> dqn.outputs(new Parameters(Dqn.ONLINE), dqn.trunk().encode(raw)))
+                            raw -> dqn.network().outputs(new Parameters(QNetwork.ONLINE), dqn.network().trunk().encode(raw)))
                     .apply(states)
                     .floats();
             float unit = resources.variables().get("rewards/unit")[0];

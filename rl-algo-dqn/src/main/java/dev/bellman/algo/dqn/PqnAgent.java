@@ -1,0 +1,180 @@
+package dev.bellman.algo.dqn;
+
+import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.Rng;
+import dev.bellman.api.State;
+import dev.bellman.api.agent.Agent;
+import dev.bellman.api.agent.Choices;
+import dev.bellman.api.agent.Resources;
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.agent.Transitions;
+import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.graph.Parameters;
+import dev.bellman.api.tensor.Batch;
+import dev.bellman.api.tensor.Columns;
+import dev.bellman.api.tensor.Shape;
+import dev.bellman.api.tensor.Tensor;
+import dev.bellman.nn.AdvantageEstimator;
+import dev.bellman.nn.Forward;
+import dev.bellman.nn.Inputs;
+import dev.bellman.nn.ObservationStatistics;
+import dev.bellman.nn.Optimizer;
+import dev.bellman.nn.RewardScale;
+import dev.bellman.nn.RolloutBuffer;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Every copy acts epsilon-greedily for a fixed number of steps, and then the agent learns from them all. */
+final class PqnAgent implements Agent {
+    private final PqnSettings settings;
+    private final int copies;
+    private final int length;
+    private final NetworkBackend backend;
+    private final Forward values;
+    private final Explorer explorer;
+    private final Batch estimates;
+    private final RolloutBuffer rollout;
+    private final Batch minibatch;
+    private final Optimizer optimizer;
+    private final Rng shuffling;
+    private final ObservationStatistics statistics;
+    private final RewardScale rewardScale;
+    private long steps;
+
+    PqnAgent(Pqn pqn, Resources resources) {
+        Task task = pqn.task();
+        settings = pqn.settings();
+        copies = task.copies();
+        length = Shape.of(settings.rolloutSteps(), copies).size();
+        backend = resources.backend();
+        estimates = RolloutBuffer.estimates(copies).select(name -> !name.equals(RolloutBuffer.LOG_PROBABILITIES));
+        rollout = new RolloutBuffer(Transitions.allocate(task).columns().with(estimates), length);
+        minibatch = rollout.newMinibatch(Math.min(settings.batchSize(), length));
+
+        Parameters parameters = new Parameters(QNetwork.ONLINE);
+        Inputs inputs = new Inputs();
+        optimizer = new Optimizer(settings.optimizer(), pqn.objective(parameters, minibatch, inputs), inputs, backend);
+        values = new Forward(backend, task.observations().input("observations", copies), pqn.network()::onlineValues);
+        parameters.initialize(backend, resources.random("weights"));
+        backend.write(QNetwork.REWARD_UNIT, Tensor.scalar(1));
+
+        explorer = new Explorer(task, settings.explorationHoldSteps(), resources.random("exploration"));
+        shuffling = resources.random("minibatches");
+        statistics = pqn.network().trunk().statistics(backend);
+        rewardScale = new RewardScale(copies, Double.parseDouble(System.getProperty("ud", "0")));
+    }
+
+    @Override
+    public void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {
+        double epsilon = settings.epsilon().at(steps);
+        Tensor scores = values.apply(observations);
+        float[] bestValues = estimates.floats(RolloutBuffer.VALUES);
+        for (int copy = 0; copy < copies; copy++) {
+            int action = explorer.action(copy, masks, epsilon);
+            actions.ints()[copy] = action == Explorer.GREEDY ? Choices.best(scores, masks, copy) : action;
+            bestValues[copy] = bestValue(scores, masks, copy);
+        }
+    }
+
+    @Override
+    public void observe(Transitions transitions) {
+        steps += copies;
+        statistics.add(transitions.observations());
+        if (settings.scaleRewards()) {
+            rewardScale.add(transitions);
+        }
+        boolean last = rollout.size() + copies == length;
+        boolean[] ends = estimates.flags(RolloutBuffer.ENDS);
+        float[] endValues = estimates.floats(RolloutBuffer.END_VALUES);
+        Tensor nextScores = null;
+        for (int copy = 0; copy < copies; copy++) {
+            ends[copy] = last || transitions.ended(copy);
+            endValues[copy] = 0;
+            if (ends[copy] && !transitions.terminated()[copy]) {
+                nextScores = nextScores == null ? values.apply(transitions.nextObservations()) : nextScores;
+                endValues[copy] = bestValue(nextScores, transitions.nextMasks(), copy);
+            }
+            if (transitions.ended(copy)) {
+                explorer.release(copy);
+            }
+        }
+        rollout.add(0, copies, transitions.columns(), estimates);
+        if (last) {
+            update();
+        }
+    }
+
+    @Override
+    public void finish() {
+        if (updates() == 0 && rollout.size() > copies) {
+            rollout.cutShort(copies);
+            update();
+        }
+    }
+
+    @Override
+    public long updates() {
+        return optimizer.steps();
+    }
+
+    @Override
+    public Map<String, Double> metrics() {
+        Map<String, Double> metrics = optimizer.metrics();
+        metrics.put("rollout/exploration_rate", settings.epsilon().at(steps));
+        return metrics;
+    }
+
+    @Override
+    public void publish() {
+        optimizer.requireFinite();
+    }
+
+    @Override
+    public void sync(State state) {
+        steps = state.sync("steps", steps);
+        state.sync("exploration", explorer);
+        state.sync("shuffling", shuffling);
+        state.sync("observations", statistics);
+        state.sync("rewards", rewardScale);
+        state.sync("optimizer", optimizer);
+        state.sync("rollout", rollout);
+        if (rollout.size() >= length) {
+            throw new InvalidInputException(
+                    "The stored state does not fit these settings: its rollout is longer than they allow");
+        }
+    }
+
+    private static float bestValue(Tensor scores, @Nullable Tensor masks, int copy) {
+        return scores.floats()[copy * scores.rowSize() + Choices.best(scores, masks, copy)];
+    }
+
+    private void update() {
+        statistics.refresh();
+        estimateReturns();
+        int size = rollout.size();
+        for (int epoch = 0; epoch < settings.epochs(); epoch++) {
+            rollout.shuffle(shuffling);
+            for (int from = 0; from < size; from += minibatch.rows()) {
+                rollout.fill(minibatch, from, minibatch.rows());
+                optimizer.step(steps);
+            }
+        }
+        rollout.clear();
+    }
+
+    /** With the best legal action's value as a state's, an advantage plus that value is the return of Peng's Q(lambda). */
+    private void estimateReturns() {
+        float unit = rewardScale.unit();
+        backend.write(QNetwork.REWARD_UNIT, Tensor.scalar(unit));
+        float[] rewards = rollout.columns().floats(Columns.REWARDS);
+        for (int row = 0; row < rollout.size(); row++) {
+            rewards[row] = (float) (rewardScale.adjust(rewards[row]) / unit);
+        }
+        float[] advantages = rollout.estimate(new AdvantageEstimator(settings.gamma(), settings.lambda(), copies));
+        float[] bestValues = rollout.columns().floats(RolloutBuffer.VALUES);
+        float[] returns = rollout.columns().floats(Columns.RETURNS);
+        for (int row = 0; row < rollout.size(); row++) {
+            returns[row] = advantages[row] + bestValues[row];
+        }
+    }
+}

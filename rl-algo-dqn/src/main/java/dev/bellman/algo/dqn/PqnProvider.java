@@ -1,0 +1,86 @@
+package dev.bellman.algo.dqn;
+
+import dev.bellman.api.agent.Algorithm;
+import dev.bellman.api.agent.AlgorithmProvider;
+import dev.bellman.api.agent.Budget;
+import dev.bellman.api.agent.Task;
+import dev.bellman.nn.OptimizerSettings;
+import dev.bellman.nn.Schedules;
+import dev.bellman.nn.Trunk;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Provides {@code pqn} (Gallici et al., 2025). */
+public final class PqnProvider implements AlgorithmProvider<PqnSettings> {
+    private static final int COPIES = 8;
+    private static final int IMAGE_COPIES = 32;
+    private static final int LEAST_ROLLOUT = 4;
+
+    @Override
+    public String id() {
+        return "pqn";
+    }
+
+    @Override
+    public String description() {
+        return "Parallel Q-network: learns action values from many copies, without replay";
+    }
+
+    @Override
+    public Class<PqnSettings> settings() {
+        return PqnSettings.class;
+    }
+
+    @Override
+    public Optional<String> misfit(Task task) {
+        return QNetwork.misfit(task);
+    }
+
+    @Override
+    public String recommend(Task task) {
+        String copies = "copies: " + usualCopies(task) + "\n";
+        return !Trunk.seesImages(task) ? copies : copies + """
+                algorithm:
+                  lambda: 0.65
+                  epochs: 2
+                  batch_size: 128
+                  dueling: false
+                  offset_rate: 0
+                  exploration_hold_steps: 1
+                  epsilon: 1 to 0.01 over 100000 steps
+                  network.hidden: [512]
+                  optimizer.learning_rate: 0.00025
+                """;
+    }
+
+    /** Gives a round the steps that it has with the usual copies. */
+    @Override
+    public String adapt(PqnSettings settings, Task task, Budget budget) {
+        long fitting = Math.max(LEAST_ROLLOUT, (long) settings.rolloutSteps() * usualCopies(task) / task.copies());
+        return Schedules.stretch(OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
+                + (task.copies() == usualCopies(task) ? "" : "algorithm.rollout_steps: " + fitting);
+    }
+
+    @Override
+    public List<String> obstacles(PqnSettings settings, Task task, Budget budget) {
+        List<String> obstacles = new ArrayList<>();
+        Schedules.obstacle(OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
+                .ifPresent(obstacles::add);
+        long round = (long) settings.rolloutSteps() * task.copies();
+        if (round >= budget.total() + task.copies()) {
+            obstacles.add("With this algorithm.rollout_steps, a round of learning takes " + round + " steps, so this run of "
+                    + budget.total() + " learns only once, at its end.");
+        }
+        return obstacles;
+    }
+
+    @Override
+    public Algorithm create(PqnSettings settings, Task task) {
+        return new Pqn(settings, task);
+    }
+
+    private static int usualCopies(Task task) {
+        return Trunk.seesImages(task) ? IMAGE_COPIES : COPIES;
+    }
+}
