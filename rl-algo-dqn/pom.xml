@@ -10,7 +10,7 @@
 
   <artifactId>rl-algo-dqn</artifactId>
   <name>rl-algo-dqn</name>
-  <description>Deep Q-networks</description>
+  <description>Deep Q-networks: DQN and PQN</description>
 
   <properties>
     <module.name>dev.bellman.algo.dqn</module.name>

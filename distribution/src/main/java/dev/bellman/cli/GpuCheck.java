@@ -42,6 +42,8 @@ final class GpuCheck {
             "dqn, dense", "{algorithm: dqn, env: cartpole}",
             "dqn, convolutional",
                     "{algorithm: {id: dqn, warmup_steps: 200, network.activation: tanh, optimizer.epsilon: 1.5e-4}, env: paddle, memory.capacity_steps: 1000}",
+            "dqn, quantiles", "{algorithm: {id: dqn, quantiles: 32}, env: cartpole}",
+            "pqn", "{algorithm: pqn, env: cartpole}",
             "reinforce", "{algorithm: reinforce, env: cartpole}",
             "a2c", "{algorithm: a2c, env: cartpole}",
             "sac", "{algorithm: sac, env: pendulum}",

@@ -108,7 +108,7 @@ class CommandLineTest {
             train dqn cartpole --backend cpuu                       | Did you mean cpu?
             train dqn cartpole --preset fast                        | The presets are: default
             train dqn pendulum                                      | These algorithms can: a2c, ppo, reinforce
-            train value-iteration cartpole                          | These algorithms can: a2c, dqn, ppo, reinforce
+            train value-iteration cartpole                          | These algorithms can: a2c, dqn, ppo, pqn, reinforce
             train dqn cartpole --set preprocessors=[grey]           | grey
             train dqn cartpole --set memory.capacity_steps=2e9      | memory
             train dqn cartpole --config missing.yaml                | no such file
@@ -145,7 +145,7 @@ class CommandLineTest {
     void everyPluginIsListedAndDescribed() throws IOException {
         JsonNode list = Rl.run("list", "--json").json();
         assertThat(list.get("algorithms").findValuesAsText("id"))
-                .containsExactly("a2c", "dqn", "ppo", "q-learning", "reinforce", "value-iteration");
+                .containsExactly("a2c", "dqn", "ppo", "pqn", "q-learning", "reinforce", "value-iteration");
         assertThat(list.get("broken")).isEmpty();
         for (String id : list.findValuesAsText("id")) {
             assertThat(Rl.run("describe", id).text()).startsWith(id + ": ");

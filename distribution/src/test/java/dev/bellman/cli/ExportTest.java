@@ -58,6 +58,7 @@ class ExportTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             dqn             | cartpole   | []                                     | float32[batch, 4]    | action values
+            pqn             | cartpole   | []                                     | float32[batch, 4]    | action values
             a2c             | cartpole   | [normalize, {id: history, length: 3}]  | float32[batch, 3, 4] | action probabilities
             ppo             | pendulum   | [{id: history, length: 2}, normalize]  | float32[batch, 2, 3] | action mean deviation
             reinforce       | frozenlake | [one-hot]                              | int32[batch]         | action probabilities
@@ -71,6 +72,12 @@ class ExportTest {
         assertThat(export.get("outputs").fieldNames()).toIterable().containsExactly(outputs.split(" "));
         assertThat(export.at("/metadata/caller_must").asText().contains("oldest first"))
                 .isEqualTo(preprocessors.contains("history"));
+    }
+
+    @Test
+    void aPolicyOfQuantilesGivesTheirMeans() throws IOException {
+        JsonNode export = export("dqn", "cartpole", "algorithm.quantiles=8", 16);
+        assertThat(export.at("/outputs/values").asText()).isEqualTo("float32[batch, 2]");
     }
 
     @Test

@@ -33,7 +33,7 @@ class OnnxTrainingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"dqn", "ppo"})
+    @ValueSource(strings = {"dqn", "pqn", "ppo"})
     void cartPoleIsSolvedOnOnnxAndStaysSolvedOnTheOtherBackend(String algorithm) throws IOException {
         Path run = folder.resolve("run");
         Rl training =

@@ -19,7 +19,7 @@ class DefaultsTest {
     @ParameterizedTest
     @CsvSource({
         "dqn, 1e-3, 1e3", "dqn, 1e3, 1e-3", "reinforce, 1e-3, 1e3", "reinforce, 1e3, 1e-3",
-        "a2c, 1e-3, 1e3", "a2c, 1e3, 1e-3", "ppo, 1e-3, 1e3", "ppo, 1e3, 1e-3"
+        "pqn, 1e-3, 1e3", "pqn, 1e3, 1e-3", "a2c, 1e-3, 1e3", "a2c, 1e3, 1e-3", "ppo, 1e-3, 1e3", "ppo, 1e3, 1e-3"
     })
     void balancesThePoleInAnyUnits(String algorithm, double observationScale, double rewardScale) {
         Pipeline<?, ?> pipeline = Pipeline.of(
@@ -32,13 +32,13 @@ class DefaultsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"dqn", "reinforce", "a2c", "ppo"})
+    @ValueSource(strings = {"dqn", "pqn", "reinforce", "a2c", "ppo"})
     void findsAGoalThatRandomActionsSeldomReach(String algorithm) {
         requireLearns("acrobot", algorithm, Acrobot::new, -110);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"dqn", "reinforce", "a2c", "ppo"})
+    @ValueSource(strings = {"dqn", "pqn", "reinforce", "a2c", "ppo"})
     void choosesWellAmongLegalActions(String algorithm) {
         requireLearns("market", algorithm, Market::new, 14);
     }
@@ -50,7 +50,7 @@ class DefaultsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"dqn", "reinforce", "a2c", "ppo"})
+    @ValueSource(strings = {"dqn", "pqn", "reinforce", "a2c", "ppo"})
     void readsAnImageTooSmallForConvolutions(String algorithm) {
         requireLearns("grid", algorithm, Grid::new, 0.95);
     }

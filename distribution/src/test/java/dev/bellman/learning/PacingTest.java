@@ -27,7 +27,7 @@ class PacingTest {
     private final List<String> heard = new ArrayList<>();
 
     @ParameterizedTest
-    @CsvSource({"dqn, 1, 800", "reinforce, 1, 800", "a2c, 8, 100", "ppo, 8, 800", "a2c, 256, 2000", "ppo, 256, 2000"})
+    @CsvSource({"dqn, 1, 800", "pqn, 1, 100", "pqn, 256, 2000", "reinforce, 1, 800", "a2c, 8, 100", "ppo, 8, 800", "a2c, 256, 2000", "ppo, 256, 2000"})
     void theDefaultsFitAShortRun(String algorithm, int copies, long steps) {
         Result<?, ?> result = heeded(Pipeline.of(algorithm, "cartpole"))
                 .set("copies", copies)
@@ -43,6 +43,7 @@ class PacingTest {
         "dqn, algorithm.warmup_steps, 900",
         "dqn, algorithm.train_every_steps, 900",
         "dqn, algorithm.optimizer.learning_rate, 0",
+        "pqn, algorithm.rollout_steps, 200",
         "reinforce, algorithm.episodes_per_update, 900",
         "a2c, algorithm.rollout_steps, 200",
         "ppo, algorithm.rollout_steps, 200",
@@ -61,7 +62,7 @@ class PacingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"dqn", "reinforce", "a2c", "ppo"})
+    @ValueSource(strings = {"dqn", "pqn", "reinforce", "a2c", "ppo"})
     void aResumePastTheEndOfTheLearningRateSaysSo(String algorithm, @TempDir Path run) {
         Pipeline.of(algorithm, "cartpole")
                 .set("algorithm.optimizer.learning_rate", "0.001 to 0 over 1024 steps")

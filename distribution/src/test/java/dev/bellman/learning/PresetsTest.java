@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("learning")
 class PresetsTest {
     @ParameterizedTest
-    @ValueSource(strings = {"dqn", "reinforce", "a2c", "ppo"})
+    @ValueSource(strings = {"dqn", "pqn", "reinforce", "a2c", "ppo"})
     void balancesThePole(String algorithm) {
         Seeds seeds = Seeds.train("cartpole | " + algorithm, Pipeline.of(algorithm, "cartpole"), 20);
 
@@ -20,7 +20,15 @@ class PresetsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"dqn, default", "dqn, online", "reinforce, default", "a2c, default", "ppo, default"})
+    @CsvSource({"dqn, algorithm.quantiles, 32", "pqn, copies, 1", "pqn, copies, 256"})
+    void balancesThePoleWithOneSettingChanged(String algorithm, String key, int value) {
+        Pipeline<?, ?> pipeline = Pipeline.of(algorithm, "cartpole").set(key, value);
+
+        assertThat(Seeds.train("cartpole | " + algorithm + ", " + key + " " + value, pipeline, 10).reaching(475)).isGreaterThanOrEqualTo(9);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"dqn, default", "dqn, online", "pqn, default", "reinforce, default", "a2c, default", "ppo, default"})
     void crossesTheSlipperyLake(String algorithm, String preset) {
         Pipeline<?, ?> pipeline =
                 Pipeline.of(algorithm, "frozenlake").set("preset", preset).set("eval.final_episodes", 10_000);

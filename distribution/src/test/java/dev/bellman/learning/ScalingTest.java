@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The defaults learn the right policy however observations and rewards are scaled. */
 class ScalingTest {
-    private static final List<String> NEURAL = List.of("dqn", "reinforce", "a2c", "ppo");
+    private static final List<String> NEURAL = List.of("dqn", "pqn", "reinforce", "a2c", "ppo");
 
     static Stream<Arguments> quick() {
         return withEachAlgorithm(
@@ -63,7 +63,7 @@ class ScalingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"q-learning", "dqn", "reinforce", "a2c", "ppo"})
+    @ValueSource(strings = {"q-learning", "dqn", "pqn", "reinforce", "a2c", "ppo"})
     void avoidsARareDisaster(String algorithm) {
         assertThat(choice(
                         algorithm,
@@ -73,7 +73,7 @@ class ScalingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"dqn", "reinforce", "ppo"})
+    @ValueSource(strings = {"dqn", "pqn", "reinforce", "ppo"})
     void neverDeliversAnEarlierPolicyThatWasOnlyLucky(String algorithm) {
         Pipeline<Integer, Integer> pipeline = Pipeline.of(algorithm, () -> new Gamble(0, 1, -10_000, 1000));
 
@@ -87,7 +87,7 @@ class ScalingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"q-learning", "dqn", "reinforce", "a2c", "ppo"})
+    @ValueSource(strings = {"q-learning", "dqn", "pqn", "reinforce", "a2c", "ppo"})
     void seeksARareJackpot(String algorithm) {
         assertThat(choice(algorithm, new Gamble(1, 0, 500, 50), 20_000)).isOne();
     }
@@ -96,7 +96,7 @@ class ScalingTest {
     @ParameterizedTest
     @CsvSource({
         "dqn, 1000, 1", "reinforce, 1000, 1", "a2c, 1000, 1", "ppo, 1000, 1",
-        "dqn, -1000, 0", "reinforce, -1000, 0", "a2c, -1000, 0", "ppo, -1000, 0"
+        "pqn, 1000, 1", "pqn, -1000, 0", "dqn, -1000, 0", "reinforce, -1000, 0", "a2c, -1000, 0", "ppo, -1000, 0"
     })
     void keepsAConstantRewardWhereTheAgentCanEndTheEpisode(String algorithm, double wage, int right) {
         Pipeline<Integer, Integer> pipeline = Pipeline.of(algorithm, () -> new Shift(wage));

@@ -50,7 +50,7 @@ class ChangedResumeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"dqn", "reinforce", "a2c", "ppo"})
+    @ValueSource(strings = {"dqn", "pqn", "reinforce", "a2c", "ppo"})
     void theBestOfOtherCodeIsNotDelivered(String algorithm) {
         paying(algorithm, 2, 1)
                 .set("eval.every_steps", 2000)

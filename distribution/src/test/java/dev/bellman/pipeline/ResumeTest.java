@@ -38,6 +38,8 @@ class ResumeTest {
                 "{env: cartpole, algorithm: {id: dqn, warmup_steps: 100}, copies: 3, memory: {id: prioritized, capacity_steps: 300}}",
                 "{env: cartpole, algorithm: {id: dqn, warmup_steps: 100}, preprocessors: [normalize, {id: history, length: 3}]}",
                 "{env: frozenlake, algorithm: {id: dqn, replay: false, return_steps: 1}, preprocessors: [one-hot]}",
+                "{env: cartpole, algorithm: {id: dqn, warmup_steps: 100, quantiles: 8}, memory.id: prioritized}",
+                "{env: cartpole, algorithm: {id: pqn, rollout_steps: 12}}",
                 "{env: frozenlake, algorithm: q-learning}",
                 "{env: cartpole, algorithm: reinforce}",
                 "{env: cartpole, algorithm: a2c}",

@@ -30,7 +30,7 @@ class SessionTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"dqn", "reinforce", "a2c", "ppo"})
+    @ValueSource(strings = {"dqn", "pqn", "reinforce", "a2c", "ppo"})
     void aSessionTellsItsListenersAndFillsItsFolder(String algorithm) throws IOException {
         List<Object> heard = new ArrayList<>();
         List<Progress> progress = new ArrayList<>();

@@ -194,7 +194,7 @@ class SimulatorsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"q-learning", "dqn", "reinforce", "a2c", "ppo"})
+    @ValueSource(strings = {"q-learning", "dqn", "pqn", "reinforce", "a2c", "ppo"})
     void anEndlessTaskIsEvaluatedInProportion(String algorithm) {
         Result<?, ?> result = Pipeline.of(algorithm, () -> new Simulator() {
                     @Override

@@ -61,7 +61,7 @@ final class PqnAgent implements Agent {
         explorer = new Explorer(task, settings.explorationHoldSteps(), resources.random("exploration"));
         shuffling = resources.random("minibatches");
         statistics = pqn.network().trunk().statistics(backend);
-        rewardScale = new RewardScale(copies, Double.parseDouble(System.getProperty("ud", "0")));
+        rewardScale = new RewardScale(copies, 0);
     }
 
     @Override
@@ -150,26 +150,37 @@ final class PqnAgent implements Agent {
 
     private void update() {
         statistics.refresh();
+        double spread = scaleRewards();
         estimateReturns();
         int size = rollout.size();
         for (int epoch = 0; epoch < settings.epochs(); epoch++) {
             rollout.shuffle(shuffling);
             for (int from = 0; from < size; from += minibatch.rows()) {
                 rollout.fill(minibatch, from, minibatch.rows());
-                optimizer.step(steps);
+                optimizer.step(steps, spread);
             }
         }
         rollout.clear();
     }
 
-    /** With the best legal action's value as a state's, an advantage plus that value is the return of Peng's Q(lambda). */
-    private void estimateReturns() {
+    /** Brings the rollout's rewards to reward units, and returns how many times as large as usual they are. */
+    private double scaleRewards() {
+        if (!settings.scaleRewards()) {
+            return 1;
+        }
         float unit = rewardScale.unit();
         backend.write(QNetwork.REWARD_UNIT, Tensor.scalar(unit));
         float[] rewards = rollout.columns().floats(Columns.REWARDS);
+        double squares = 0;
         for (int row = 0; row < rollout.size(); row++) {
             rewards[row] = (float) (rewardScale.adjust(rewards[row]) / unit);
+            squares += (double) rewards[row] * rewards[row];
         }
+        return Math.sqrt(squares / rollout.size());
+    }
+
+    /** With the best legal action's value as a state's, an advantage plus that value is the return of Peng's Q(lambda). */
+    private void estimateReturns() {
         float[] advantages = rollout.estimate(new AdvantageEstimator(settings.gamma(), settings.lambda(), copies));
         float[] bestValues = rollout.columns().floats(RolloutBuffer.VALUES);
         float[] returns = rollout.columns().floats(Columns.RETURNS);

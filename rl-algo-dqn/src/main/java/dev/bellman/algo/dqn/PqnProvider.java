@@ -15,7 +15,13 @@ import java.util.Optional;
 public final class PqnProvider implements AlgorithmProvider<PqnSettings> {
     private static final int COPIES = 8;
     private static final int IMAGE_COPIES = 32;
-    private static final int LEAST_ROLLOUT = 4;
+    /** With fewer steps of each copy in a round, returns are too short to carry a reward far back. */
+    private static final int LEAST_ROLLOUT = 16;
+
+    /** A short run gets this many rounds, of rollouts that may then be as short as {@link #SHORT_RUN_ROLLOUT}. */
+    private static final int LEAST_ROUNDS = 8;
+
+    private static final int SHORT_RUN_ROLLOUT = 4;
 
     @Override
     public String id() {
@@ -54,12 +60,14 @@ public final class PqnProvider implements AlgorithmProvider<PqnSettings> {
                 """;
     }
 
-    /** Gives a round the steps that it has with the usual copies. */
+    /** Gives a round the steps that it has with the usual copies, or fewer if the run is short. */
     @Override
     public String adapt(PqnSettings settings, Task task, Budget budget) {
-        long fitting = Math.max(LEAST_ROLLOUT, (long) settings.rolloutSteps() * usualCopies(task) / task.copies());
+        int given = settings.rolloutSteps();
+        long sameRound = Math.max(Math.min(given, LEAST_ROLLOUT), (long) given * usualCopies(task) / task.copies());
+        long fitting = Math.min(sameRound, Math.max(SHORT_RUN_ROLLOUT, budget.total() / task.copies() / LEAST_ROUNDS));
         return Schedules.stretch(OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
-                + (task.copies() == usualCopies(task) ? "" : "algorithm.rollout_steps: " + fitting);
+                + (fitting == given ? "" : "algorithm.rollout_steps: " + fitting);
     }
 
     @Override

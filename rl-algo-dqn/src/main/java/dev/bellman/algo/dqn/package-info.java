@@ -1,4 +1,4 @@
-/** Deep Q-networks (Mnih et al., 2015), with double, dueling and n-step targets. */
+/** Deep Q-networks (Mnih et al., 2015), with double, dueling, n-step and quantile targets, and PQN, which needs no replay. */
 @NullMarked
 package dev.bellman.algo.dqn;
 

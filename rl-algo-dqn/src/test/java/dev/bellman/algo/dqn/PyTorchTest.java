@@ -3,8 +3,6 @@ package dev.bellman.algo.dqn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.bellman.api.State;
 import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Algorithm;
@@ -15,7 +13,6 @@ import dev.bellman.api.memory.ReplayMemory;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
-import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.settings.Settings;
 import dev.bellman.testkit.ReferenceBackend;
 import dev.bellman.testkit.TestResources;
@@ -92,35 +89,32 @@ class PyTorchTest {
     }
 
     private void compare(String name, Task task, String yaml) throws IOException {
-        Map<String, Map<String, float[]>> recorded = new ObjectMapper()
-                .readValue(getClass().getResourceAsStream("/pytorch/" + name + ".json"), new TypeReference<>() {});
+        Recording recorded = Recording.read(name);
         Algorithm dqn = new DqnProvider().create(Settings.of(DqnSettings.class, COMMON + yaml), task);
         TestResources resources =
-                new TestResources(task, new ReferenceBackend(), 1).withMemory(_ -> new Recital(recorded.get("data")));
+                new TestResources(task, new ReferenceBackend(), 1).withMemory(_ -> new Recital(recorded));
         Agent agent = (Agent) dqn.learner(resources);
-        resources.write(recorded.get("before"));
-        recorded.get("before")
+        resources.write(recorded.before());
+        recorded.before()
                 .forEach((key, values) -> resources.write(Map.of(key.replace("online", "target"), values)));
 
-        for (float loss : recorded.get("metrics").get("train/loss")) {
+        for (float loss : recorded.metrics().get("train/loss")) {
             agent.learn();
             agent.observe(Transitions.allocate(task));
             assertThat(agent.metrics().get("train/loss")).isCloseTo(loss, within(1e-5));
         }
 
         assertThat(agent.updates()).isEqualTo(10);
-        recorded.get("after")
-                .forEach((key, values) ->
-                        assertThat(resources.variables().get(key)).as(key).containsExactly(values, within(1e-5f)));
+        recorded.requireSameWeights(resources);
     }
 
     /** Gives out the recorded batches in turn. */
     private static final class Recital implements ReplayMemory {
-        private final Map<String, float[]> data;
+        private final Recording recorded;
         private int drawn;
 
-        Recital(Map<String, float[]> data) {
-            this.data = data;
+        Recital(Recording recorded) {
+            this.recorded = recorded;
         }
 
         @Override
@@ -133,31 +127,12 @@ class PyTorchTest {
 
         @Override
         public void sample(RandomGenerator random, ReplayBatch batch) {
-            fill("observations", batch.observations());
-            fill("actions", batch.actions());
-            fill("returns", batch.returns());
-            fill("discounts", batch.discounts());
-            fill("next_observations", batch.nextObservations());
-            fill("weights", batch.weights());
-            if (batch.nextMasks() != null) {
-                fill("next_masks", batch.nextMasks());
-            }
-            drawn++;
+            recorded.fill(batch.columns(), drawn++ % 3 * batch.size());
         }
 
         @Override
         public void sync(State state) {}
 
-        private void fill(String column, Tensor tensor) {
-            int size = tensor.shape().size();
-            for (int i = 0; i < size; i++) {
-                float value = data.get(column)[drawn % 3 * size + i];
-                switch (tensor.type()) {
-                    case FLOAT -> tensor.floats()[i] = value;
-                    case INT -> tensor.ints()[i] = (int) value;
-                    case BYTE -> tensor.bytes()[i] = (byte) (int) value;
-                }
-            }
-        }
+        
     }
 }

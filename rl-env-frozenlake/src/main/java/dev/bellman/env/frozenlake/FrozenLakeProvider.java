@@ -62,6 +62,9 @@ public final class FrozenLakeProvider implements EnvironmentProvider<FrozenLakeS
                           network.hidden: []
                           optimizer: {method: sgd, momentum: 0, learning_rate: 0.02 to 0.002 over 300000 steps}
                         """),
+                Preset.of("pqn", MANY_EPISODES + """
+                        algorithm: {lambda: 0.3, epsilon: 0.3, exploration_hold_steps: 1, optimizer.learning_rate: 0.0003}
+                        """),
                 Preset.of("reinforce", MANY_EPISODES + """
                         algorithm: {episodes_per_update: 32, entropy_weight: 0.05, optimizer.learning_rate: 0.003}
                         """),
