@@ -4,8 +4,10 @@ import dev.bellman.api.graph.Activation;
 import dev.bellman.api.graph.Convolution;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Op;
+import dev.bellman.api.graph.Variable;
 import dev.bellman.api.tensor.Shape;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** The chain rule for one node: from the gradient at its result to the gradient at each operand. */
@@ -14,7 +16,11 @@ final class Derivative {
     /** For a layer, this is the gradient before its activation, which all three operands share. */
     private final Node gradient;
 
-    Derivative(Node node, Node gradient) {
+    /** The transposes that several nodes share, of some of the weights. */
+private final Map<Variable, Node> transposes;
+
+Derivative(Node node, Node gradient, Map<Variable, Node> transposes) {
+this.transposes = transposes;
         this.node = node;
         this.gradient = switch (node.op()) {
             case Op.Dense(Activation activation) -> through(activation, node, gradient);
@@ -111,7 +117,10 @@ case Op.LogSoftmax _ ->
     private Node matMul(boolean left, boolean right, boolean first) {
         Node a = node.operand(0);
         Node b = node.operand(1);
-        if (first) {
+        if (first && !left && !right && b.op() instanceof Op.Read(Variable variable) && transposes.containsKey(variable)) {
+    return gradient.matMul(transposes.get(variable));
+}
+if (first) {
             return left ? product(b, right, gradient, true) : product(gradient, false, b, !right);
         }
         return right ? product(gradient, true, a, left) : product(a, !left, gradient, false);

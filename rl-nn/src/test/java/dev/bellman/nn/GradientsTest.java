@@ -80,7 +80,18 @@ CASES.put("product", t -> t.variable(2, 3).matMul(t.variable(3, 4)));
         CASES.put("concat", t -> t.variable(2, 3).concat(t.variable(2, 1)));
         CASES.put("slice", t -> t.variable(2, 6).slice(1, 3));
         CASES.put("whole slice", t -> t.variable(2, 3).slice(0, 3));
-        CASES.put("sum", t -> t.variable(2, 3, 4).sum(1));
+        CASES.put("slice of a slice", t -> t.variable(2, 6).slice(1, 5).slice(1, 3));
+CASES.put("slices with gaps", t -> {
+    Node x = t.variable(2, 9);
+    return x.slice(5, 7).times(x.slice(1, 3));
+});
+CASES.put("slices that overlap", t -> {
+    Node x = t.variable(2, 4);
+    return x.slice(0, 3).times(x.slice(1, 4));
+});
+CASES.put("stacked", t -> Node.stacked(List.of(t.variable(2, 3), t.variable(1, 3), t.variable(4, 3))));
+CASES.put("unrolled", t -> unrolled(t, 2 * GradientSums.MANY));
+CASES.put("sum", t -> t.variable(2, 3, 4).sum(1));
         CASES.put("mean", t -> t.variable(2, 3).mean());
         CASES.put("sum of squares", t -> t.variable(2, 3).sumOfSquares());
         CASES.put("row max", t -> t.variable(2, 3, 4).rowMax());
@@ -141,6 +152,11 @@ void aScatterEqualsItsExpansion() {
 }
 
 @Test
+void theWorkForAnUnrolledNetworkGrowsLinearly() {
+    assertThat(elementsOfGradients(2000)).isLessThan(elementsOfGradients(1000) * 22 / 10);
+}
+
+@Test
     void stopsAtAStopGradient() {
         Variable x = new Variable("x", Shape.SCALAR);
         ReferenceBackend backend = new ReferenceBackend();
@@ -176,7 +192,26 @@ void aScatterEqualsItsExpansion() {
                 .hasMessageContaining("mean()");
     }
 
-    private static Node ints(int... values) {
+    private static long elementsOfGradients(int steps) {
+    Trial trial = new Trial();
+    return Graph.sorted(Gradients.of(unrolled(trial, steps).sum(), trial.variables)).stream().mapToLong(node -> node.shape().size()).sum();
+}
+
+/** A recurrent layer that takes a slice of its input at each step. Its weights and input have other users too. */
+private static Node unrolled(Trial trial, int steps) {
+    Node inputs = trial.variable(2, 3 * steps).tanh();
+    Node weights = trial.variable(3, 3);
+    trial.variable(3);
+    Variable bias = trial.variables.getLast();
+    List<Node> states = new ArrayList<>(List.of(trial.variable(2, 3)));
+    for (int step = 0; step < steps; step++) {
+        Node x = states.getLast().plus(inputs.slice(3 * step, 3 * step + 3));
+        states.add(Node.of(new Op.Dense(Activation.TANH), x, weights, bias.read()));
+    }
+    return Node.sideBySide(states).times(weights.mean().plus(inputs.mean()).broadcast(Shape.of(2, 3 * steps + 3)));
+}
+
+private static Node ints(int... values) {
         return Node.constant(Tensor.ofInts(Shape.of(values.length), values));
     }
 

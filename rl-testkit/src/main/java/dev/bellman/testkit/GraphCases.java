@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -207,7 +208,19 @@ final class GraphCases {
                 s -> Graph.of(s.floats(1, 1).rows(s.ints(1, 1)), s.floats(5, 19).rows(s.ints(5, 11)), s.floats(7, 1).rows(s.ints(7, 37)), s.floats(9, 4).rows(s.ints(9, 3)), s.floats(40, 67).rows(s.ints(40, 1500))));
 add("scatter", s -> outputs(Stream.of(new int[][] {{1, 1, 1}, {37, 1, 7}, {3, 4, 9}, {11, 19, 5}, {1500, 67, 40}})
     .map(p -> s.positive(p[0], p[1]).scatter(s.ints(p[2], p[0]), p[2]))));
-        add("a graph thousands of nodes deep", s -> {
+        add("sums of scatters", s -> {
+    UnaryOperator<Node> added = x -> x.plus(s.positive(11, 19).scatter(s.ints(5, 11), 5));
+    Node kept = added.apply(added.apply(s.positive(5, 19)));
+    Node shared = s.positive(11, 19).scatter(s.ints(5, 11), 5);
+    return Graph.of(kept, added.apply(added.apply(kept)), added.apply(kept.filled(2)), kept.filled(2),
+        added.apply(s.variable(1, 2, kept.shape()).read()), added.apply(shared.plus(shared)));
+});
+add("concats of concats", s -> {
+    Node x = s.floats(5, 3);
+    Node shared = x.concat(s.floats(5, 17));
+    return Graph.of(shared, x.concat(shared.concat(x)).concat(s.floats(5, 1).concat(shared)), Node.stacked(List.of(x, s.floats(2, 3), x.exp())));
+});
+add("a graph thousands of nodes deep", s -> {
     Node step = s.floats(2, 3);
     Node x = step;
     for (int i = 0; i < 1500; i++) {

@@ -3,9 +3,12 @@ package dev.bellman.backend.cpu;
 import dev.bellman.api.graph.Graph;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Op;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +18,8 @@ import java.util.Set;
 
 /**
  * Decides which nodes of a graph get a buffer. A reshape shares its operand's. A product whose only use is an
- * activation's gradient, and a transpose whose only use is a conversion, are done as part of that use.
+ * activation's gradient, and a transpose whose only use is a conversion, are done as part of that use. So are a
+ * scatter whose only use is a sum, and a concatenation whose only use is another.
  */
 final class Fusion {
     private final Map<Node, Node> owners = new HashMap<>();
@@ -24,7 +28,10 @@ final class Fusion {
     private final Map<Node, Integer> convolutions = new HashMap<>();
     private final Set<Node> nodes = new LinkedHashSet<>();
 
-    Fusion(Graph graph) {
+    private final Map<Node, List<Node>> pieces = new HashMap<>();
+private final Set<Node> accumulations = new HashSet<>();
+
+Fusion(Graph graph) {
         for (Node node : graph.nodes()) {
             if (node.op() instanceof Op.Reshape || node.op() instanceof Op.StopGradient) {
                 owners.put(node, owner(node.operand(0)));
@@ -41,18 +48,44 @@ final class Fusion {
         for (Node node : List.copyOf(nodes)) {
             if (!node.operands().isEmpty()) {
                 Node last = owner(node.operands().getLast());
-                if (absorbs(node.op(), last.op()) && uses.getOrDefault(last, 0) == 1) {
+                if (absorbs(node.op(), last.op()) && usedOnce(last)) {
                     absorbed.put(node, last);
                     nodes.remove(last);
-                }
-            }
+if (last.op() instanceof Op.Scatter && usedOnce(owner(node.operand(0)))) {
+    accumulations.add(node);
+}
+} } }
+for (Node node : List.copyOf(nodes).reversed()) {
+    if (node.op() instanceof Op.Concat && nodes.contains(node)) {
+        pieces.put(node, flatten(node));
+    }
+}
+}
+
+private boolean usedOnce(Node node) {
+    return uses.getOrDefault(node, 0) == 1;
+}
+
+private List<Node> flatten(Node concat) {
+    List<Node> found = new ArrayList<>();
+    Deque<Node> rest = new ArrayDeque<>(concat.operands());
+    while (!rest.isEmpty()) {
+        Node next = rest.pop();
+        if (next.op() instanceof Op.Concat && usedOnce(next)) {
+            nodes.remove(next);
+            next.operands().reversed().forEach(rest::push);
+        } else {
+            found.add(next);
         }
     }
+    return found;
+}
 
     private static boolean absorbs(Op consumer, Op producer) {
         return (consumer instanceof Op.ActivationGradient
                         && (producer instanceof Op.MatMul || producer instanceof Op.ConvImageGradient))
-                || (consumer instanceof Op.ToFloat && producer instanceof Op.Transpose);
+                || (consumer == Op.Binary.ADD && producer instanceof Op.Scatter)
+|| (consumer instanceof Op.ToFloat && producer instanceof Op.Transpose);
     }
 
     private static boolean takesFrames(Op op) {
@@ -83,9 +116,19 @@ final class Fusion {
         return Optional.ofNullable(absorbed.get(node));
     }
 
-    /** The nodes whose buffers are read in computing {@code node}, once for each use. */
+    /** Whether a sum absorbs a scatter and is the only use of its first operand, whose buffer it may then add to. */
+boolean accumulates(Node node) {
+    return accumulations.contains(node);
+}
+
+/** The matrices that a concatenation joins, from left to right; for any other node, its operands. */
+List<Node> pieces(Node node) {
+    return pieces.getOrDefault(node, node.operands());
+}
+
+/** The nodes whose buffers are read in computing {@code node}, once for each use. */
     List<Node> operands(Node node) {
-        List<Node> operands = new ArrayList<>(node.operands());
+        List<Node> operands = new ArrayList<>(pieces(node));
         Node inner = absorbed.get(node);
         if (inner != null) {
             operands.removeLast();

@@ -10,20 +10,6 @@ final class Lookups {
 
     private Lookups() {}
 
-    static void scatter(Program program, float[] x, Shape shape, Slot indexes, float[] y, int size) {
-        int width = shape.dim(1);
-        program.add(1, (_, _) -> {
-            int[] targets = indexes.get().ints();
-            Arrays.fill(y, Buffers.FIRST, Buffers.FIRST + size, 0);
-            for (int row = 0; row < targets.length; row++) {
-                int to = Buffers.FIRST + Objects.checkIndex(targets[row], size / width) * width;
-                for (int i = 0; i < width; i++) {
-                    y[to + i] += x[Buffers.FIRST + row * width + i];
-                }
-            }
-        });
-    }
-
     static void oneHot(Program program, Slot indexes, int count, float[] y) {
         program.add(1, (_, _) -> {
             int[] hot = indexes.get().ints();
@@ -52,14 +38,13 @@ final class Lookups {
     program.addItems(count, cycles(columns), columns == 1 ? elements : wholeRows);
 }
 
-/** Each thread takes some rows of the result, and adds to each in the order of the indexes. */
+/** Adds to what {@code y} holds. Each thread takes some of its rows, and adds to each in the order of the indexes. */
 static void scatter(Program program, float[] x, Shape shape, Slot indexes, int count, float[] y) {
     Kernels kernels = program.kernels();
     int columns = shape.dim(1);
     if (columns == 1) {
         program.add(1, (_, _) -> {
             int[] targets = indexes.get().ints();
-            Arrays.fill(y, FIRST, FIRST + count, 0);
             for (int i = 0; i < targets.length; i++) {
                 y[FIRST + Objects.checkIndex(targets[i], count)] += x[FIRST + i];
             }
@@ -68,7 +53,6 @@ static void scatter(Program program, float[] x, Shape shape, Slot indexes, int c
     }
     program.addItems(count, cycles(columns) * shape.dim(0) / count, (from, to) -> {
         int[] targets = indexes.get().ints();
-        Arrays.fill(y, FIRST + from * columns, FIRST + to * columns, 0);
         for (int i = 0; i < targets.length; i++) {
             int row = Objects.checkIndex(targets[i], count);
             if (row >= from && row < to) {

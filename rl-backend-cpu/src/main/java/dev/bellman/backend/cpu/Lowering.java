@@ -6,8 +6,10 @@ import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Op;
 import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Turns each operation into steps. */
 final class Lowering {
@@ -47,7 +49,8 @@ final class Lowering {
         Shape first = node.operand(0).shape();
         switch (node.op()) {
             case Op.Unary op -> each(node, Elementwise.unary(program.kernels(),op, in(node, 0), y));
-            case Op.Binary op -> each(node, Elementwise.binary(program.kernels(),op, in(node, 0), in(node, 1), y));
+            case Op.Binary op -> fusion.absorbedBy(node).ifPresentOrElse(scatter -> scatter(scatter, in(node, 0), y),
+  () -> each(node, Elementwise.binary(program.kernels(), op, in(node, 0), in(node, 1), y)));
             case Op.Select _ -> each(node, Elementwise.select(program.kernels(),in(node, 0), in(node, 1), in(node, 2), y));
             case Op.ActivationGradient(Activation activation) -> backward(node, activation, y);
             case Op.ToFloat(float scale) -> convert(node, scale, y);
@@ -62,19 +65,11 @@ final class Lowering {
                         y,
                         Layout.of(shape));
             case Op.Concat _ -> {
-                Shape second = node.operand(1).shape();
-                Copies.add(
-                        program,
-                        in(node, 0),
-                        Layout.of(first),
-                        y,
-                        Layout.of(shape).slice(1, 0, first.dim(1)));
-                Copies.add(
-                        program,
-                        in(node, 1),
-                        Layout.of(second),
-                        y,
-                        Layout.of(shape).slice(1, first.dim(1), second.dim(1)));
+                int column = 0;
+for (Node piece : fusion.pieces(node)) {
+    Copies.add(program, values.floats(piece), Layout.of(piece.shape()), y, Layout.of(shape).slice(1, column, piece.dim(1)));
+    column += piece.dim(1);
+}
             }
             case Op.Sum(int axis) -> Reductions.sum(program, in(node, 0), first, axis, y);
             case Op.Max _ -> Reductions.max(program, in(node, 0), shape.size(), first.dim(-1), y);
@@ -84,8 +79,8 @@ case Op.LayerNormGradient _ -> new LayerNorm(program, in(node, 0), shape, in(nod
 case Op.SumOfSquares _ -> Reductions.sumOfSquares(program, in(node, 0), first.size(), y);
             case Op.OneHot(int count) -> Lookups.oneHot(program, values.slot(node.operand(0)), count, y);
             case Op.Rows _ -> Lookups.rows(program, in(node, 0), first, values.slot(node.operand(1)), shape.dim(0), y);
-case Op.Scatter(int count) -> Lookups.scatter(program, in(node, 0), first, values.slot(node.operand(1)), count, y);
-            case Op.Scatter _ -> Lookups.scatter(program, in(node, 0), first, values.slot(node.operand(1)), y, shape.size());
+case Op.Scatter _ -> scatter(node, null, y);
+            
 case Op.Pick _ -> Lookups.pick(program, in(node, 0), first.dim(1), values.slot(node.operand(1)), y);
             case Op.MatMul(boolean left, boolean right) ->
                 GemmLayouts.add(
@@ -123,7 +118,17 @@ case Op.Pick _ -> Lookups.pick(program, in(node, 0), first.dim(1), values.slot(n
         }
     }
 
-    private void backward(Node node, Activation activation, float[] gradient) {
+    private void scatter(Node node, float @Nullable [] start, float[] y) {
+    int size = node.shape().size();
+    if (start == null) {
+        program.addElements(size, Elementwise.CYCLES, (from, to) -> Arrays.fill(y, from, to, 0));
+    } else if (start != y) {
+        Copies.add(program, start, y, size);
+    }
+    Lookups.scatter(program, in(node, 0), node.operand(0).shape(), values.slot(node.operand(1)), node.dim(0), y);
+}
+
+private void backward(Node node, Activation activation, float[] gradient) {
         Optional<Node> product = fusion.absorbedBy(node);
 if (product.isPresent()) {
     lower(product.get(), gradient, Elementwise.backward(activation, in(node, 0), gradient, gradient));

@@ -49,8 +49,8 @@ final class Lowering {
 private Compact compact(Node root) {
     
     for (Node node : Graph.sorted(List.of(root), this::isKnown)) {
-        // A comparison's floats are stated only on demand, since a selection takes its booleans.
-        if (node == root || node.op() != Op.Binary.GREATER) {
+        // These two are stated only on demand: a selection takes a comparison's booleans, and a sum scatters onto its first operand.
+if (node == root || (node.op() != Op.Binary.GREATER && !(node.op() instanceof Op.Scatter))) {
             lowered.put(node, lower(node));
         }
     }
@@ -75,7 +75,8 @@ private boolean isKnown(Node node) {
                 Compact truth = truth(node);
                 yield new Compact(graph.cast(truth.name(), FLOAT), truth.shape());
             }
-            case Op.Binary op -> elementWise(operator(op), compact(node.operand(0)), compact(node.operand(1)));
+            case Op.Binary op when op == Op.Binary.ADD && node.operand(1).op() instanceof Op.Scatter && !isKnown(node.operand(1)) -> scatter(node.operand(1), operand(node, 0));
+case Op.Binary op -> elementWise(operator(op), compact(node.operand(0)), compact(node.operand(1)));
             case Op.Select _ ->
                 elementWise("Where", truth(node.operand(0)), compact(node.operand(1)), compact(node.operand(2)));
             case Op.ToFloat(float scale) -> {
@@ -122,12 +123,7 @@ private boolean isKnown(Node node) {
                 yield full(node, graph.cast(graph.add("Equal", column(node.operand(0)), columns), FLOAT));
             }
             case Op.Rows _ -> full(node, graph.add("Gather", operands(node)));
-            case Op.Scatter _ -> {
-    // ScatterND would need no index for each element, but its threads race where indexes repeat.
-    String zeros = graph.expand(graph.constant(Tensor.scalar(0)), node.shape());
-    String rows = graph.expand(column(node.operand(1)), node.operand(0).shape());
-    yield full(node, graph.add("ScatterElements", List.of(zeros, rows, operand(node, 0)), attribute("reduction", "add")));
-}
+            case Op.Scatter _ -> scatter(node, graph.expand(graph.constant(Tensor.scalar(0)), node.shape()));
 case Op.Pick _ -> {
                 String picked = graph.add(
                         "GatherElements", List.of(operand(node, 0), column(node.operand(1))), attribute("axis", 1));
@@ -159,7 +155,13 @@ case Op.Conv(Convolution geometry, Activation activation) ->
         };
     }
 
-    private Compact activated(Node layer, String sums, Activation activation) {
+    /** ScatterND would need no index for each element, but its threads race where indexes repeat. */
+private Compact scatter(Node node, String start) {
+    String rows = graph.expand(column(node.operand(1)), node.operand(0).shape());
+    return full(node, graph.add("ScatterElements", List.of(start, rows, operand(node, 0)), attribute("reduction", "add")));
+}
+
+private Compact activated(Node layer, String sums, Activation activation) {
         Node linear = Node.input("linear", DataType.FLOAT, layer.shape());
         lowered.put(linear, full(layer, sums));
         return compact(activation.apply(linear));
