@@ -1,19 +1,29 @@
 package dev.bellman.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bellman.core.settings.Numerals;
 import dev.bellman.report.TextTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
-/** The environment's own metrics and the baselines of a result, for people. */
+/** The environment's own metrics, the baselines and the findings of a result, for people. */
 final class AssessmentText {
     private AssessmentText() {}
 
-    /** Tables that each follow an empty line. */
-    static String of(JsonNode figures) {
-        return comparison(figures);
-    }
+    /** Parts that each follow an empty line. */
+static String of(JsonNode figures) {
+    return comparison(figures) + findings(figures.path("findings").valueStream()
+            .map(finding -> finding.path("headline").asText() + " " + finding.path("detail").asText())
+            .toList());
+}
+
+static String findings(List<String> sentences) {
+    return sentences.isEmpty() ? "" : sentences.stream()
+            .map(text -> "- " + TextTable.oneLine(text) + System.lineSeparator())
+            .collect(Collectors.joining("", System.lineSeparator(), ""));
+}
 
     /** A row for the policy and for each baseline, with a column for each metric. */
     private static String comparison(JsonNode figures) {
@@ -41,6 +51,6 @@ final class AssessmentText {
     }
 
     private static String number(JsonNode value) {
-        return value.isNumber() ? ResultText.brief(value.asDouble()) : "-";
+        return value.isNumber() ? Numerals.brief(value.asDouble()) : "-";
     }
 }

@@ -9,6 +9,7 @@ import dev.bellman.core.event.Progress;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.run.OutputDirectory;
 import dev.bellman.core.run.Runner;
+import dev.bellman.core.settings.Numerals;
 import dev.bellman.store.yaml.Layer;
 import dev.bellman.store.yaml.Origin;
 import dev.bellman.tools.doctor.Agreement;
@@ -92,7 +93,7 @@ final class GpuCheck {
                 "Nature DQN update, batch 32",
                 "0.45 ms",
                 () -> 1e3 / rate(UPDATES_ALONE, Progress::updates),
-                ms -> ResultText.brief(ms) + " ms",
+                ms -> Numerals.brief(ms) + " ms",
                 ms -> ms <= 0.45);
         throughput("DQN on atari:tetris", DQN, 5000);
         throughput("PPO on atari:tetris", PPO, 10_000);
@@ -116,9 +117,9 @@ final class GpuCheck {
     private void throughput(String name, String settings, int target) {
         check(
                 name,
-                ResultText.brief(target) + " steps/s",
+                Numerals.brief(target) + " steps/s",
                 () -> rate(settings, Progress::steps),
-                rate -> ResultText.brief(rate) + " steps/s",
+                rate -> Numerals.brief(rate) + " steps/s",
                 rate -> rate >= target);
     }
 

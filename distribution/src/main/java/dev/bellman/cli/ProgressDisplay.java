@@ -1,5 +1,6 @@
 package dev.bellman.cli;
 
+import dev.bellman.core.settings.Numerals;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Locale;
@@ -70,7 +71,7 @@ final class ProgressDisplay implements AutoCloseable {
     }
 
     private String speed(double rate) {
-        return ResultText.brief(rate) + " " + unit + "/s";
+        return Numerals.brief(rate) + " " + unit + "/s";
     }
 
     private static String clock(double seconds) {

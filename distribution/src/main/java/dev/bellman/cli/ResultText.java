@@ -1,8 +1,7 @@
 package dev.bellman.cli;
 
+import dev.bellman.core.settings.Numerals;
 import dev.bellman.store.Json;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -11,7 +10,7 @@ import java.util.stream.Stream;
 
 /** The figures of a run or of an evaluation, for people. */
 final class ResultText {
-    private static final MathContext DIGITS = new MathContext(4);
+    
 
     private final Map<String, Object> figures;
     private final List<List<String>> rows = new ArrayList<>();
@@ -48,20 +47,14 @@ text.row("Mean return", "%s (deviation %s) over %,d fresh episodes", "mean_retur
         return Output.table("", text.rows) + AssessmentText.of(Json.tree(figures));
     }
 
-    /** A number to four significant digits, but with all of its whole part. */
-    static String brief(double value) {
-        if (!Double.isFinite(value) || Math.abs(value) >= 1000) {
-            return String.format(Locale.ROOT, "%,.0f", value);
-        }
-        return new BigDecimal(value, DIGITS).stripTrailingZeros().toPlainString();
-    }
+    
 
     /** Adds a row if all of its figures are there. */
     private void row(String label, String format, String... keys) {
         if (figures.keySet().containsAll(List.of(keys))) {
             Object[] values = Stream.of(keys)
                     .map(figures::get)
-                    .map(value -> value instanceof Double number && format.contains("%s") ? brief(number) : value)
+                    .map(value -> value instanceof Double number && format.contains("%s") ? Numerals.brief(number) : value)
                     .toArray();
             rows.add(List.of(label, String.format(Locale.ROOT, format, values)));
         }

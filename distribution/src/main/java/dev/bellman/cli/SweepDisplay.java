@@ -45,12 +45,14 @@ final class SweepDisplay implements Observer, AutoCloseable {
                 data.put("tasks", tasks);
             }
         }
-        data.put("settings", results.rows().stream().map(SweepDisplay::plain).toList());
+        results.criterion().metric().ifPresent(name -> data.put(results.criterion().minimize() ? "minimize" : "maximize", name));
+data.put("findings", results.findings());
+data.put("settings", results.rows().stream().map(SweepDisplay::plain).toList());
         if (results.rows().stream()
                 .anyMatch(row -> row.finished() < row.trials().size())) {
             output.notice("Some trials failed. --retry-failed runs them again.");
         }
-        output.result(data, () -> results.table() + System.lineSeparator() + Output.table("", files));
+        output.result(data, () -> results.table() + AssessmentText.findings(results.findings()) + System.lineSeparator() + Output.table("", files));
     }
 
     @Override
@@ -102,7 +104,11 @@ final class SweepDisplay implements Observer, AutoCloseable {
         plain.put("seed", trial.seed());
         plain.put("run", trial.runFolder().toString());
         trial.meanReturn().ifPresent(mean -> plain.put("mean_return", mean));
-        trial.failure().ifPresent(reason -> plain.put("failure", reason));
+        if (!trial.details().metrics().isEmpty()) {
+    plain.put("metrics", trial.details().metrics());
+}
+plain.put("findings", trial.details().findings().keySet());
+trial.failure().ifPresent(reason -> plain.put("failure", reason));
         return plain;
     }
 }

@@ -3,6 +3,7 @@ package dev.bellman.cli;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.Progress;
 import dev.bellman.core.run.Runner;
+import dev.bellman.core.settings.Numerals;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -56,7 +57,7 @@ final class TrainingDisplay implements Listener {
     @Override
     public void progress(Progress progress) {
         String detail = progress.meanReturn().isPresent()
-                ? ", mean return " + ResultText.brief(progress.meanReturn().getAsDouble())
+                ? ", mean return " + Numerals.brief(progress.meanReturn().getAsDouble())
                 : "";
         Objects.requireNonNull(progressDisplay).show(planning ? progress.updates() : progress.steps(), detail);
     }

@@ -4,6 +4,7 @@ import com.google.inject.Module;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.event.BaselineScore;
 import dev.bellman.core.event.Evaluation;
+import dev.bellman.core.event.Finding;
 import dev.bellman.core.event.Progress;
 import dev.bellman.core.loop.Trainer;
 import dev.bellman.core.run.Runner;
@@ -23,6 +24,7 @@ import java.util.Optional;
  * @param folder where the run is stored, if anywhere
  * @param summary the content of {@code summary.json}
  * @param baselines random play and each rule by name, on the episodes of {@code evaluation}
+ * @param findings what is wrong with the result, or could be better, in plain words
  * @param <O> an observation
  * @param <A> an action
  */
@@ -32,9 +34,9 @@ public record Result<O, A>(
         Progress progress,
         String weightsSha256,
         Optional<Path> folder,
-        Map<String, Object> summary, Map<String, BaselineScore> baselines) {
+        Map<String, Object> summary, Map<String, BaselineScore> baselines, List<Finding> findings) {
 public Result(Policy<O, A> policy, Evaluation evaluation, Progress progress, String weightsSha256, Optional<Path> folder, Map<String, Object> summary) {
-    this(policy, evaluation, progress, weightsSha256, folder, summary, Map.of());
+    this(policy, evaluation, progress, weightsSha256, folder, summary, Map.of(), List.of());
 }
 
     static <O, A> Result<O, A> of(Runner.Finished finished, List<Module> modules) {
@@ -45,7 +47,7 @@ public Result(Policy<O, A> policy, Evaluation evaluation, Progress progress, Str
                 outcome.progress(),
                 outcome.weightsSha256(),
                 finished.folder(),
-                Collections.unmodifiableMap(finished.summary()), outcome.assessment().baselines());
+                Collections.unmodifiableMap(finished.summary()), outcome.assessment().baselines(), outcome.assessment().findings());
     }
 
     /** The steps that evaluations and baselines took, beside those of {@link #progress}, over all resumes. */

@@ -2,6 +2,8 @@ package dev.bellman.report;
 
 import dev.bellman.api.Rng;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
 
 /**
  * The interquartile mean of some scores, with a 95% percentile bootstrap interval (Agarwal and others, "Deep reinforcement
@@ -36,7 +38,15 @@ public record Estimate(double iqm, double low, double high) {
         return new Estimate(iqm, quantile(means, TAIL), quantile(means, 1 - TAIL));
     }
 
-    /** The mean of a sample that holds each score {@code counts} times, without a quarter, rounded down, at each end. */
+    /** The interquartile mean alone, if there are any scores. */
+static Optional<Double> iqm(DoubleStream scores) {
+    double[] sorted = scores.sorted().toArray();
+    int[] counts = new int[sorted.length];
+    Arrays.fill(counts, 1);
+    return sorted.length == 0 ? Optional.empty() : Optional.of(interquartileMean(sorted, counts));
+}
+
+/** The mean of a sample that holds each score {@code counts} times, without a quarter, rounded down, at each end. */
     private static double interquartileMean(double[] sorted, int[] counts) {
         int from = sorted.length / 4;
         int to = sorted.length - from;

@@ -9,6 +9,7 @@ import dev.bellman.store.log.Episodes;
 import dev.bellman.store.log.Metrics;
 import dev.bellman.store.yaml.YamlText;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -22,7 +23,10 @@ final class RunData {
     private static final int MOST_TAGS = 48;
     private static final int MOST_CHARACTERS = 300;
 
-    private RunData() {}
+    /** The parts of a summary that have their own place on the page. */
+private static final List<String> ASSESSMENT = List.of("metrics", "baselines", "findings", "actions");
+
+private RunData() {}
 
     /** {@code runs} is the number of runs that share the page. */
     static ObjectNode of(RunFolder run, String name, int runs) {
@@ -31,8 +35,10 @@ final class RunData {
                 "",
                 Json.tree(Objects.requireNonNullElse(YamlText.read(run.config()).plain(), Map.of())),
                 data.putObject("settings"));
-        run.readSummary()
-                .ifPresent(summary -> flatten("", ((ObjectNode) summary).put("run", name), data.putObject("summary")));
+        run.readSummary().map(ObjectNode.class::cast).ifPresent(summary -> {
+    ASSESSMENT.forEach(key -> data.withObjectProperty("assessment").set(key, summary.remove(key)));
+    flatten("", summary.put("run", name), data.putObject("summary"));
+});
         episodes(run.path(), Math.max(LEAST_POINTS, EPISODE_POINTS / runs), data.putObject("episodes"));
         metrics(run.path(), Math.max(LEAST_POINTS, METRIC_POINTS / runs), data.putObject("metrics"));
         return data;
@@ -61,7 +67,9 @@ final class RunData {
     private static void metrics(Path run, int points, ObjectNode out) {
         Map<String, Series> byTag = new TreeMap<>();
         Metrics.read(run, (step, _, tag, value) -> {
-            if (byTag.containsKey(tag) || byTag.size() < MOST_TAGS) {
+            // The environment's own metrics, which are logged first, leave room for the algorithm's.
+int most = tag.matches("(eval_)?metrics/.*") ? MOST_TAGS : MOST_TAGS + 24;
+if (byTag.containsKey(tag) || byTag.size() < most) {
                 byTag.computeIfAbsent(tag, _ -> new Series(points)).add(step, value);
             }
         });

@@ -58,19 +58,13 @@ final class SweepTables {
                                 row -> row.interval().map(Estimate::high))));
         List<Trial> trials =
                 results.rows().stream().flatMap(row -> row.trials().stream()).toList();
-        write(
-                folder.resolve("trials.arrow"),
-                trials,
-                keys,
-                SweepTables::labels,
-                List.of(
-                        new Column<>("seed", MinorType.BIGINT, trial -> Optional.of(trial.seed())),
-                        new Column<>("run", MinorType.VARCHAR, trial -> Optional.of(trial.runFolder())),
-                        new Column<>(
-                                "mean_return",
-                                MinorType.FLOAT8,
-                                trial -> trial.meanReturn().stream().boxed().findAny()),
-                        new Column<>("failure", MinorType.VARCHAR, Trial::failure)));
+        List<Column<Trial>> figures = new ArrayList<>(List.of(
+        new Column<>("seed", MinorType.BIGINT, trial -> Optional.of(trial.seed())),
+        new Column<>("run", MinorType.VARCHAR, trial -> Optional.of(trial.runFolder())),
+        new Column<>("mean_return", MinorType.FLOAT8, trial -> trial.meanReturn().stream().boxed().findAny()),
+        new Column<>("failure", MinorType.VARCHAR, Trial::failure)));
+results.metrics().forEach(name -> figures.add(new Column<>("metrics/" + name, MinorType.FLOAT8, trial -> Optional.ofNullable(trial.details().metrics().get(name)))));
+write(folder.resolve("trials.arrow"), trials, keys, SweepTables::labels, figures);
     }
 
     private static Map<String, String> labels(Trial trial) {

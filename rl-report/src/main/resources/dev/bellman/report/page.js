@@ -27,6 +27,7 @@ const short = (value) =>
 
 const header = (kind, title, note) => el("header", {}, el("div", { class: "brand" }, `Bellman ${kind}`), el("h1", {}, title), el("p", {}, note));
 const card = (title, note, ...body) => el("section", { class: "card" }, el("h2", {}, title), el("p", {}, note), ...body);
+const findingsCard = (items) => items.length > 0 && el("section", { class: "card findings" }, el("h2", {}, "Findings"), el("ul", {}, items.map((item) => el("li", {}, item))));
 const swatch = (fill) => el("span", { class: "swatch", style: `background: ${fill}` });
 
 /** Runs or settings in groups of one task each, since only those can be compared. */

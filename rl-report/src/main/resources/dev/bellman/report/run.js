@@ -18,6 +18,8 @@ const HIDDEN_TAGS = ["rollout/ep_rew_mean", "train/n_updates"];
 const choice = (run, key) => run.settings[`${key}.id`] ?? run.settings[key];
 const game = (run) => (run.settings["env.game"] ? `:${run.settings["env.game"]}` : "");
 const task = (run) => `${choice(run, "algorithm")} on ${choice(run, "env") ?? "a session"}${game(run)}`;
+const assessed = (run, key) => run.assessment?.[key] ?? [];
+const OWN_METRIC = /^(eval_)?metrics\/(.*)$/s;
 const steps = (run) => run.summary?.steps ?? run.episodes.steps.at(-1) ?? 0;
 const dots = (label, fill, size) => line(label, fill, { paths: () => null, points: { show: true, size, width: 0, fill, space: 0 } });
 
@@ -42,6 +44,55 @@ function tiles(run) {
     steps(run) > 0 && tile("Steps", short(steps(run)), `${number(run.episodes.count)} episodes`),
     run.summary && tile("Updates", short(summary.updates), ""),
     run.summary && tile("Training time", duration(summary.train_seconds), steps(run) > 0 && `${short(Math.round(steps(run) / summary.train_seconds))} steps a second`));
+}
+
+function findings() {
+  const named = (run) => (single ? "" : `${run.name}: `);
+  return findingsCard(runs.flatMap((run) => assessed(run, "findings").map(({ headline, detail }) => [named(run), el("b", {}, headline), ` ${detail}`])));
+}
+
+/** The policy and each baseline in a row. Under a baseline's figure stands how the policy's differs. */
+function comparison(run) {
+  const baselines = Object.entries(assessed(run, "baselines"));
+  const metrics = Object.keys(assessed(run, "metrics"));
+  if (baselines.length + metrics.length === 0) return false;
+  const signed = (value) => `${value > 0 ? "+" : ""}${number(value)}`;
+  const difference = (gain, verdict) => gain && el("small", {},
+    el("span", { class: !verdict ? "" : gain.low > 0 ? "good" : gain.high < 0 ? "bad" : "" }, `policy ${signed(gain.mean)}`),
+    gain.low != null && ` (${number(gain.low)} to ${number(gain.high)})`);
+  const own = (record, name) => (record && Object.hasOwn(record, name) ? record[name] : undefined);
+  const row = (name, score) => el("tr", {}, el("td", {}, name), el("td", {}, number(score.episodes)),
+    el("td", {}, number(score.mean_return), difference(score.gain, true)),
+    metrics.map((metric) => el("td", {}, number(own(score.metrics, metric)), difference(own(score.metric_differences, metric)))));
+  const note = baselines.length > 0 ? "All play the same fresh episodes. The policy's difference from each has a paired 95% interval." : "Means over fresh episodes.";
+  const place = run.summary.eval_environment ? ` Evaluated on ${run.summary.eval_environment}.` : "";
+  return card(single ? "Scores" : `Scores: ${run.name}`, note + place, table(["", "Episodes", "Return", ...metrics],
+    [row(el("b", {}, "Policy"), { ...run.summary, metrics: run.assessment.metrics }), ...baselines.map(([name, score]) => row(name, score))]));
+}
+
+/** How often the policy gave one number of its action each value. */
+function actionChart({ name, whole, labels, from, width, counts }, _, all) {
+  const total = counts.reduce((a, b) => a + b, 0);
+  const most = Math.max(...counts);
+  const start = (bin) => from + bin * width;
+  const exact = whole && width === 1;
+  const label = (bin) => (exact ? labels[start(bin)] ?? number(start(bin)) : `${number(start(bin))} to ${number(start(bin + 1) - (whole ? 1 : 0))}`);
+  const share = (count) => (count > 0 && count < total / 100 ? "<1%" : `${Math.round((100 * count) / total)}%`);
+  const few = counts.length <= (exact ? 9 : 2);
+  const bars = counts.map((count, bin) => el("div", { title: `${label(bin)}: ${share(count)}` },
+    el("b", { style: `height: ${(100 * count) / most}%` }, few && el("small", {}, share(count)))));
+  const ends = exact ? [label(0), label(counts.length - 1)] : [number(from), number(start(counts.length - 1))];
+  const part = /^\d+$/.test(name) ? all.length > 1 && `element ${name}` : name;
+  return card(part ? `Actions: ${part}` : "Actions", "The delivered policy's, as shares of its steps.", el("div", { class: "bars" }, bars),
+    el("div", { class: few ? "ticks each" : "ticks" }, (few ? counts.map((_, bin) => label(bin)) : ends).map((text) => el("span", {}, text))));
+}
+
+/** A level line from step 0 for each baseline's figure. */
+function baselineGroups(run, lastStep, figure) {
+  return Object.entries(assessed(run, "baselines")).filter(([, score]) => typeof figure(score) === "number").map(([name, score], i) => ({
+    steps: [0, lastStep],
+    series: [[line(name, name === "random" ? colour(9) : colour(3 + i), { width: 1.5, dash: [6, 4] }), [figure(score), figure(score)]]],
+  }));
 }
 
 function overview(group) {
@@ -74,14 +125,19 @@ function learningCurve(group) {
       : [[line(run.name, tint), mean100], [line("", tint, { width: 1, dash: [5, 5], class: "unlisted" }), mean500]];
     groups.push({ steps, series });
   }
+  // Scores from another environment can be set only against the evaluations there, which a chart of their own shows.
+  const [first] = played;
+  const levels = first.summary?.eval_environment ? [] : baselineGroups(first, Math.max(...played.map(steps)), (score) => score.mean_return);
+  groups.push(...levels);
   const perPoint = Math.max(...played.map((run) => run.episodes.perPoint));
   const each = perPoint === 1 ? "Each dot is a training episode" : `A band spans the returns of every ${number(perPoint)} training episodes`;
   const means = single ? "" : "; solid lines are means of 100, dashed ones of 500";
-  return card(titled("Learning curve", group), `${each}${means}. Drag to zoom, double-click to go back.`, chart(groups, 340));
+  const baselines = levels.length > 0 ? "; level lines are the baselines" : "";
+  return card(titled("Learning curve", group), `${each}${means}${baselines}. Drag to zoom, double-click to go back.`, chart(groups, 340));
 }
 
 function metricCharts() {
-  const order = (tag) => (TITLES.has(tag) ? [...TITLES.keys()].indexOf(tag) : TITLES.size);
+  const order = (tag) => (tag === EVALUATION ? -2 : OWN_METRIC.test(tag) ? -1 : TITLES.has(tag) ? [...TITLES.keys()].indexOf(tag) : TITLES.size);
   const tags = [...new Set(runs.flatMap((run) => Object.keys(run.metrics)))].filter((tag) => !HIDDEN_TAGS.includes(tag));
   const charted = tags.sort((a, b) => order(a) - order(b)).flatMap((tag) => (tag === EVALUATION ? tasks : [runs]).map((group) => [tag, group]));
   const cards = charted.map(([tag, group]) => {
@@ -92,8 +148,14 @@ function metricCharts() {
       const points = { show: curve.steps.length < 16, size: 5, width: 0, fill: colour(i) };
       return [{ steps: curve.steps, series: [[line(single ? "value" : run.name, colour(i), { width: 1.5, points }), curve.values]] }];
     });
+    if (groups.length === 0) return false;
+    const [, evaluated, metric] = OWN_METRIC.exec(tag) ?? [];
+    if (single && (tag === EVALUATION || evaluated || (metric && !group[0].summary?.eval_environment))) {
+      groups.push(...baselineGroups(group[0], steps(group[0]), (score) => (metric ? score.metrics?.[metric] : score.mean_return)));
+    }
     const words = tag.split("/").at(-1).replaceAll("_", " ");
-    return groups.length > 0 && card(TITLES.get(tag) ?? words.charAt(0).toUpperCase() + words.slice(1), tag === EVALUATION ? titled(tag, group) : tag, chart(groups, 170, single));
+    const title = metric ? `${metric} in ${evaluated ? "evaluation" : "training"}` : TITLES.get(tag) ?? words.charAt(0).toUpperCase() + words.slice(1);
+    return card(title, tag === EVALUATION ? titled(tag, group) : tag, chart(groups, 170, single));
   });
   return cards.some(Boolean) && el("div", { class: "grid" }, cards);
 }
@@ -149,12 +211,14 @@ const pictures = runs.flatMap((run) => [policyMap(run), video(run)]).filter(Bool
 const beside = single && curve ? pictures.splice(0, 1) : [];
 const settings = facts("Settings", single ? "As in config.yaml." : "Those that differ come first.", runs.map((run) => run.settings));
 const charts = metricCharts() || el("div", { class: curve ? "grid" : "pair" });
-charts.prepend(...(single ? pictures.splice(0) : []));
+charts.prepend(...(single ? [...pictures.splice(0), ...assessed(runs[0], "actions").map(actionChart)] : []));
 main.append(...[
   single ? header("run", task(runs[0]), runs[0].name) : header("report", `${runs.length} runs`, [...new Set(runs.map(task))].join(", ")),
+  findings(),
   ...tasks.flatMap((group, i) => [
     single ? tiles(runs[0]) : overview(group),
     curves[i] && el("div", { class: "hero" }, curves[i], beside.length > 0 && el("div", { class: "stack" }, beside)),
+    ...group.slice(0, 6).map(comparison),
   ]),
   charts.hasChildNodes() && charts,
   pictures.length > 0 && el("div", { class: "grid" }, pictures),

@@ -4,6 +4,7 @@ const { keys } = data;
 const tasks = byTask(data.rows);
 const trials = data.rows.flatMap((row) => row.trials);
 const failures = trials.filter((trial) => trial.failure != null);
+const ranked = data.metric == null ? "the trials' mean returns" : `${data.metric}, ${data.minimize ? "lowest" : "highest"} first`;
 const hasCurve = (row) => row.curve?.steps.length > 0;
 const label = (row) => row.values.join(", ") || "all trials";
 
@@ -52,6 +53,7 @@ function taskCards(rows) {
       el("td", finished < row.trials.length ? { class: "bad" } : {}, `${finished}/${row.trials.length}`),
       el("td", {}, el("b", {}, number(row.iqm))),
       el("td", {}, row.low == null ? "–" : `${number(row.low)} to ${number(row.high)}`),
+      row.others.map((value) => el("td", {}, number(value))),
       el("td", { class: "whisker" }, whisker(row, colour(i), least, most)));
   });
 
@@ -60,8 +62,8 @@ function taskCards(rows) {
     rows.some(hasCurve) && card(titled("Learning curves", rows),
       "The mean of the last 100 training episodes: its interquartile mean over seeds, in a 95% bootstrap interval. A trial that stopped early keeps its last value.",
       curves),
-    card(titled("Settings", rows), "Ranked by the interquartile mean (IQM) of the trials' mean returns; settings with a failed trial come last. Each dot is a seed.",
-      table(["", ...keys, "Finished", "IQM", "95% interval", scores.length > 0 ? `Seeds, on a scale from ${number(least)} to ${number(most)}` : ""], ranking)),
+    card(titled("Settings", rows), `Ranked by the interquartile mean (IQM) of ${ranked}; settings with a failed trial come last. Each dot is a seed.`,
+      table(["", ...keys, "Finished", "IQM", "95% interval", ...data.others, scores.length > 0 ? `Seeds, on a scale from ${number(least)} to ${number(most)}` : ""], ranking)),
   ];
 }
 
@@ -72,6 +74,7 @@ function verdict([first]) {
 
 main.append(...[
   header("sweep", data.title, `${number(trials.length)} trials of ${number(data.rows.length)} settings.${verdict(data.rows)}`),
+  findingsCard(data.findings),
   ...tasks.flatMap(taskCards),
   failures.length > 0 && card("Failed trials", "", table(["Run", "Seed", "Reason"],
     failures.map((trial) => el("tr", {}, [trial.run, trial.seed, trial.failure].map((text) => el("td", {}, text)))))),

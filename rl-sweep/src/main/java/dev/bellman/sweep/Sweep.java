@@ -7,6 +7,7 @@ import dev.bellman.core.config.PluginConfig;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Fingerprints;
 import dev.bellman.core.run.JvmFlags;
+import dev.bellman.report.Criterion;
 import dev.bellman.report.SweepResults;
 import dev.bellman.report.Tasks;
 import dev.bellman.report.Trial;
@@ -49,6 +50,7 @@ public final class Sweep implements AutoCloseable {
     private final Catalog catalog;
     private final List<Variant> variants;
     private final List<Long> seeds;
+private final Criterion criterion;
     private final Optional<String> notice;
     private final boolean retryFailed;
     private final LockFile lock;
@@ -67,6 +69,7 @@ public final class Sweep implements AutoCloseable {
         this.folder = folder;
         this.catalog = catalog;
         this.seeds = parsed.seeds();
+this.criterion = parsed.criterion();
         StoredTrials stored =
                 StoredTrials.match(folder, catalog, Variant.all(parsed, catalog, overrides, local), seeds, retryFailed);
         this.variants = stored.variants();
@@ -107,8 +110,8 @@ public final class Sweep implements AutoCloseable {
                                 "The trial " + trial.folder().run()
                                         + " did not end. Run the same command again to finish the sweep."))
                         .inTask(tasks.getOrDefault(trial.variant().labels(), "")))
-                .toList());
-        results.write(folder, String.valueOf(file.getFileName()));
+                .toList(), criterion);
+results.write(folder, String.valueOf(file.getFileName()));
         try (DirectoryStream<Path> stale = Files.newDirectoryStream(
                 folder,
                 path -> BEST_FILE.matcher(String.valueOf(path.getFileName())).matches())) {
@@ -240,7 +243,7 @@ public final class Sweep implements AutoCloseable {
                     labels,
                     files.seed(),
                     files.run(),
-                    summary.get().path("mean_return").asDouble(Double.NaN)));
+                    summary.get()));
         }
         try {
             return Optional.of(Trial.failed(

@@ -5,6 +5,7 @@ import dev.bellman.api.Rng;
 import dev.bellman.api.plugin.Setting;
 import dev.bellman.core.settings.Problems;
 import dev.bellman.core.settings.Schema;
+import dev.bellman.report.Criterion;
 import dev.bellman.store.yaml.Layer;
 import dev.bellman.store.yaml.Origin;
 import dev.bellman.store.yaml.Value;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
  *
  * @param points the swept keys' values in each setting
  */
-record SweepFile(Layer base, List<Long> seeds, List<Map<String, Value>> points) {
+record SweepFile(Layer base, List<Long> seeds, List<Map<String, Value>> points, Criterion criterion) {
     static final int MOST_SETTINGS = 10_000;
     static final int MOST_TRIALS = 100_000;
 
@@ -37,7 +38,10 @@ record SweepFile(Layer base, List<Long> seeds, List<Map<String, Value>> points) 
             @Setting(doc = "The seeds on which each setting is trained.")
             List<Long> seeds,
 
-            @Setting(doc = "The random search.") Search random) {}
+            @Setting(doc = "The random search.") Search random,
+
+@Setting(doc = "A metric of the environment to rank by, the lowest first.") Optional<String> minimize,
+@Setting(doc = "A metric of the environment to rank by, the highest first.") Optional<String> maximize) {}
 
     /** The keys under {@code random}. */
     record Search(
@@ -92,7 +96,7 @@ record SweepFile(Layer base, List<Long> seeds, List<Map<String, Value>> points) 
                                     .map(value -> Map.of(axis.getKey(), value))
                                     .toList());
         }
-        return new SweepFile(base(all), known.seeds(), product(points, draws(distributions, known.random())));
+        return new SweepFile(base(all), known.seeds(), product(points, draws(distributions, known.random())), new Criterion(known.minimize().or(known::maximize), known.minimize().isPresent()));
     }
 
     private static Layer axes(Layer all, String section, Problems problems) {
@@ -110,7 +114,10 @@ record SweepFile(Layer base, List<Long> seeds, List<Map<String, Value>> points) 
                 || Set.copyOf(counts.seeds()).size() < counts.seeds().size()) {
             problems.add("seeds (" + file + "): expected one seed or more, and none of them twice");
         }
-        if (counts.random().samples().isPresent() != hasSpace) {
+        if (counts.minimize().isPresent() && counts.maximize().isPresent()) {
+    problems.add("minimize and maximize (" + file + "): a sweep ranks by one metric, so give only one of them");
+}
+if (counts.random().samples().isPresent() != hasSpace) {
             problems.add("random (" + file + "): a random search needs both samples and space");
         }
     }

@@ -21,7 +21,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Plays a policy's episodes again at random, with the environment's rules and with the program's, on the copies that are idle. */
+/** Plays a result's episodes again at random, with the environment's rules and with the program's, on the copies that are idle. */
 public final class BaselineScorer {
     private static final long LEAST_BUDGET = 30_000;
 private static final long LEAST_RANDOM_BUDGET = 10_000;
@@ -42,7 +42,7 @@ private static final long LEAST_RANDOM_BUDGET = 10_000;
     }
 
     /** Random play first, then the rules by name. A baseline that fails is only a notice, since the policy is sound. */
-    Map<String, EvaluationStatistics> play(EvaluationStatistics policy, EvaluationSize size, long seed) {
+    public Map<String, EvaluationStatistics> play(EvaluationStatistics policy, EvaluationSize size) {
         Map<String, EvaluationStatistics> played = new LinkedHashMap<>();
         RunSettings run = configuration.run();
 if (!run.eval().baselines().orElse(true)) {
@@ -59,7 +59,7 @@ players().forEach((name, player) -> {
     long budget = sparing ? Math.max(LEAST_RANDOM_BUDGET, policy.steps() / 8) : Math.max(LEAST_BUDGET, 2 * policy.steps());
             int copies = Math.clamp(player.needsCopies() ? pool.idleCopies() : pool.idle(), 1, Math.min(run.eval().mostCopies(run.copies()), size.mostEpisodes()));
             try {
-                played.put(name, new Evaluator(configuration, model, player, copies, interrupted, null).play(size.firstOf(policy.episodes(), budget), seed));
+                played.put(name, new Evaluator(configuration, model, player, copies, interrupted, null).play(size.firstOf(policy.episodes(), budget), Evaluator.freshSeed(run.seed())));
             } catch (RunInterruptedException e) {
                 throw e;
             } catch (BellmanException e) {

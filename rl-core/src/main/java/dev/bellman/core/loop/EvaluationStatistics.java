@@ -22,9 +22,17 @@ private final Map<String, double[]> metrics = new ConcurrentHashMap<>();
     private final LongAdder steps = new LongAdder();
     private final LongAdder truncated = new LongAdder();
 
-    EvaluationStatistics(int mostEpisodes) {
-        scores = new double[mostEpisodes];
-    }
+    private final Optional<StepStatistics> stepStatistics;
+
+EvaluationStatistics(int mostEpisodes, Optional<StepStatistics> stepStatistics) {
+    scores = new double[mostEpisodes];
+    this.stepStatistics = stepStatistics;
+}
+
+/** Present for the episodes that measure a result. */
+Optional<StepStatistics> stepStatistics() {
+    return stepStatistics;
+}
 
     void add(int number, Episode episode) {
         scores[number] = episode.score();

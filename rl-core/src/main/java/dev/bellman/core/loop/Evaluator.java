@@ -108,7 +108,7 @@ try {
             this.size = size;
             this.seed = seed;
             collector = new Collector(model.agentConfig().spaces(), model.preprocessing(), task, size.stepLimit());
-            played = new EvaluationStatistics(size.mostEpisodes());
+            played = new EvaluationStatistics(size.mostEpisodes(), seed == freshSeed(configuration.run().seed()) ? Optional.of(new StepStatistics(model.agentConfig().spaces())) : Optional.empty());
         }
 
         EvaluationStatistics toEnd() {
@@ -119,24 +119,21 @@ try {
                 runner.start();
                 while (played.episodes() < end) {
                     RunInterruptedException.check(interrupted);
-                    act();
-                    runner.step(() -> {});
-                    collector.advance();
+                    playRound(runner);
                 }
             }
             return played;
         }
 
-        private void act() {
-            player.act(collector, randoms);
-            long playing = IntStream.range(0, randoms.length)
-                    .filter(collector::isPlaying)
-                    .count();
-            configuration
-                    .environments()
-                    .extraSteps()
-                    .add(stepListener == null ? ExtraSteps.Purpose.EVALUATION : ExtraSteps.Purpose.VIDEO, playing);
-        }
+        private void playRound(VectorRunner runner) {
+    int[] playing = IntStream.range(0, randoms.length).filter(collector::isPlaying).toArray();
+    played.stepStatistics().ifPresent(seen -> IntStream.of(playing).forEach(row -> seen.addObservation(collector.steps(), row)));
+    player.act(collector, randoms);
+    configuration.environments().extraSteps().add(stepListener == null ? ExtraSteps.Purpose.EVALUATION : ExtraSteps.Purpose.VIDEO, playing.length);
+    runner.step(() -> {});
+    played.stepStatistics().ifPresent(seen -> IntStream.of(playing).forEach(row -> seen.addAction(collector.steps(), row)));
+    collector.advance();
+}
 
         @Override
         public OptionalLong next(int row) {

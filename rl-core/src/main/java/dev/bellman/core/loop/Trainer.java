@@ -50,7 +50,8 @@ public final class Trainer implements Stateful, AutoCloseable {
     private final Listener listener;
     private final BooleanSupplier interrupted;
     private final RecentEpisodes recent = new RecentEpisodes();
-    private final BestPolicyTracker tracker;
+    private final TrainingHistory history = new TrainingHistory();
+private final BestPolicyTracker tracker;
     private final LearningLoop loop;
     private @Nullable PolicySnapshot lastGood;
     private double seconds;
@@ -71,6 +72,7 @@ public final class Trainer implements Stateful, AutoCloseable {
         this.tracker = new BestPolicyTracker(configuration, learning.model(), this::sampledReturn, interrupted);
         Consumer<Episode> episodes = episode -> {
             recent.add(episode);
+history.add(episode, learning.learner());
             tracker.countTrainingEpisode(episode.score());
             listener.episode(episode);
         };
@@ -158,7 +160,7 @@ PolicySnapshot best = delivered.snapshot();
                 progress,
                 best,
                 best.steps() == last.steps() ? best : last.sampling(tracker.samples()),
-                Assessment.of(delivered.played(), baselines, size, Evaluator.freshSeed(run.seed())),
+                Assessment.of(configuration, delivered.played(), baselines.play(delivered.played(), size), Optional.of(new TrainingFindings(history, progress, best.steps()))),
                 hash);
     }
 
@@ -177,7 +179,10 @@ PolicySnapshot best = delivered.snapshot();
     public void sync(State state) {
         seconds = state.sync("seconds", seconds);
         state.sync("episodes", recent);
-        state.sync("selection", tracker);
+        if (state.has("history")) {
+    state.sync("history", history);
+}
+state.sync("selection", tracker);
         if (state.format() > 1) {
             state.sync("extra_steps", configuration.environments().extraSteps());
         }

@@ -2,11 +2,13 @@ package dev.bellman.core.run;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import dev.bellman.api.space.Space;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.event.BaselineScore;
 import dev.bellman.core.event.Difference;
 import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.loop.Assessment;
+import dev.bellman.core.loop.Histogram;
 import dev.bellman.core.policy.Model;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -33,8 +35,14 @@ final class Scores {
         if (!assessment.baselines().isEmpty()) {
             scores.put("baselines", new LinkedHashMap<>(Maps.transformValues(assessment.baselines(), Scores::plain)));
         }
-        return scores;
-    }
+        scores.put("findings", assessment.findings().stream().map(finding -> ImmutableMap.of("id", finding.id(), "headline", finding.headline(), "detail", finding.detail())).toList());
+scores.put("actions", assessment.actions().entrySet().stream().map(action -> plain(action.getKey(), action.getValue())).toList());
+return scores;
+}
+
+private static Map<String, Object> plain(Space.Element element, Histogram histogram) {
+    return ImmutableMap.of("name", element.name(), "whole", element.whole(), "labels", element.labels(), "from", histogram.from(), "width", histogram.width(), "counts", histogram.counts());
+}
 
     private static Map<String, Object> plain(Evaluation evaluation) {
         Map<String, Object> plain = new LinkedHashMap<>();

@@ -97,11 +97,12 @@ public Assessment evaluate(Optional<StepListener> stepListener, BooleanSupplier 
                 ? 1
                 : Math.min(size.mostEpisodes(), run.eval().mostCopies(run.copies()));
         pool.fill(copies, notices);
-        long seed = Evaluator.freshSeed(run.seed());
+        
 EvaluationStatistics played = stepListener.map(present -> Evaluator.watched(configuration, model, present, interrupted))
                 .orElseGet(() -> Evaluator.of(configuration, model, Math.min(copies, pool.idle()), interrupted))
-                .play(size, seed);
-return Assessment.of(played, new BaselineScorer(configuration, model, Map.of(), notices, interrupted), size, seed);
+                .play(size, Evaluator.freshSeed(run.seed()));
+BaselineScorer baselines = new BaselineScorer(configuration, model, Map.of(), notices, interrupted);
+return Assessment.of(configuration, played, baselines.play(played, size));
     }
 
     /** An evaluation's figures by key, with the policy's exact value and its distance from the optimum where those exist. */

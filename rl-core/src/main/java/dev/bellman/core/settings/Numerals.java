@@ -1,6 +1,8 @@
 package dev.bellman.core.settings;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Numbers as settings write them: decimal, with an exponent or underscores if that helps. */
@@ -19,6 +21,14 @@ public final class Numerals {
     }
 
     private Numerals() {}
+
+/** A number for people: to four significant digits, but with all of its whole part. */
+public static String brief(double value) {
+    if (!Double.isFinite(value) || Math.abs(value) >= 1000) {
+        return String.format(Locale.ROOT, "%,.0f", value);
+    }
+    return new BigDecimal(value, new MathContext(4)).stripTrailingZeros().toPlainString();
+}
 
     /** Like {@link #read}, where a whole number is expected: it also refuses points that may mark thousands. */
     public static BigDecimal readUnambiguous(String text) {
