@@ -23,7 +23,7 @@ class AssessmentCommandsTest {
     @Test
     void trainAndEvalPrintBaselinesAndFindings() throws IOException {
         Path run = folder.resolve("run");
-        String trained = Rl.run("train", "q-learning", "frozenlake", "--steps", 100, "--out", run).text();
+        String trained = Rl.run("train", "q-learning", "FrozenLake8x8-v1", "--steps", 500, "--out", run).text();
 
         assertThat(trained).contains("The policy's gain (95% interval)", "random", "- The policy is no better than random play.", "- The reward never varies.");
         JsonNode summary = new RunFolder(run).readSummary().orElseThrow();
@@ -49,7 +49,7 @@ class AssessmentCommandsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            eval.env.slipery=true     | Did you mean eval.env.slippery
+            eval.env.slipery=true     | or eval.env.slippery?
             eval.env=cartpole         | the environment to evaluate on has observations Box
             eval.env=FrozenLake8x8-v1 | the environment to evaluate on has observations Discrete(64)
             eval.env=nowhere          | eval.env (--set)
@@ -61,7 +61,7 @@ class AssessmentCommandsTest {
 
     @Test
     void aSweepRanksWhatIsScoredAlikeTogetherAndSaysWhyTrialsTie() throws IOException {
-        String sweep = "base: {algorithm: q-learning, env: frozenlake, steps: 100, eval.env.slippery: true}\nseeds: [1]\ngrid: {env.slippery: [true, false]}\n";
+        String sweep = "base: {algorithm: q-learning, env: FrozenLake8x8-v1, steps: 500, eval.env.slippery: true}\nseeds: [1]\ngrid: {env.slippery: [true, false]}\n";
         Path file = Files.writeString(folder.resolve("lake.yaml"), sweep);
         Supplier<Rl> command = () -> Rl.run("sweep", file, "--out", folder.resolve("out"), "--jobs", 1);
 
