@@ -7,8 +7,10 @@ import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.agent.Learner;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.env.Constrained;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Masked;
+import dev.bellman.api.env.StepBatch;
 import dev.bellman.api.graph.Network;
 import dev.bellman.api.memory.Horizon;
 import dev.bellman.api.memory.ReplayMemory;
@@ -16,6 +18,7 @@ import dev.bellman.api.plugin.Provider;
 import dev.bellman.api.preprocess.Preprocessor;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.space.Space;
 import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.EvalEnvironment;
@@ -135,7 +138,7 @@ private Catalog catalog = Catalog.builtIn();
         return provider(new InlineProviders.OwnPreprocessor(id, factory)).preprocess(id);
     }
 
-    /** Replaces the trunk of the algorithm's network. */
+    /** Replaces the trunk of the algorithm's network, or {@link Network#ofHead its heads}, or both. */
     public Pipeline<O, A> network(Network network) {
         return use(Kind.NETWORK, new InlineProviders.OwnNetwork("own-network", network));
     }
@@ -239,20 +242,28 @@ public Pipeline<O, A> evaluateOn(Supplier<? extends Environment<O, A>> environme
 
     /** Loads a policy file or a run's policy, with this pipeline's own providers and plugins, and its settings over the policy's. */
     public Policy<O, A> load(Path path) {
-        return Policy.read(path, catalog, layers, modules);
+        Policy<O, A> policy = Policy.read(path, catalog, layers, modules);
+// A file names no class, so records come from the environment if there is one, and are otherwise maps.
+boolean hasEnvironment = layers.stream().anyMatch(layer -> layer.get(Kind.ENVIRONMENT.key()).isPresent());
+return policy.hasRecords() && hasEnvironment ? policy.in(Resolver.environmentSpec(catalog, layers).spaces()) : policy;
     }
 
     /** Starts learning in a loop that the caller owns. A setting that needs Bellman to run the environment is refused. */
     public <P, B> Session<P, B> session(Space<P> observations, ActionSpace<B> actions) {
-        return session(new Spaces(observations, actions, false), Actor.NO_MASK);
+        return session(new Spaces(observations, actions, false), _ -> {});
     }
 
     /** Likewise, with masks: {@code legal} is asked about the simulator's present state at each start and observation. */
     public <P> Session<P, Integer> session(Space<P> observations, Discrete actions, Masked legal) {
-        return session(new Spaces(observations, actions, true), legal);
-    }
+        return session(new Spaces(observations, actions, true), steps -> steps.setMask(0, legal));
+}
 
-    private <P, B> Session<P, B> session(Spaces spaces, Masked legal) {
+/** Likewise for record actions: {@code legal} is asked about the simulator's present state at each start, observation and action. */
+public <P, B> Session<P, B> session(Space<P> observations, RecordSpace<B> actions, Constrained<B> legal) {
+    return session(new Spaces(observations, actions, true), steps -> steps.setConstraints(0, legal));
+}
+
+    private <P, B> Session<P, B> session(Spaces spaces, Consumer<StepBatch> legal) {
         if (!baselines.isEmpty()) {
     throw new InvalidInputException("A session cannot score baselines: the caller runs its one environment. Leave them out, or use train().");
 }

@@ -5,8 +5,8 @@ import dev.bellman.api.BellmanException;
 import dev.bellman.api.Rng;
 import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Transitions;
-import dev.bellman.api.env.Masked;
 import dev.bellman.api.env.Step;
+import dev.bellman.api.env.StepBatch;
 import dev.bellman.core.collect.Collector;
 import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.loop.LearnerState;
@@ -20,6 +20,7 @@ import dev.bellman.core.wiring.Wiring;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,14 +37,14 @@ public final class Session<O, A> implements AutoCloseable {
     private final List<Module> modules;
     private final Wiring wiring;
     private final Agent agent;
-    private final Masked legal;
+    private final Consumer<StepBatch> legal;
     private final Collector collector;
     private final SessionRun run;
     private final Rng random;
     private @Nullable ActionSelector trained;
     private boolean acted;
 
-    Session(AgentConfig agentConfig, Masked legal, Runner runner, Optional<Path> out, long lastStep) {
+    Session(AgentConfig agentConfig, Consumer<StepBatch> legal, Runner runner, Optional<Path> out, long lastStep) {
         JvmFlags.require();
         this.agentConfig = agentConfig;
         this.modules = List.copyOf(runner.modules());
@@ -72,7 +73,7 @@ public final class Session<O, A> implements AutoCloseable {
     public void start(O observation) {
         require(!collector.isPlaying(0), "The episode has not ended: observe a terminated or truncated step first");
         collector.steps().setObservation(0, observation);
-        askMask();
+        legal.accept(collector.steps());
         collector.begin(0);
         advance();
     }
@@ -87,8 +88,8 @@ public final class Session<O, A> implements AutoCloseable {
             if (isDone()) {
                 actAsTrained();
             } else {
-                agent.act(batch.observations(), batch.masks(), batch.actions());
-                agent.learn();
+                agent.act(batch.observations(), batch.masks(), batch.actions(), collector);
+agent.learn();
             }
         } catch (Throwable e) {
             throw failure(e);
@@ -102,7 +103,7 @@ public final class Session<O, A> implements AutoCloseable {
     public void observe(Step<O> step) {
         require(acted, "There is no action to observe: act first");
         collector.steps().set(0, step);
-        askMask();
+        legal.accept(collector.steps());
         collector.record(0);
         acted = false;
         if (!isDone()) {
@@ -134,11 +135,7 @@ public final class Session<O, A> implements AutoCloseable {
         }
     }
 
-    private void askMask() {
-        if (agentConfig.spaces().masked()) {
-            collector.steps().setMask(0, legal);
-        }
-    }
+    
 
     private void actAsTrained() {
         if (trained == null) {

@@ -8,15 +8,14 @@ import dev.bellman.api.graph.Node;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.tensor.Tensor;
-import java.util.Optional;
-import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The distribution over actions that a {@link PolicyHead} states for a batch. Methods that return nodes state it in a graph, for a
- * loss or an export. The others choose actions on the host, one row at a time, from the outputs that were last {@link #load loaded}.
+ * The distribution over actions that a {@link PolicyHead} states for a batch. It also chooses
+ * actions on the host, one row at a time, from the outputs that were last {@link #load loaded}. A record action has one for each part, and
+ * {@link CompiledPolicy} goes through them.
  */
-public sealed interface Distribution permits Categorical, DiagonalGaussian, SquashedGaussian {
+public sealed interface Distribution extends DistributionGraph permits Categorical, DiagonalGaussian, SquashedGaussian {
     static Distribution of(PolicyHead head, ActionSpace<?> space) {
         return of(head, space, null);
     }
@@ -31,23 +30,7 @@ public sealed interface Distribution permits Categorical, DiagonalGaussian, Squa
                 : new Categorical(head, masks);
     }
 
-    /** The log-probability {@code [batch]} of each row's action. */
-    Node logProbability(Node actions);
-
-    /** {@code [batch]}. */
-    Node entropy();
-
-    /** A penalty {@code [batch]} that keeps every discrete action in use, if there are any. */
-    Optional<Node> logBarrier();
-
-    /** The squared distance {@code [batch]} by which continuous means lie outside their range, if there are any. */
-    Optional<Node> excess();
-
-    /**
-     * The outputs of an exported policy, by name: first the most likely action, which is legal even where the network gives NaN, and then
-     * what a caller needs in order to sample.
-     */
-    SequencedMap<String, Node> exported();
+    
 
     /**
      * Takes the head's outputs from a routine that has just computed them.

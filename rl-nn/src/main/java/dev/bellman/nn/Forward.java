@@ -1,29 +1,42 @@
 package dev.bellman.nn;
 
+import dev.bellman.api.agent.Task;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.backend.Routine;
 import dev.bellman.api.graph.Graph;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.tensor.Tensor;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** A compiled forward pass with one input and one output, as an agent needs in order to act. */
 public final class Forward {
-    private final Node input;
-    private final Node output;
-    private final Routine routine;
+    private record Compiled(Routine routine, Node output) {}
 
-    /** Compiles what {@code network} states for {@code input}, whose shape fixes the size of a batch. */
-    public Forward(NetworkBackend backend, Node input, UnaryOperator<Node> network) {
-        this.input = input;
-        output = network.apply(input);
-        routine = backend.compile(Graph.of(output));
-    }
+private final Function<Tensor, Compiled> load;
 
-    /** The output with the variables as they are now. The next call overwrites it. */
-    public Tensor apply(Tensor batch) {
-        routine.bind(input, batch);
-        routine.run();
-        return routine.result(output);
-    }
+/** Compiles what {@code network} states for {@code input}, whose shape fixes the size of a batch. */
+public Forward(NetworkBackend backend, Node input, UnaryOperator<Node> network) {
+    Node output = network.apply(input);
+    Compiled compiled = new Compiled(backend.compile(Graph.of(output)), output);
+    load = batch -> {
+        compiled.routine().bind(input, batch);
+        return compiled;
+    };
+}
+
+/** Likewise for the observations of a task's copies, in the {@link SizedGraphs size} that each batch needs. */
+public Forward(NetworkBackend backend, Task task, UnaryOperator<Node> network) {
+    load = SizedGraphs.of(task.observations(), task.copies(), (observations, inputs) -> {
+        Node output = network.apply(observations);
+        return new Compiled(inputs.compile(backend, Graph.of(output)), output);
+    })::load;
+}
+
+/** The output with the variables as they are now. The next call overwrites it. */
+public Tensor apply(Tensor batch) {
+    Compiled compiled = load.apply(batch);
+    compiled.routine().run();
+    return compiled.routine().result(compiled.output());
+}
 }

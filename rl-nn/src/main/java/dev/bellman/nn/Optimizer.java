@@ -13,6 +13,7 @@ import dev.bellman.api.tensor.Tensor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -29,38 +30,61 @@ public final class Optimizer implements Stateful {
     /** Reading a loss makes the host wait for a GPU, so most steps do not. Weights that are NaN stay so until one does. */
     private static final int STEPS_BETWEEN_CHECKS = 32;
 
-    private final OptimizerSettings settings;
-    private final Tensor rate = Tensor.scalar(0);
-    private final Tensor epsilon = Tensor.scalar(0);
-    private final Tensor normLimit = Tensor.scalar(0);
+    /** One objective, compiled for this optimizer. */
+public static final class Compiled {
     private final Routine routine;
     private final @Nullable Routine accumulation;
-    private final NetworkBackend backend;
     private final List<Variable> weights;
     private final List<String> tags;
+
     /** The loss, then the node of each tag. */
     private final List<Node> watched;
 
-    private final float[] latest;
+    private Compiled(Routine routine, @Nullable Routine accumulation, List<Variable> weights, List<String> tags, List<Node> watched) {
+        this.routine = routine;
+        this.accumulation = accumulation;
+        this.weights = weights;
+        this.tags = tags;
+        this.watched = watched;
+    }
+}
+
+private final OptimizerSettings settings;
+    private final Tensor rate = Tensor.scalar(0);
+    private final Tensor epsilon = Tensor.scalar(0);
+    private final Tensor normLimit = Tensor.scalar(0);
+    private final Node limitInput = Node.input("optimizer_norm_limit");
+private final Node rateInput = Node.input("optimizer_rate");
+private final Node epsilonInput = Node.input("optimizer_epsilon");
+private final NetworkBackend backend;
+private final boolean accumulates;
+private @Nullable Compiled selected;
+private float[] latest = {};
     private boolean unread;
     private long steps;
     private double learningRate;
 
     /** An optimizer whose every step follows the gradient of one batch. */
     public Optimizer(OptimizerSettings settings, Objective objective, Inputs inputs, NetworkBackend backend) {
-        this(settings, objective, inputs, backend, false);
-    }
+        this(settings, backend, false);
+compile(objective, inputs);
+}
 
-    private Optimizer(
-            OptimizerSettings settings,
-            Objective objective,
-            Inputs inputs,
-            NetworkBackend backend,
-            boolean accumulates) {
-        this.settings = settings;
-        this.backend = backend;
-        List<Variable> variables = objective.variables();
-        weights = variables;
+/**
+ * An optimizer for one objective in several {@link SizedGraphs sizes}, which are still to be {@link #compile compiled}.
+ *
+ * @param accumulates whether it can also {@link #accumulate}
+ */
+public Optimizer(OptimizerSettings settings, NetworkBackend backend, boolean accumulates) {
+this.settings = settings;
+this.backend = backend;
+this.accumulates = accumulates;
+}
+
+/** Compiles the objective in one more size, with the same variables and metrics. The first is {@link #select selected}. */
+public Compiled compile(Objective objective, Inputs inputs) {
+List<Variable> variables = objective.variables();
+Routine accumulation = null;
         List<Node> gradients = Gradients.of(objective.loss(), variables);
         Map<String, Node> metrics = new TreeMap<>(objective.metrics());
         Node loss = objective.loss();
@@ -72,11 +96,7 @@ public final class Optimizer implements Stateful {
             metrics.replaceAll((_, part) -> sums.totalWith(part));
             accumulation = inputs.compile(backend, new Graph(List.of(), sums.additions()));
             updates.addAll(sums.resets());
-        } else {
-            accumulation = null;
-        }
-
-        Node limitInput = Node.input("optimizer_norm_limit");
+}
         Node scale = Node.scalar(1);
         if (settings.maxGradientNorm() > 0) {
             Node norm = gradients.stream()
@@ -87,32 +107,46 @@ public final class Optimizer implements Stateful {
             scale = limitInput.dividedBy(norm.plus(1e-6)).min(1);
             metrics.put("train/gradient_norm", norm);
         }
-        Node rateInput = Node.input("optimizer_rate");
-        Node epsilonInput = Node.input("optimizer_epsilon");
         for (int i = 0; i < variables.size(); i++) {
             updates.add(rule(new Update.Descent(variables.get(i), gradients.get(i), scale, rateInput), epsilonInput));
         }
-        tags = List.copyOf(metrics.keySet());
-        watched = Stream.concat(Stream.of(loss), metrics.values().stream()).toList();
-        latest = new float[watched.size()];
+        List<Node> watched = Stream.concat(Stream.of(loss), metrics.values().stream()).toList();
         List<Node> outputs = Stream.concat(watched.stream(), objective.outputs().stream())
                 .distinct()
                 .toList();
-        routine = inputs.compile(backend, new Graph(outputs, updates));
+        Routine routine = inputs.compile(backend, new Graph(outputs, updates));
         routine.bind(rateInput, rate);
         routine.bind(limitInput, normLimit);
         routine.bind(epsilonInput, epsilon);
+Compiled compiled = new Compiled(routine, accumulation, variables, List.copyOf(metrics.keySet()), watched);
+if (selected == null) {
+    selected = compiled;
+    latest = new float[watched.size()];
+}
+return compiled;
+}
+
+/** Makes the next steps run this size. */
+@SuppressWarnings("ReferenceEquality") // Each is compiled once.
+public void select(Compiled compiled) {
+    if (compiled != selected) {
+        latest();
+        selected = compiled;
     }
+}
 
     /** An optimizer that can also {@link #accumulate}, for data that does not fit one batch of a fixed size. */
     public static Optimizer accumulating(
             OptimizerSettings settings, Objective objective, Inputs inputs, NetworkBackend backend) {
-        return new Optimizer(settings, objective, inputs, backend, true);
+        Optimizer optimizer = new Optimizer(settings, backend, true);
+optimizer.compile(objective, inputs);
+return optimizer;
     }
 
     /** Keeps the gradient, loss and metrics of the present batch, for the next step to add to those of its own. */
     public void accumulate() {
-        if (accumulation == null) {
+        Routine accumulation = selected().accumulation;
+if (accumulation == null) {
             throw new IllegalStateException("Only an optimizer made by Optimizer.accumulating can accumulate");
         }
         accumulation.run();
@@ -145,7 +179,7 @@ public final class Optimizer implements Stateful {
             epsilon.floats()[0] = (float) (settings.epsilon() * correction);
         }
         rate.floats()[0] = (float) stepSize;
-        routine.run();
+        selected().routine.run();
         unread = true;
     }
 
@@ -155,7 +189,7 @@ public final class Optimizer implements Stateful {
      */
     public void rescale(double factor) {
         List<Variable> known = backend.variables();
-        for (Variable variable : weights) {
+        for (Variable variable : selected().weights) {
             Map.of("velocity", factor, "mean", factor, "mean_square", factor * factor)
                     .forEach((kind, by) -> {
                         Variable moment = slot(kind, variable);
@@ -182,7 +216,7 @@ public final class Optimizer implements Stateful {
 
     /** The latest value of a node that the objective is {@link Objective#returning}. The next step overwrites it. */
     public Tensor result(Node output) {
-        return routine.result(output);
+        return selected().routine.result(output);
     }
 
     /** Throws {@link DivergenceException} unless the latest loss is finite. Call it from {@link dev.bellman.api.agent.Learner#publish}. */
@@ -195,7 +229,8 @@ public final class Optimizer implements Stateful {
         Map<String, Double> metrics = new TreeMap<>();
         if (steps > 0) {
             metrics.put("train/learning_rate", learningRate);
-            for (int i = 0; i < tags.size(); i++) {
+            List<String> tags = selected().tags;
+for (int i = 0; i < tags.size(); i++) {
                 metrics.put(tags.get(i), (double) latest()[i + 1]);
             }
         }
@@ -209,9 +244,13 @@ public final class Optimizer implements Stateful {
         state.sync("metrics", latest());
     }
 
-    private float[] latest() {
+    private Compiled selected() {
+    return Objects.requireNonNull(selected, "No objective has been compiled");
+}
+
+private float[] latest() {
         for (int i = 0; unread && i < latest.length; i++) {
-            latest[i] = routine.result(watched.get(i)).floats()[0];
+            latest[i] = selected().routine.result(selected().watched.get(i)).floats()[0];
         }
         unread = false;
         return latest;

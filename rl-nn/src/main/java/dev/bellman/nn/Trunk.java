@@ -1,5 +1,6 @@
 package dev.bellman.nn;
 
+import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.graph.Activation;
@@ -8,7 +9,12 @@ import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Parameters;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.RecordLayout;
+import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.tensor.Shape;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 
 /**
  * The layers between the observations of any {@link Task} and an algorithm's heads: the user's own network if the task has
@@ -20,7 +26,7 @@ import dev.bellman.api.tensor.Shape;
  * }
  *
  * <p>Images pass the convolutions and then the dense layers. An image that is too small for the convolutions is treated as
- * a vector. A learner must feed and refresh the {@link #statistics}, or vectors encode as zeros.
+ * a vector. A record passes layers that follow from its fields, and then the dense ones. A learner must feed and refresh the {@link #statistics}, or vectors encode as zeros.
  */
 public final class Trunk implements Network {
     /** The side of the smallest image that the convolutions of the Nature DQN fit. */
@@ -29,6 +35,8 @@ public final class Trunk implements Network {
     private final Task task;
     private final NetworkSettings settings;
     private final boolean image;
+private final int leastSide;
+private final Optional<Network> ownTrunk;
 
     public Trunk(Task task, NetworkSettings settings) {
         this.task = task;
@@ -38,7 +46,9 @@ public final class Trunk implements Network {
             side = Math.clamp(
                     (side - 1L) * settings.strides().get(i) + settings.kernels().get(i), 1, Integer.MAX_VALUE);
         }
-        image = imageSide(task) >= (task.network().isPresent() ? 1 : side);
+        leastSide = side;
+ownTrunk = task.network().filter(Network::replacesTrunk);
+image = imageSide(task) >= (ownTrunk.isPresent() ? 1 : side);
     }
 
     /** Whether the task's observations are images that fit the default convolutions, for {@link dev.bellman.api.agent.AlgorithmProvider#recommend}. */
@@ -51,7 +61,10 @@ public final class Trunk implements Network {
         if (task.observations() instanceof Discrete(int count)) {
             return observations.oneHot(count);
         }
-        if (image) {
+        if (task.observations() instanceof RecordSpace) {
+    return observations;
+}
+if (image) {
             return channelsLast(observations).toFloat(1.0 / 255);
         }
         Node rows = observations.flatten();
@@ -64,43 +77,80 @@ public final class Trunk implements Network {
     /** The features {@code [batch, width]} of observations that were {@link #encode encoded}. */
     @Override
     public Node features(Parameters parameters, Node observations) {
-        if (task.network().isPresent()) {
-            return task.network()
-                    .get()
-                    .features(parameters.child("network"), observations)
-                    .flatten();
-        }
-        Layers layers = layers(Math.sqrt(2));
-        Activation activation = settings.layerNorm() ? Activation.IDENTITY : settings.activation();
-        Node x = observations;
-        for (int i = 0; image && i < settings.filters().size(); i++) {
-            x = layers.convolution(
-                    parameters.child("convolution" + i),
-                    x,
-                    settings.filters().get(i),
-                    settings.kernels().get(i),
-                    settings.strides().get(i),
-                    0,
-                    activation);
-            x = layerNorm(parameters.child("convolution_norm" + i), x);
-        }
-        for (int i = 0; i < settings.hidden().size(); i++) {
+        boolean record = task.observations() instanceof RecordSpace;
+if (ownTrunk.isPresent()) {
+    return ownTrunk.get().features(parameters.child("network"), record ? records().flat(observations) : observations).flatten();
+}
+Layers layers = layers(Math.sqrt(2));
+Activation activation = settings.layerNorm() ? Activation.IDENTITY : settings.activation();
+Node x = image ? convolve(parameters, observations) : observations;
+x = record ? records().summary(parameters, x) : x;
+for (int i = 0; i < settings.hidden().size(); i++) {
             x = layers.dense(parameters.child("dense" + i), x, settings.hidden().get(i), activation);
             x = layerNorm(parameters.child("dense_norm" + i), x);
         }
         return x.flatten();
     }
 
-    /** A linear layer on the features. Orthogonal weights start at the length {@code gain}: 1 suits values, 0.01 a policy. */
-    public Node head(Parameters parameters, Node features, int width, double gain) {
-        return layers(gain).dense(parameters, features, width, Activation.IDENTITY);
+    /** Encoded observations as {@code [batch, width]}, to which a critic can join actions: vectors as they are, and otherwise their features. */
+public Node vector(Parameters parameters, Node encoded) {
+    return image || task.observations() instanceof RecordSpace ? features(parameters, encoded) : encoded;
+}
+
+/**
+ * A linear layer on the features, or the user's own head. Orthogonal weights start at the length {@code gain}: 1 suits values,
+ * 0.01 a policy.
+ */
+public Node head(Parameters parameters, Node features, int width, double gain) {
+    Node outputs = task.network().flatMap(Network::head).flatMap(own -> own.outputs(parameters, features, width))
+        .orElseGet(() -> layers(gain).dense(parameters, features, width, Activation.IDENTITY));
+    if (!outputs.shape().equals(Shape.of(features.dim(0), width))) {
+        throw new InvalidInputException("The head " + parameters.prefix() + " must give " + width + " outputs for each row, and gives " + outputs.shape());
     }
+    return outputs;
+}
+
+/** Whether the discrete action is one pick from a list, whose elements {@link #actionScores} then scores with shared weights. */
+public boolean scoresElements() {
+    return task.parts().filter(actions -> actions.parts().size() == 1 && actions.parts().getFirst().list() != null).isPresent();
+}
+
+/** A head with {@code perAction} outputs for each discrete action, {@code [batch, actions * perAction]}, action by action. */
+public Node actionScores(Parameters parameters, Node encoded, Node features, int perAction, double gain) {
+    if (!scoresElements()) {
+        return head(parameters, features, task.actionCount() * perAction, gain);
+    }
+    RecordLayout.ListLayout list = Objects.requireNonNull(task.parts().orElseThrow().parts().getFirst().list());
+    return records().scores(parameters, encoded, list, features, perAction, gain, true);
+}
 
     /** New statistics for a learner to keep. They do nothing if these observations are not standardised. */
     public ObservationStatistics statistics(NetworkBackend backend) {
-        return new ObservationStatistics(
-                standardizes() ? task.observations().shape().size() : 0, backend);
+        if (standardizes() && task.observations() instanceof RecordSpace<?> record) {
+    return new ObservationStatistics(record.layout().numbers(), record.layout().lists(), backend);
+}
+return new ObservationStatistics(standardizes() ? task.observations().shape().size() : 0, List.of(), backend);
+}
+
+RecordNetwork records() {
+    return new RecordNetwork(((RecordSpace<?>) task.observations()).layout(), settings, this);
+}
+
+/** Of an image in a record, {@code [batch, height, width, channels]}: a few features, so that it does not drown the other fields. */
+Node imageFeatures(Parameters parameters, Node images) {
+    Node x = Math.min(images.dim(1), images.dim(2)) >= leastSide ? convolve(parameters, images) : images;
+    return layers(Math.sqrt(2)).dense(parameters.child("dense"), x, settings.hidden().isEmpty() ? 64 : settings.hidden().getFirst(), settings.activation());
+}
+
+private Node convolve(Parameters parameters, Node images) {
+    Node x = images;
+    for (int i = 0; i < settings.filters().size(); i++) {
+        x = layers(Math.sqrt(2)).convolution(parameters.child("convolution" + i), x, settings.filters().get(i), settings.kernels().get(i),
+            settings.strides().get(i), 0, settings.layerNorm() ? Activation.IDENTITY : settings.activation());
+        x = layerNorm(parameters.child("convolution_norm" + i), x);
     }
+    return x;
+}
 
     /** Normalises over the last axis and activates, if the settings ask for layer norm. */
     private Node layerNorm(Parameters parameters, Node x) {
@@ -115,7 +165,7 @@ public final class Trunk implements Network {
         return settings.standardize() && !image && !(task.observations() instanceof Discrete);
     }
 
-    private Layers layers(double gain) {
+    Layers layers(double gain) {
         return switch (settings.initialization()) {
             case ORTHOGONAL -> Layers.orthogonal(gain);
             case UNIFORM -> Layers.uniform();

@@ -57,7 +57,7 @@ final class AgentHarness implements VectorRunner.Episodes, Stateful, AutoCloseab
                 case Planner planner -> planner.sweep();
                 case Agent agent -> {
                     Transitions step = collector.transitions();
-                    agent.act(step.observations(), step.masks(), step.actions());
+                    agent.act(step.observations(), step.masks(), step.actions(), collector);
                     assertLegal(step);
                     runner.step(agent::learn);
                     meddler.accept(step);

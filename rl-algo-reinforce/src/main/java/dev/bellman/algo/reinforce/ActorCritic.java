@@ -18,12 +18,13 @@ import dev.bellman.api.tensor.Columns;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.nn.ActionScale;
-import dev.bellman.nn.Distribution;
+import dev.bellman.nn.DistributionGraph;
 import dev.bellman.nn.Initializers;
 import dev.bellman.nn.Inputs;
 import dev.bellman.nn.Losses;
 import dev.bellman.nn.Objective;
 import dev.bellman.nn.PolicyLearning;
+import dev.bellman.nn.RecordHeads;
 import dev.bellman.nn.RolloutBuffer;
 import dev.bellman.nn.Trunk;
 import java.util.List;
@@ -31,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -78,13 +80,7 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
         Parameters policy = parameters.child("policy");
         Node encoded = trunk.encode(observations);
         Node features = trunk.features(policy, encoded);
-        // Small first outputs make the first policy nearly uniform.
-        Node outputs = trunk.head(policy.child("head"), features, task.actionCount(), 0.01);
-        PolicyHead head =
-                switch (task.actions()) {
-                    case Discrete _, RecordSpace<?> _ -> new PolicyHead.Categorical(outputs);
-                    case Box box -> gaussian(policy, outputs, new ActionScale(box));
-                };
+        PolicyHead head = head(policy, encoded, features);
         int rows = observations.dim(0);
         if (!settings.baseline()) {
             return new Pass(head, Node.scalar(0).broadcast(Shape.of(rows)), parameters);
@@ -101,12 +97,12 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
      * The policy's loss, less a bonus for entropy, plus the value's loss. With a {@code clipRange}, a scalar, it is PPO's; without, the
      * plain policy gradient's.
      */
-    Objective objective(Batch minibatch, @Nullable Tensor clipRange, Tensor barrierWeight, Inputs inputs) {
+    Objective objective(Node observations, Batch minibatch, @Nullable Tensor clipRange, Tensor barrierWeight, Inputs inputs) {
         Function<String, Node> column = name -> inputs.of(name, minibatch.tensor(name));
-        Pass pass = pass(column.apply(Columns.OBSERVATIONS));
-        Distribution policy =
-                Distribution.of(pass.head(), task.actions(), task.masked() ? column.apply(Columns.MASKS) : null);
-        Node logProbabilities = policy.logProbability(column.apply(Columns.ACTIONS));
+        Pass pass = pass(observations);
+Node actions = column.apply(Columns.ACTIONS);
+DistributionGraph policy = DistributionGraph.of(pass.head(), task, task.masked() ? column.apply(Columns.MASKS) : null, actions);
+Node logProbabilities = policy.logProbability(actions);
         Node advantages = column.apply(RolloutBuffer.ADVANTAGES);
         Node weights = column.apply(Columns.WEIGHTS);
         UnaryOperator<Node> mean = rows -> rows.times(weights).sum();
@@ -151,7 +147,10 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
 
     /** What keeps the deviations of continuous actions within bounds: an entropy bonus would raise an idle one for ever. */
     Optional<Graph> deviationBounds() {
-        if (!(task.actions() instanceof Box box)) {
+        if (task.actions() instanceof RecordSpace) {
+    return Optional.of(recordHeads().deviationBounds(new Parameters("agent").child("policy").child("parts"))).filter(bounds -> !bounds.isEmpty()).map(bounds -> new Graph(List.of(), bounds));
+}
+if (!(task.actions() instanceof Box box)) {
             return Optional.empty();
         }
         Variable logs =
@@ -160,7 +159,21 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
         return Optional.of(new Graph(List.of(), List.of(new Update.Assign(logs, bounded))));
     }
 
-    private PolicyHead gaussian(Parameters policy, Node outputs, ActionScale scale) {
+    private PolicyHead head(Parameters policy, Node encoded, Node features) {
+    // Small first outputs make the first policy nearly uniform.
+    Supplier<Node> outputs = () -> trunk.head(policy.child("head"), features, task.actionCount(), 0.01);
+    return switch (task.actions()) {
+        case Discrete _ -> new PolicyHead.Categorical(outputs.get());
+        case Box box -> gaussian(policy, outputs.get(), new ActionScale(box));
+        case RecordSpace<?> _ -> recordHeads().head(policy.child("parts"), encoded, features);
+    };
+}
+
+private RecordHeads recordHeads() {
+    return new RecordHeads(trunk, task.parts().orElseThrow(), settings.initialDeviation());
+}
+
+private PolicyHead gaussian(Parameters policy, Node outputs, ActionScale scale) {
         Node logDeviations = policy.get(
                 "log_deviation",
                 Shape.of(task.actionCount()),

@@ -6,11 +6,10 @@ import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.tensor.Batch;
 import dev.bellman.nn.AdvantageEstimator;
-import dev.bellman.nn.Inputs;
-import dev.bellman.nn.Objective;
 import dev.bellman.nn.Optimizer;
 import dev.bellman.nn.RolloutBuffer;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -33,7 +32,8 @@ final class EpisodeAgent extends OnPolicyAgent {
     private final Batch chunk;
     private final Optimizer optimizer;
 
-    private int episodes;
+    private final Consumer<RolloutBuffer> feed;
+private int episodes;
 
     EpisodeAgent(ActorCritic algorithm, ReinforceSettings settings, Resources resources) {
         super(algorithm, resources);
@@ -42,10 +42,9 @@ final class EpisodeAgent extends OnPolicyAgent {
         underWay = Stream.generate(() -> newBuffer(1)).limit(task.copies()).toList();
         finished = newBuffer(CHUNK_STEPS);
         estimator = new AdvantageEstimator(settings.gamma(), 1, 1);
-        chunk = finished.newMinibatch(CHUNK_STEPS);
-        Inputs inputs = new Inputs();
-        Objective objective = algorithm.objective(chunk, null, barrierWeight, inputs);
-        optimizer = Optimizer.accumulating(settings.optimizer(), objective, inputs, resources.backend());
+        chunk = newMinibatch(finished, CHUNK_STEPS);
+optimizer = new Optimizer(settings.optimizer(), resources.backend(), true);
+feed = compileUpdate(algorithm, chunk, null, optimizer);
     }
 
     @Override
@@ -108,6 +107,7 @@ final class EpisodeAgent extends OnPolicyAgent {
         double spread = normalize(finished.columns(), total);
         for (int from = 0; from < total; from += CHUNK_STEPS) {
             finished.fill(chunk, from, total);
+feed.accept(finished);
             if (from + CHUNK_STEPS < total) {
                 optimizer.accumulate();
             }

@@ -3,31 +3,31 @@ package dev.bellman.algo.reinforce;
 import dev.bellman.api.Rng;
 import dev.bellman.api.State;
 import dev.bellman.api.agent.Agent;
+import dev.bellman.api.agent.PartMasks;
 import dev.bellman.api.agent.Resources;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.backend.Routine;
-import dev.bellman.api.graph.Graph;
-import dev.bellman.api.graph.Node;
 import dev.bellman.api.tensor.Batch;
 import dev.bellman.api.tensor.Columns;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.nn.AdvantageEstimator;
 import dev.bellman.nn.AdvantageScale;
-import dev.bellman.nn.Distribution;
+import dev.bellman.nn.CompiledPolicy;
 import dev.bellman.nn.Forward;
 import dev.bellman.nn.ObservationStatistics;
 import dev.bellman.nn.Optimizer;
 import dev.bellman.nn.PolicyLearning;
 import dev.bellman.nn.RewardScale;
 import dev.bellman.nn.RolloutBuffer;
+import dev.bellman.nn.SizedGraphs;
 import dev.bellman.nn.ValueOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the three methods share: sampling actions, estimating each step's value, and turning rewards into advantages. */
@@ -37,18 +37,17 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
     /** Where rare rewards decide, a policy that is already certain would take too long to learn of them. */
     private static final float BARRIER_WEIGHT = 0.002f;
 
-    final Tensor barrierWeight = Tensor.scalar(0);
+    private final Tensor barrierWeight = Tensor.scalar(0);
 
     /** What the networks made of each copy's latest step. */
     final Batch estimates;
 
     private final Task task;
     private final PolicySettings settings;
-    private final Node observationsInput;
-    private final Node values;
-    private final Routine acting;
+    
     private final Forward valuing;
-    private final Distribution policy;
+    private final CompiledPolicy policy;
+private final CompiledPolicy.Chooser sampler;
     private final Optional<Routine> boundDeviations;
     private final Rng random;
     private final ObservationStatistics statistics;
@@ -65,16 +64,15 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
         task = algorithm.task();
         settings = algorithm.settings();
         estimates = RolloutBuffer.estimates(task.copies());
-        observationsInput = task.observations().input("observations", task.copies());
-        ActorCritic.Pass pass = algorithm.pass(observationsInput);
-        values = pass.values();
-        acting = backend.compile(new Graph(
-                Stream.concat(pass.head().outputs().stream(), Stream.of(values)).toList(), List.of()));
-        valuing = new Forward(backend, observationsInput, _ -> values);
-        pass.parameters().initialize(backend, resources.random("weights"));
-        policy = Distribution.of(pass.head(), task.actions());
+        policy = new CompiledPolicy(backend, task, observations -> {
+    ActorCritic.Pass pass = algorithm.pass(observations);
+    return new CompiledPolicy.Outputs(pass.head(), List.of(pass.values()));
+});
+valuing = new Forward(backend, task, observations -> algorithm.pass(observations).values());
+algorithm.pass(task.observations().input("observations", 1)).parameters().initialize(backend, resources.random("weights"));
         boundDeviations = algorithm.deviationBounds().map(backend::compile);
         random = resources.random("actions");
+sampler = (distribution, row, _, masks, actions) -> distribution.sample(row, masks, random, actions);
         statistics = algorithm.trunk().statistics(backend);
         rewardScale = new RewardScale(task.copies(), settings.gamma());
     }
@@ -86,15 +84,30 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
                 Transitions.allocate(task.withCopies(1)).columns().with(RolloutBuffer.estimates(1)), capacity);
     }
 
-    @Override
-    public final void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {
-        acting.bind(observationsInput, observations);
-        acting.run();
-        policy.load(acting);
-        float[] acted = acting.result(values).floats();
+    /** Buffers for an update to read, but for the observations, which {@link #compileUpdate(ActorCritic, Batch, Tensor, Optimizer)} feeds. */
+static Batch newMinibatch(RolloutBuffer buffer, int rows) {
+    return buffer.newMinibatch(rows).select(name -> !name.equals(Columns.OBSERVATIONS));
+}
+
+/** Compiles the update on a minibatch. Calling the result readies the optimizer for the rows that a buffer last filled it with. */
+final Consumer<RolloutBuffer> compileUpdate(ActorCritic algorithm, Batch minibatch, @Nullable Tensor clipRange, Optimizer optimizer) {
+    SizedGraphs<Optimizer.Compiled> sizes = SizedGraphs.of(task.observations(), minibatch.rows(),
+        (observations, inputs) -> optimizer.compile(algorithm.objective(observations, minibatch, clipRange, barrierWeight, inputs), inputs));
+    return buffer -> optimizer.select(sizes.load(buffer.columns().tensor(Columns.OBSERVATIONS), buffer.filledRows()));
+}
+
+@Override
+public final void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {
+    act(observations, masks, actions, PartMasks.NONE);
+}
+
+@Override
+public final void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks) {
+policy.act(observations, masks, actions, partMasks, _ -> true, sampler);
+float[] acted = policy.other(0).floats();
         float[] estimated = estimates.floats(RolloutBuffer.VALUES);
         for (int copy = 0; copy < estimated.length; copy++) {
-            policy.sample(copy, masks, random, actions);
+            
             estimated[copy] = offset + acted[copy];
         }
     }

@@ -10,10 +10,9 @@ import dev.bellman.api.tensor.Batch;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.nn.AdvantageEstimator;
-import dev.bellman.nn.Inputs;
-import dev.bellman.nn.Objective;
 import dev.bellman.nn.Optimizer;
 import dev.bellman.nn.RolloutBuffer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A2C and PPO: every copy takes a fixed number of steps, and then the agent learns from them all. */
@@ -44,7 +43,8 @@ final class RolloutAgent extends OnPolicyAgent {
     private final Batch minibatch;
     private final Tensor clipRange = Tensor.scalar(0);
     private final Optimizer optimizer;
-    private final Rng shuffling;
+    private final Consumer<RolloutBuffer> feed;
+private final Rng shuffling;
 
     RolloutAgent(ActorCritic algorithm, Round round, Resources resources) {
         super(algorithm, resources);
@@ -53,11 +53,9 @@ final class RolloutAgent extends OnPolicyAgent {
         length = Shape.of(round.rolloutSteps(), copies).size();
         rollout = newBuffer(length);
         estimator = new AdvantageEstimator(algorithm.discount(), round.gaeLambda(), copies);
-        minibatch = rollout.newMinibatch(Math.min(round.batchSize(), length));
-        Inputs inputs = new Inputs();
-        Objective objective =
-                algorithm.objective(minibatch, round.clipRange() == null ? null : clipRange, barrierWeight, inputs);
-        optimizer = new Optimizer(algorithm.settings().optimizer(), objective, inputs, resources.backend());
+        minibatch = newMinibatch(rollout, Math.min(round.batchSize(), length));
+optimizer = new Optimizer(algorithm.settings().optimizer(), resources.backend(), false);
+feed = compileUpdate(algorithm, minibatch, round.clipRange() == null ? null : clipRange, optimizer);
         shuffling = resources.random("minibatches");
     }
 
@@ -91,6 +89,7 @@ final class RolloutAgent extends OnPolicyAgent {
                 if (epoch == 0 || !oneBatch) {
                     spread = normalize(
                             minibatch, rollout.fill(minibatch, from, Math.min(minibatch.rows(), size - from)));
+feed.accept(rollout);
                 }
                 optimizer.step(steps(), spread);
             }

@@ -39,7 +39,12 @@ public final class Parameters {
         return new Parameters(prefix + name + "/", entries);
     }
 
-    /** Declares a variable, or finds the one declared before, and reads it. */
+    /** The prefix of these variables' names, such as {@code agent/policy/head/}. */
+public String prefix() {
+    return prefix;
+}
+
+/** Declares a variable, or finds the one declared before, and reads it. */
     public Node get(String name, Shape shape, Initializer initializer) {
         Variable variable = entries.computeIfAbsent(
                         prefix + name, key -> new Entry(new Variable(key, shape), initializer))

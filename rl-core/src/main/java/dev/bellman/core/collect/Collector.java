@@ -1,18 +1,18 @@
 package dev.bellman.core.collect;
 
+import dev.bellman.api.BellmanException;
 import dev.bellman.api.Rng;
 import dev.bellman.api.State;
-import dev.bellman.api.agent.Choices;
+import dev.bellman.api.agent.PartMasks;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.env.StepBatch;
-import dev.bellman.api.space.Discrete;
-import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Columns;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.chain.Preprocessing;
 import dev.bellman.core.config.Spaces;
 import dev.bellman.core.event.Episode;
+import dev.bellman.store.Failures;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * the environment's part written into {@link #steps} before {@code begin} and {@code record}. Different rows may be at work on
  * different threads. {@link #advance} ends the round for all rows.
  */
-public final class Collector {
-    private final Spaces spaces;
+public final class Collector implements PartMasks {
+    private final ActionRules rules;
     private final StepBatch steps;
     private final ObservationWriter writer;
     private final int stepLimit;
@@ -45,7 +45,7 @@ public final class Collector {
 
     /** The task's copies are the rows. */
     public Collector(Spaces spaces, Preprocessing preprocessing, Task task, int stepLimit) {
-        this.spaces = spaces;
+        this.rules = ActionRules.of(task);
         this.stepLimit = stepLimit;
         rows = task.copies();
         steps = spaces.newSteps(rows);
@@ -86,23 +86,32 @@ public final class Collector {
     }
 
     /** Passes on a value of the environment's action space, such as a rule gives, in the place of the agent's action. */
-    @SuppressWarnings("unchecked") // A value of another type is refused by the space.
     public void choose(int row, Object action) {
-        ((Space<Object>) spaces.actions()).write(action, transitions.actions(), row);
-    }
+    rules.choose(action, steps, transitions, row);
+}
 
-    /** Likewise with a random legal action. */
-    public void chooseAtRandom(int row, Rng random) {
-        choose(
-                row,
-                spaces.actions() instanceof Discrete(int count)
-                        ? Choices.uniform(count, transitions.masks(), row, random)
-                        : spaces.actions().sample(random));
-    }
+/** Likewise with a random legal action. */
+public void chooseAtRandom(int row, Rng random) {
+    choose(row, rules.sample(steps, transitions, row, random));
+}
 
-    /** Passes the agent's action on to the environment's side. */
-    public void send(int row) {
-        StepChecks.send(spaces.actions(), transitions.actions(), transitions.masks(), row, steps);
+@Override
+public void fill(int row, int part) {
+    try {
+        rules.fillMask(steps, transitions, row, part);
+    } catch (RuntimeException e) {
+        throw new BellmanException("The environment failed to say which actions are legal at step " + (lengths[row] + 1) + ": " + Failures.describe(e), e);
+    }
+}
+
+/** Whether the action on the environment's side is legal at the observation there, as in a replay. */
+public boolean allowsAction(int row) {
+    return rules.allows(steps, row);
+}
+
+/** Passes the agent's action on to the environment's side. */
+public void send(int row) {
+rules.send(transitions, row, steps);
     }
 
     /** Completes the row's transition from what its action led to. */
@@ -112,7 +121,7 @@ public final class Collector {
         boolean lifeLost = steps.livesLost()[row];
         step.rewards()[row] = writer.reward(steps.rewards()[row]);
         writer.next(steps, step.observations(), step.nextObservations(), row);
-        StepChecks.takeMask(steps, row, terminated || steps.truncated()[row], step.nextMasks());
+        rules.writeMask(steps, step.nextObservations(), row, terminated || steps.truncated()[row], step.nextMasks());
         scores[row] += steps.rewards()[row];
         boolean truncated = ++lengths[row] >= stepLimit || steps.truncated()[row];
         steps.truncated()[row] = truncated;
@@ -201,7 +210,7 @@ public final class Collector {
 
     private void open(int row) {
         writer.first(steps.observation(row), openings, row);
-        StepChecks.takeMask(steps, row, false, openingMasks);
+        rules.writeMask(steps, openings, row, false, openingMasks);
         opens[row] = true;
     }
 

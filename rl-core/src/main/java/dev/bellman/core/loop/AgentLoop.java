@@ -67,7 +67,7 @@ final class AgentLoop implements LearningLoop {
     @Override
     public void advance() {
         Transitions step = collector.transitions();
-        agent.act(step.observations(), step.masks(), step.actions());
+        agent.act(step.observations(), step.masks(), step.actions(), collector);
         episodes.countRound();
         if (learnsBeforeSteps) {
             agent.learn();

@@ -4,9 +4,11 @@ import dev.bellman.api.BellmanException;
 import dev.bellman.api.Rng;
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
-import dev.bellman.api.agent.Choices;
 import dev.bellman.api.env.StepBatch;
 import dev.bellman.api.env.VectorEnvironment;
+import dev.bellman.api.space.RecordSpace;
+import dev.bellman.api.space.Space;
+import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.collect.Collector;
 import dev.bellman.core.collect.VectorRunner;
 import dev.bellman.core.config.Configuration;
@@ -192,8 +194,7 @@ final class TrainingEpisodes implements VectorRunner.Episodes {
         int sent = 0;
         for (int row = from; row < to; row++) {
             if (active[row] && rows[row].actions.read(step, steps.actions(), row)) {
-                active[row] = steps.masks() == null
-                        || Choices.isLegal(steps.masks(), row, steps.actions().ints()[row]);
+                active[row] = collector.allowsAction(row);
                 sent += active[row] ? 1 : 0;
             } else if (active[row]) {
                 active[row] = false;
@@ -215,6 +216,17 @@ final class TrainingEpisodes implements VectorRunner.Episodes {
     }
 
     private int observationHash(int row) {
-        return Arrays.deepHashCode(new Object[] {steps.observation(row)});
+        return hash(spec.spaces().observations(), steps.observation(row));
+}
+
+/** A record's own hash would depend on the identity of its arrays and enums. */
+@SuppressWarnings("unchecked") // It is a value of that space.
+private static int hash(Space<?> space, Object observation) {
+    if (!(space instanceof RecordSpace)) {
+        return Arrays.deepHashCode(new Object[] {observation});
+    }
+    Tensor packed = space.batch(1);
+    ((Space<Object>) space).write(observation, packed, 0);
+    return Arrays.hashCode(packed.floats());
     }
 }

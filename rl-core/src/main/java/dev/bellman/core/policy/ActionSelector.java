@@ -2,16 +2,14 @@ package dev.bellman.core.policy;
 
 import dev.bellman.api.Rng;
 import dev.bellman.api.agent.Choices;
-import dev.bellman.api.agent.PolicyHead;
+import dev.bellman.api.agent.PartMasks;
 import dev.bellman.api.agent.Transitions;
-import dev.bellman.api.backend.Routine;
-import dev.bellman.api.graph.Graph;
-import dev.bellman.api.graph.Node;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.collect.Collector;
 import dev.bellman.nn.Categorical;
+import dev.bellman.nn.CompiledPolicy;
 import dev.bellman.nn.Distribution;
-import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,57 +17,52 @@ import org.jspecify.annotations.Nullable;
 public final class ActionSelector {
     private final Model model;
     private final double epsilon;
-    private final Node input;
-    private final Distribution distribution;
-    private final Routine routine;
+    private final CompiledPolicy policy;
+    private final CompiledPolicy.Chooser chooser = this::choose;
+    private final boolean[] explores;
+    private Rng[] randoms = {};
 
     public ActionSelector(Model model, int rows) {
         this.model = model;
         epsilon = model.agentConfig().run().eval().epsilon();
-        input = model.preprocessing().outputSpace().input("observations", rows);
-        PolicyHead head = model.algorithm().policy(input);
-        distribution = Distribution.of(head, model.agentConfig().spaces().actions());
-        routine = model.backend().compile(new Graph(head.outputs(), List.of()));
+        policy = model.compile(rows);
+        explores = new boolean[rows];
     }
 
     /** Writes an action for each row that is playing, with that row's random stream. */
-    public void act(Collector collector, Rng[] randoms) {
-        Transitions step = collector.transitions();
-        run(step.observations());
-        for (int row = 0; row < randoms.length; row++) {
-            if (collector.isPlaying(row)) {
-                choose(row, step.masks(), randoms[row], step.actions());
+    public void act(Collector collector, Rng[] streams) {
+        act(collector.transitions(), collector, collector::isPlaying, streams);
+    }
+
+    /** Likewise from the observations and masks of {@code step}. A continuous action is not yet clipped to its box. */
+    public void act(Transitions step, PartMasks partMasks, IntPredicate playing, Rng[] streams) {
+        randoms = streams;
+        policy.act(step.observations(), step.masks(), step.actions(), partMasks, playing, chooser);
+    }
+
+    /** How likely {@link #act} is to pick each discrete action, row by row. */
+    double[][] probabilities(Transitions step) {
+        double[][] all = new double[step.size()][];
+        policy.act(step.observations(), step.masks(), step.actions(), PartMasks.NONE, _ -> true, (distribution, row, _, masks, _) -> {
+            all[row] = ((Categorical) distribution).probabilities(row, masks, model.samples());
+            int[] legal = IntStream.range(0, all[row].length).filter(action -> Choices.isLegal(masks, row, action)).toArray();
+            for (int action : legal) {
+                all[row][action] = (1 - epsilon) * all[row][action] + epsilon / legal.length;
             }
+        });
+        return all;
+    }
+
+    private void choose(Distribution distribution, int row, int part, @Nullable Tensor masks, Tensor actions) {
+        if (part == 0) {
+            explores[row] = epsilon > 0 && randoms[row].nextDouble() < epsilon;
         }
-    }
-
-    /** Computes the policy for every row. */
-    public void run(Tensor observations) {
-        routine.bind(input, observations);
-        routine.run();
-        distribution.load(routine);
-    }
-
-    /** Writes one row's action. A continuous one is not yet clipped to its box. */
-    public void choose(int row, @Nullable Tensor masks, Rng random, Tensor actions) {
-        if (epsilon > 0 && random.nextDouble() < epsilon) {
-            distribution.uniform(row, masks, random, actions);
+        if (explores[row]) {
+            distribution.uniform(row, masks, randoms[row], actions);
         } else if (model.samples()) {
-            distribution.sample(row, masks, random, actions);
+            distribution.sample(row, masks, randoms[row], actions);
         } else {
             distribution.mode(row, masks, actions);
         }
-    }
-
-    /** How likely {@link #choose} is to pick each discrete action in one row. */
-    double[] probabilities(int row, @Nullable Tensor masks) {
-        double[] probabilities = ((Categorical) distribution).probabilities(row, masks, model.samples());
-        int[] legal = IntStream.range(0, probabilities.length)
-                .filter(action -> Choices.isLegal(masks, row, action))
-                .toArray();
-        for (int action : legal) {
-            probabilities[action] = (1 - epsilon) * probabilities[action] + epsilon / legal.length;
-        }
-        return probabilities;
     }
 }

@@ -13,6 +13,7 @@ import dev.bellman.api.graph.Graph;
 import dev.bellman.api.graph.Variable;
 import dev.bellman.core.chain.Preprocessing;
 import dev.bellman.core.config.AgentConfig;
+import dev.bellman.nn.CompiledPolicy;
 import dev.bellman.store.Snapshot;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -59,7 +60,12 @@ public final class Model implements Stateful, AutoCloseable {
         return backend;
     }
 
-    /** The threads that the backend shares with the environments. */
+    /** The policy, compiled to act for so many rows at once. */
+public CompiledPolicy compile(int rows) {
+    return new CompiledPolicy(backend, agentConfig.task().withCopies(rows), observations -> new CompiledPolicy.Outputs(algorithm.policy(observations), List.of()));
+}
+
+/** The threads that the backend shares with the environments. */
     public ThreadPool pool() {
         return pool;
     }

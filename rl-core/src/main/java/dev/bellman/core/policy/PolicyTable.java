@@ -1,12 +1,13 @@
 package dev.bellman.core.policy;
 
+import dev.bellman.api.agent.Task;
+import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.env.DynamicProgramming;
 import dev.bellman.api.env.StepBatch;
 import dev.bellman.api.env.TransitionModel;
 import dev.bellman.api.space.Space;
-import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.chain.ObservationStream;
-import dev.bellman.core.collect.StepChecks;
+import dev.bellman.core.collect.ActionRules;
 import java.util.Optional;
 
 /**
@@ -26,8 +27,9 @@ public record PolicyTable(TransitionModel dynamics, double discount, double[] pr
         }
         Space<Object> space = model.preprocessing().outputSpace();
         int rows = Math.clamp(MOST_ELEMENTS_IN_A_BATCH / space.shape().size(), 1, Math.min(dynamics.states(), 256));
-        Tensor observations = space.batch(rows);
-        Tensor masks = model.agentConfig().task().masks(rows);
+        Task task = model.agentConfig().task().withCopies(rows);
+Transitions step = Transitions.allocate(task);
+ActionRules rules = ActionRules.of(task);
         ActionSelector actionSelector = new ActionSelector(model, rows);
         StepBatch steps = model.agentConfig().spaces().newSteps(rows);
         int actions = dynamics.actions();
@@ -36,16 +38,16 @@ public record PolicyTable(TransitionModel dynamics, double discount, double[] pr
             int count = Math.min(rows, dynamics.states() - first);
             for (int row = 0; row < count; row++) {
                 int state = first + row;
-                stream.write(state, observations, row);
-                if (masks != null) {
+                stream.write(state, step.observations(), row);
+if (task.masked()) {
                     steps.setMask(row, action -> dynamics.isLegal(state, action));
-                    StepChecks.takeMask(steps, row, true, masks);
+                    rules.writeMask(steps, step.observations(), row, true, step.masks());
                 }
             }
-            actionSelector.run(observations);
+            double[][] chances = actionSelector.probabilities(step);
             for (int row = 0; row < count; row++) {
                 System.arraycopy(
-                        actionSelector.probabilities(row, masks), 0, probabilities, (first + row) * actions, actions);
+                        chances[row], 0, probabilities, (first + row) * actions, actions);
             }
         }
         return Optional.of(new PolicyTable(dynamics, model.algorithm().discount(), probabilities));

@@ -141,7 +141,7 @@ Map<String, Object> figures = Scores.of(configuration, model, assessment);
 
     private Model load(SavedPolicy saved) {
         AgentConfig agentConfig = configuration.agentConfig();
-        if (!saved.agentConfig().spaces().equals(agentConfig.spaces())) {
+        if (!saved.agentConfig().spaces().fits(agentConfig.spaces())) {
             throw new InvalidInputException("The policy was trained for "
                     + saved.agentConfig().spaces() + ", but this environment has " + agentConfig.spaces());
         }
