@@ -17,16 +17,16 @@ final class Derivative {
     private final Node gradient;
 
     /** The transposes that several nodes share, of some of the weights. */
-private final Map<Variable, Node> transposes;
+    private final Map<Variable, Node> transposes;
 
-Derivative(Node node, Node gradient, Map<Variable, Node> transposes) {
-this.transposes = transposes;
+    Derivative(Node node, Node gradient, Map<Variable, Node> transposes) {
+        this.transposes = transposes;
         this.node = node;
         this.gradient = switch (node.op()) {
             case Op.Dense(Activation activation) -> through(activation, node, gradient);
             case Op.Conv(Convolution _, Activation activation) -> through(activation, node, gradient);
             case Op.LayerNorm(Activation activation) -> through(activation, node, gradient);
-default -> gradient;
+            default -> gradient;
         };
     }
 
@@ -72,13 +72,14 @@ default -> gradient;
                 first
                         ? gradient.times(node.operand(1)).times(slopeChange(activation, x))
                         : through(activation, node.operand(0), gradient);
-            case Op.LayerNorm _ -> switch (operand) {
-    case 0 -> Node.of(new Op.LayerNormGradient(), x, node.operand(1), gradient);
-    case 1 -> gradient.times(scores(node.operand(0))).sum(0);
-    default -> gradient.sum(0);
-};
-case Op.LayerNormGradient _ -> layerNormGradient(operand);
-case Op.LogSoftmax _ ->
+            case Op.LayerNorm _ ->
+                switch (operand) {
+                    case 0 -> Node.of(new Op.LayerNormGradient(), x, node.operand(1), gradient);
+                    case 1 -> gradient.times(scores(node.operand(0))).sum(0);
+                    default -> gradient.sum(0);
+                };
+            case Op.LayerNormGradient _ -> layerNormGradient(operand);
+            case Op.LogSoftmax _ ->
                 gradient.minus(node.exp().times(gradient.sum(1).repeatColumns(x.dim(1))));
             case Op.SumOfSquares _ -> x.times(gradient.times(2).broadcast(x.shape()));
             case Op.Input _, Op.Read _, Op.Constant _, Op.ToFloat _, Op.ArgMax _, Op.OneHot _, Op.StopGradient _ ->
@@ -117,31 +118,36 @@ case Op.LogSoftmax _ ->
     private Node matMul(boolean left, boolean right, boolean first) {
         Node a = node.operand(0);
         Node b = node.operand(1);
-        if (first && !left && !right && b.op() instanceof Op.Read(Variable variable) && transposes.containsKey(variable)) {
-    return gradient.matMul(transposes.get(variable));
-}
-if (first) {
+        if (first
+                && !left
+                && !right
+                && b.op() instanceof Op.Read(Variable variable)
+                && transposes.containsKey(variable)) {
+            return gradient.matMul(transposes.get(variable));
+        }
+        if (first) {
             return left ? product(b, right, gradient, true) : product(gradient, false, b, !right);
         }
         return right ? product(gradient, true, a, left) : product(a, !left, gradient, false);
     }
 
     /** The node is a symmetric linear map, which depends on x, of the gain times the third operand. */
-private Node layerNormGradient(int operand) {
-    Node x = node.operand(0);
-    Node gains = node.operand(1).repeatRows(x.dim(0));
-    Node mapped = Node.of(new Op.LayerNormGradient(), x, node.operand(1).filled(1), gradient);
-    if (operand > 0) {
-        return operand == 1 ? mapped.times(node.operand(2)).sum(0) : mapped.times(gains);
+    private Node layerNormGradient(int operand) {
+        Node x = node.operand(0);
+        Node gains = node.operand(1).repeatRows(x.dim(0));
+        Node mapped = Node.of(new Op.LayerNormGradient(), x, node.operand(1).filled(1), gradient);
+        if (operand > 0) {
+            return operand == 1 ? mapped.times(node.operand(2)).sum(0) : mapped.times(gains);
+        }
+        Node scores = scores(x);
+        return scores.times(meanProducts(gradient, node))
+                .plus(node.times(meanProducts(gradient, scores)))
+                .plus(mapped.times(meanProducts(node.operand(2).times(gains), scores)))
+                .negate()
+                .dividedBy(Op.LayerNorm.deviations(x));
     }
-    Node scores = scores(x);
-    return scores.times(meanProducts(gradient, node))
-        .plus(node.times(meanProducts(gradient, scores)))
-        .plus(mapped.times(meanProducts(node.operand(2).times(gains), scores)))
-        .negate().dividedBy(Op.LayerNorm.deviations(x));
-}
 
-private Node where(Node condition, boolean holds) {
+    private Node where(Node condition, boolean holds) {
         Node zeros = gradient.filled(0);
         return holds ? condition.select(gradient, zeros) : condition.select(zeros, gradient);
     }
@@ -176,16 +182,16 @@ private Node where(Node condition, boolean holds) {
     }
 
     /** Each row with mean 0 and variance 1. */
-private static Node scores(Node x) {
-    Node zeros = zeros(Shape.of(x.dim(1)));
-    return Node.of(new Op.LayerNorm(Activation.IDENTITY), x, zeros.filled(1), zeros);
-}
+    private static Node scores(Node x) {
+        Node zeros = zeros(Shape.of(x.dim(1)));
+        return Node.of(new Op.LayerNorm(Activation.IDENTITY), x, zeros.filled(1), zeros);
+    }
 
-private static Node meanProducts(Node a, Node b) {
-    return a.times(b).mean(1).repeatColumns(a.dim(1));
-}
+    private static Node meanProducts(Node a, Node b) {
+        return a.times(b).mean(1).repeatColumns(a.dim(1));
+    }
 
-private static Node through(Activation activation, Node output, Node gradient) {
+    private static Node through(Activation activation, Node output, Node gradient) {
         return activation == Activation.IDENTITY
                 ? gradient
                 : Node.of(new Op.ActivationGradient(activation), output, gradient);

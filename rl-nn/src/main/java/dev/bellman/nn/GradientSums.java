@@ -28,9 +28,13 @@ final class GradientSums {
 
     /** The gradient at a node. Those of slices that do not overlap are joined rather than padded and added. */
     Node ofUsers(List<Term> terms) {
-        List<Term> slices = terms.stream().filter(term -> term.user().op() instanceof Op.Slice).toList();
+        List<Term> slices = terms.stream()
+                .filter(term -> term.user().op() instanceof Op.Slice)
+                .toList();
         Optional<Node> joined = slices.size() >= Math.clamp(terms.size(), 2, MANY) ? joined(slices) : Optional.empty();
-        Stream<Node> others = terms.stream().filter(term -> joined.isEmpty() || !(term.user().op() instanceof Op.Slice)).map(Term::value);
+        Stream<Node> others = terms.stream()
+                .filter(term -> joined.isEmpty() || !(term.user().op() instanceof Op.Slice))
+                .map(Term::value);
         return of(Stream.concat(joined.stream(), others).toList());
     }
 
@@ -38,12 +42,19 @@ final class GradientSums {
     Node of(List<Node> terms) {
         List<Node> rest = new ArrayList<>(terms);
         for (Op op : List.of(new Op.MatMul(true, false), new Op.Sum(0))) {
-            List<Node> alike = terms.stream().filter(term -> term.op().equals(op)).toList();
+            List<Node> alike =
+                    terms.stream().filter(term -> term.op().equals(op)).toList();
             if (alike.size() >= MANY) {
                 rest.removeIf(term -> term.op().equals(op));
-                rest.add(Node.of(op, IntStream.range(0, alike.getFirst().operands().size())
-                    .mapToObj(i -> stacks.computeIfAbsent(alike.stream().map(term -> term.operand(i)).toList(), Node::stacked))
-                    .toArray(Node[]::new)));
+                rest.add(Node.of(
+                        op,
+                        IntStream.range(0, alike.getFirst().operands().size())
+                                .mapToObj(i -> stacks.computeIfAbsent(
+                                        alike.stream()
+                                                .map(term -> term.operand(i))
+                                                .toList(),
+                                        Node::stacked))
+                                .toArray(Node[]::new)));
             }
         }
         return rest.stream().reduce(Node::plus).orElseThrow();
@@ -53,7 +64,9 @@ final class GradientSums {
         Shape shape = slices.getFirst().value().shape();
         List<Node> pieces = new ArrayList<>();
         int column = 0;
-        for (Term term : slices.stream().sorted(Comparator.comparingInt(GradientSums::firstColumn)).toList()) {
+        for (Term term : slices.stream()
+                .sorted(Comparator.comparingInt(GradientSums::firstColumn))
+                .toList()) {
             int gap = firstColumn(term) - column;
             if (gap < 0) {
                 return Optional.empty();

@@ -27,41 +27,47 @@ public final class Gradients {
         List<Node> nodes = Graph.sorted(List.of(loss));
         Set<Node> dependent = dependent(nodes, Set.copyOf(variables));
         GradientSums sums = new GradientSums();
-Map<Variable, Node> transposes = sharedTransposes(nodes);
-Map<Node, List<GradientSums.Term>> atNodes = new HashMap<>();
-Map<Variable, List<Node>> atVariables = new HashMap<>();
-for (Node node : nodes.reversed()) {
-    List<GradientSums.Term> terms = atNodes.remove(node);
-    if ((terms == null && node != loss) || !dependent.contains(node)) {
-        continue;
-    }
-    Node gradient = terms == null ? Node.scalar(1) : sums.ofUsers(terms);
-    if (node.op() instanceof Op.Read(Variable variable)) {
-        atVariables.computeIfAbsent(variable, _ -> new ArrayList<>()).add(gradient);
-        continue;
-    }
-    Derivative derivative = new Derivative(node, gradient, transposes);
-    for (int i = 0; i < node.operands().size(); i++) {
-        if (dependent.contains(node.operand(i))) {
-            atNodes.computeIfAbsent(node.operand(i), _ -> new ArrayList<>()).add(new GradientSums.Term(derivative.at(i), node, gradient));
+        Map<Variable, Node> transposes = sharedTransposes(nodes);
+        Map<Node, List<GradientSums.Term>> atNodes = new HashMap<>();
+        Map<Variable, List<Node>> atVariables = new HashMap<>();
+        for (Node node : nodes.reversed()) {
+            List<GradientSums.Term> terms = atNodes.remove(node);
+            if ((terms == null && node != loss) || !dependent.contains(node)) {
+                continue;
+            }
+            Node gradient = terms == null ? Node.scalar(1) : sums.ofUsers(terms);
+            if (node.op() instanceof Op.Read(Variable variable)) {
+                atVariables.computeIfAbsent(variable, _ -> new ArrayList<>()).add(gradient);
+                continue;
+            }
+            Derivative derivative = new Derivative(node, gradient, transposes);
+            for (int i = 0; i < node.operands().size(); i++) {
+                if (dependent.contains(node.operand(i))) {
+                    atNodes.computeIfAbsent(node.operand(i), _ -> new ArrayList<>())
+                            .add(new GradientSums.Term(derivative.at(i), node, gradient));
+                }
+            }
         }
+        return variables.stream()
+                .map(variable -> atVariables.containsKey(variable)
+                        ? sums.of(atVariables.get(variable))
+                        : variable.read().filled(0))
+                .toList();
     }
-}
-return variables.stream().map(variable -> atVariables.containsKey(variable) ? sums.of(atVariables.get(variable)) : variable.read().filled(0)).toList();
-}
 
-/** Weights that many products share are transposed once, rather than by each product's gradient. */
-private static Map<Variable, Node> sharedTransposes(List<Node> nodes) {
-    Map<Variable, Integer> uses = new HashMap<>();
-    Map<Variable, Node> transposes = new HashMap<>();
-    for (Node node : nodes) {
-        if ((node.op() instanceof Op.Dense || node.op() instanceof Op.MatMul)
-            && node.operand(1).op() instanceof Op.Read(Variable variable) && uses.merge(variable, 1, Integer::sum) == GradientSums.MANY) {
-            transposes.put(variable, variable.read().transpose(1, 0));
+    /** Weights that many products share are transposed once, rather than by each product's gradient. */
+    private static Map<Variable, Node> sharedTransposes(List<Node> nodes) {
+        Map<Variable, Integer> uses = new HashMap<>();
+        Map<Variable, Node> transposes = new HashMap<>();
+        for (Node node : nodes) {
+            if ((node.op() instanceof Op.Dense || node.op() instanceof Op.MatMul)
+                    && node.operand(1).op() instanceof Op.Read(Variable variable)
+                    && uses.merge(variable, 1, Integer::sum) == GradientSums.MANY) {
+                transposes.put(variable, variable.read().transpose(1, 0));
+            }
         }
+        return transposes;
     }
-    return transposes;
-}
 
     private static Set<Node> dependent(List<Node> sorted, Set<Variable> variables) {
         Set<Node> dependent = new HashSet<>();

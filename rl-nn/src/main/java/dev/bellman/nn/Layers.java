@@ -57,10 +57,14 @@ public record Layers(IntFunction<Initializer> weights, IntFunction<Initializer> 
     }
 
     /** Gives each row of {@code [batch, width]} mean 0 and variance 1, then a learned {@code gain} and {@code bias} (Ba et al., 2016), activated. */
-public static Node layerNorm(Parameters parameters, Node x, Activation activation) {
-    Shape width = Shape.of(x.dim(1));
-    return Node.of(new Op.LayerNorm(activation), x, parameters.get("gain", width, Initializers.constant(1)), parameters.get("bias", width, Initializers.constant(0)));
-}
+    public static Node layerNorm(Parameters parameters, Node x, Activation activation) {
+        Shape width = Shape.of(x.dim(1));
+        return Node.of(
+                new Op.LayerNorm(activation),
+                x,
+                parameters.get("gain", width, Initializers.constant(1)),
+                parameters.get("bias", width, Initializers.constant(0)));
+    }
 
     private Node layer(Op op, Parameters parameters, Node x, Shape shape) {
         int units = shape.dim(-1);

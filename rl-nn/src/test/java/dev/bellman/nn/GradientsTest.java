@@ -47,8 +47,10 @@ class GradientsTest {
         }
         for (Activation a : Activation.values()) {
             CASES.put("dense " + a, t -> Node.of(new Op.Dense(a), t.variable(3, 4), t.variable(4, 2), t.variable(2)));
-            CASES.put("layer norm " + a, t -> Node.of(new Op.LayerNorm(a), t.variable(3, 5), t.variable(5), t.variable(5)));
-CASES.put("simple " + a, t -> a.apply(t.variable(3, 4)));
+            CASES.put(
+                    "layer norm " + a,
+                    t -> Node.of(new Op.LayerNorm(a), t.variable(3, 5), t.variable(5), t.variable(5)));
+            CASES.put("simple " + a, t -> a.apply(t.variable(3, 4)));
             CASES.put("slope " + a, t -> Node.of(new Op.ActivationGradient(a), t.variable(3, 4), t.variable(3, 4)));
             CASES.put(
                     "convolution " + a,
@@ -67,8 +69,10 @@ CASES.put("simple " + a, t -> a.apply(t.variable(3, 4)));
                         new Op.ConvWeightGradient(c),
                         t.variable(c.images().dims()),
                         t.variable(c.output().dims())));
-        CASES.put("layer norm gradient", t -> Node.of(new Op.LayerNormGradient(), t.variable(3, 5), t.variable(5), t.variable(3, 5)));
-CASES.put("product", t -> t.variable(2, 3).matMul(t.variable(3, 4)));
+        CASES.put(
+                "layer norm gradient",
+                t -> Node.of(new Op.LayerNormGradient(), t.variable(3, 5), t.variable(5), t.variable(3, 5)));
+        CASES.put("product", t -> t.variable(2, 3).matMul(t.variable(3, 4)));
         CASES.put("left transposed", t -> Node.of(new Op.MatMul(true, false), t.variable(3, 2), t.variable(3, 4)));
         CASES.put("right transposed", t -> Node.of(new Op.MatMul(false, true), t.variable(2, 3), t.variable(4, 3)));
         CASES.put("both transposed", t -> Node.of(new Op.MatMul(true, true), t.variable(3, 2), t.variable(4, 3)));
@@ -81,17 +85,17 @@ CASES.put("product", t -> t.variable(2, 3).matMul(t.variable(3, 4)));
         CASES.put("slice", t -> t.variable(2, 6).slice(1, 3));
         CASES.put("whole slice", t -> t.variable(2, 3).slice(0, 3));
         CASES.put("slice of a slice", t -> t.variable(2, 6).slice(1, 5).slice(1, 3));
-CASES.put("slices with gaps", t -> {
-    Node x = t.variable(2, 9);
-    return x.slice(5, 7).times(x.slice(1, 3));
-});
-CASES.put("slices that overlap", t -> {
-    Node x = t.variable(2, 4);
-    return x.slice(0, 3).times(x.slice(1, 4));
-});
-CASES.put("stacked", t -> Node.stacked(List.of(t.variable(2, 3), t.variable(1, 3), t.variable(4, 3))));
-CASES.put("unrolled", t -> unrolled(t, 2 * GradientSums.MANY));
-CASES.put("sum", t -> t.variable(2, 3, 4).sum(1));
+        CASES.put("slices with gaps", t -> {
+            Node x = t.variable(2, 9);
+            return x.slice(5, 7).times(x.slice(1, 3));
+        });
+        CASES.put("slices that overlap", t -> {
+            Node x = t.variable(2, 4);
+            return x.slice(0, 3).times(x.slice(1, 4));
+        });
+        CASES.put("stacked", t -> Node.stacked(List.of(t.variable(2, 3), t.variable(1, 3), t.variable(4, 3))));
+        CASES.put("unrolled", t -> unrolled(t, 2 * GradientSums.MANY));
+        CASES.put("sum", t -> t.variable(2, 3, 4).sum(1));
         CASES.put("mean", t -> t.variable(2, 3).mean());
         CASES.put("sum of squares", t -> t.variable(2, 3).sumOfSquares());
         CASES.put("row max", t -> t.variable(2, 3, 4).rowMax());
@@ -99,7 +103,7 @@ CASES.put("sum", t -> t.variable(2, 3, 4).sum(1));
         CASES.put("pick the best", t -> t.variable(3, 4).pick(t.variable(3, 4).argMax()));
         CASES.put("rows", t -> t.variable(4, 2).rows(ints(3, 0, 3)));
         CASES.put("scatter", t -> t.variable(5, 2).scatter(ints(3, 0, 3, 1, 3), 4));
-CASES.put("softmax", t -> t.variable(3, 4).softmax());
+        CASES.put("softmax", t -> t.variable(3, 4).softmax());
         CASES.put(
                 "read twice",
                 t -> t.variable(3).times(t.variables.getFirst().read().square()));
@@ -145,18 +149,19 @@ CASES.put("softmax", t -> t.variable(3, 4).softmax());
     }
 
     @Test
-void aScatterEqualsItsExpansion() {
-    Trial trial = new Trial();
-    Node sums = trial.variable(5, 2).scatter(ints(3, 0, 3, 1, 3), 4);
-    assertThat(trial.backend.evaluate(new Op.Scatter(4).expand(sums.operands()), Map.of())).containsExactly(trial.backend.evaluate(sums, Map.of()), within(1e-12));
-}
+    void aScatterEqualsItsExpansion() {
+        Trial trial = new Trial();
+        Node sums = trial.variable(5, 2).scatter(ints(3, 0, 3, 1, 3), 4);
+        assertThat(trial.backend.evaluate(new Op.Scatter(4).expand(sums.operands()), Map.of()))
+                .containsExactly(trial.backend.evaluate(sums, Map.of()), within(1e-12));
+    }
 
-@Test
-void theWorkForAnUnrolledNetworkGrowsLinearly() {
-    assertThat(elementsOfGradients(2000)).isLessThan(elementsOfGradients(1000) * 22 / 10);
-}
+    @Test
+    void theWorkForAnUnrolledNetworkGrowsLinearly() {
+        assertThat(elementsOfGradients(2000)).isLessThan(elementsOfGradients(1000) * 22 / 10);
+    }
 
-@Test
+    @Test
     void stopsAtAStopGradient() {
         Variable x = new Variable("x", Shape.SCALAR);
         ReferenceBackend backend = new ReferenceBackend();
@@ -193,25 +198,27 @@ void theWorkForAnUnrolledNetworkGrowsLinearly() {
     }
 
     private static long elementsOfGradients(int steps) {
-    Trial trial = new Trial();
-    return Graph.sorted(Gradients.of(unrolled(trial, steps).sum(), trial.variables)).stream().mapToLong(node -> node.shape().size()).sum();
-}
-
-/** A recurrent layer that takes a slice of its input at each step. Its weights and input have other users too. */
-private static Node unrolled(Trial trial, int steps) {
-    Node inputs = trial.variable(2, 3 * steps).tanh();
-    Node weights = trial.variable(3, 3);
-    trial.variable(3);
-    Variable bias = trial.variables.getLast();
-    List<Node> states = new ArrayList<>(List.of(trial.variable(2, 3)));
-    for (int step = 0; step < steps; step++) {
-        Node x = states.getLast().plus(inputs.slice(3 * step, 3 * step + 3));
-        states.add(Node.of(new Op.Dense(Activation.TANH), x, weights, bias.read()));
+        Trial trial = new Trial();
+        return Graph.sorted(Gradients.of(unrolled(trial, steps).sum(), trial.variables)).stream()
+                .mapToLong(node -> node.shape().size())
+                .sum();
     }
-    return Node.sideBySide(states).times(weights.mean().plus(inputs.mean()).broadcast(Shape.of(2, 3 * steps + 3)));
-}
 
-private static Node ints(int... values) {
+    /** A recurrent layer that takes a slice of its input at each step. Its weights and input have other users too. */
+    private static Node unrolled(Trial trial, int steps) {
+        Node inputs = trial.variable(2, 3 * steps).tanh();
+        Node weights = trial.variable(3, 3);
+        trial.variable(3);
+        Variable bias = trial.variables.getLast();
+        List<Node> states = new ArrayList<>(List.of(trial.variable(2, 3)));
+        for (int step = 0; step < steps; step++) {
+            Node x = states.getLast().plus(inputs.slice(3 * step, 3 * step + 3));
+            states.add(Node.of(new Op.Dense(Activation.TANH), x, weights, bias.read()));
+        }
+        return Node.sideBySide(states).times(weights.mean().plus(inputs.mean()).broadcast(Shape.of(2, 3 * steps + 3)));
+    }
+
+    private static Node ints(int... values) {
         return Node.constant(Tensor.ofInts(Shape.of(values.length), values));
     }
 

@@ -127,27 +127,29 @@ public abstract class BackendContract {
     }
 
     /** As when a batch of a new size first comes. The routines train different variables, in different orders. */
-@Test
-void routinesCompiledLaterShareWeightsAndMoments() {
-    ReferenceBackend reference = new ReferenceBackend();
-    with(backend -> {
-        for (NetworkBackend each : List.of(reference, backend)) {
-            each.write(A, pair(1, 2));
-            each.write(B, pair(4, -8));
-            List<Routine> routines = new ArrayList<>();
-            for (List<Variable> trained : List.of(List.of(A), List.of(A, B), List.of(A, B), List.of(B), List.of(B, A))) {
-                routines.add(each.compile(adam(trained, routines.size() + 1)));
-                routines.forEach(Routine::run);
+    @Test
+    void routinesCompiledLaterShareWeightsAndMoments() {
+        ReferenceBackend reference = new ReferenceBackend();
+        with(backend -> {
+            for (NetworkBackend each : List.of(reference, backend)) {
+                each.write(A, pair(1, 2));
+                each.write(B, pair(4, -8));
+                List<Routine> routines = new ArrayList<>();
+                for (List<Variable> trained :
+                        List.of(List.of(A), List.of(A, B), List.of(A, B), List.of(B), List.of(B, A))) {
+                    routines.add(each.compile(adam(trained, routines.size() + 1)));
+                    routines.forEach(Routine::run);
+                }
             }
-        }
-        assertThat(backend.variables()).hasSize(6).isEqualTo(reference.variables());
-        for (Variable variable : reference.variables()) {
-            assertThat(backend.read(variable).floats()).containsExactly(reference.read(variable).floats(), within(1e-4f));
-        }
-    });
-}
+            assertThat(backend.variables()).hasSize(6).isEqualTo(reference.variables());
+            for (Variable variable : reference.variables()) {
+                assertThat(backend.read(variable).floats())
+                        .containsExactly(reference.read(variable).floats(), within(1e-4f));
+            }
+        });
+    }
 
-@Test
+    @Test
     void aResultOutlastsOtherCalls() {
         with(backend -> {
             Node old = A.read();
@@ -272,15 +274,23 @@ void routinesCompiledLaterShareWeightsAndMoments() {
     }
 
     private static Graph adam(List<Variable> trained, int rows) {
-    Node gradient = A.read().minus(B.read()).repeatRows(rows).sum(0).times(0.1);
-    Node scale = Node.scalar(1);
-    Node rate = Node.scalar(0.1);
-    return new Graph(List.of(), trained.stream().<Update>map(weights -> new Update.Adam(
-        new Update.Descent(weights, gradient.plus(weights.read()), scale, rate),
-        new Variable(weights.name() + "/mean", PAIR), new Variable(weights.name() + "/square", PAIR), 0.9, 0.99, rate)).toList());
-}
+        Node gradient = A.read().minus(B.read()).repeatRows(rows).sum(0).times(0.1);
+        Node scale = Node.scalar(1);
+        Node rate = Node.scalar(0.1);
+        return new Graph(
+                List.of(),
+                trained.stream()
+                        .<Update>map(weights -> new Update.Adam(
+                                new Update.Descent(weights, gradient.plus(weights.read()), scale, rate),
+                                new Variable(weights.name() + "/mean", PAIR),
+                                new Variable(weights.name() + "/square", PAIR),
+                                0.9,
+                                0.99,
+                                rate))
+                        .toList());
+    }
 
-private static Graph assign(Variable variable, Node value) {
+    private static Graph assign(Variable variable, Node value) {
         return new Graph(List.of(), List.of(new Update.Assign(variable, value)));
     }
 

@@ -51,7 +51,9 @@ final class GraphCases {
         elementWise();
         edgeValues();
         layout();
-        reductions(); layerNorms(); products();
+        reductions();
+        layerNorms();
+        products();
         convolutions();
         updates();
     }
@@ -205,30 +207,45 @@ final class GraphCases {
                         s.ints(4).oneHot(4)));
         add(
                 "rows",
-                s -> Graph.of(s.floats(1, 1).rows(s.ints(1, 1)), s.floats(5, 19).rows(s.ints(5, 11)), s.floats(7, 1).rows(s.ints(7, 37)), s.floats(9, 4).rows(s.ints(9, 3)), s.floats(40, 67).rows(s.ints(40, 1500))));
-add("scatter", s -> outputs(Stream.of(new int[][] {{1, 1, 1}, {37, 1, 7}, {3, 4, 9}, {11, 19, 5}, {1500, 67, 40}})
-    .map(p -> s.positive(p[0], p[1]).scatter(s.ints(p[2], p[0]), p[2]))));
+                s -> Graph.of(
+                        s.floats(1, 1).rows(s.ints(1, 1)),
+                        s.floats(5, 19).rows(s.ints(5, 11)),
+                        s.floats(7, 1).rows(s.ints(7, 37)),
+                        s.floats(9, 4).rows(s.ints(9, 3)),
+                        s.floats(40, 67).rows(s.ints(40, 1500))));
+        add(
+                "scatter",
+                s -> outputs(Stream.of(new int[][] {{1, 1, 1}, {37, 1, 7}, {3, 4, 9}, {11, 19, 5}, {1500, 67, 40}})
+                        .map(p -> s.positive(p[0], p[1]).scatter(s.ints(p[2], p[0]), p[2]))));
         add("sums of scatters", s -> {
-    UnaryOperator<Node> added = x -> x.plus(s.positive(11, 19).scatter(s.ints(5, 11), 5));
-    Node kept = added.apply(added.apply(s.positive(5, 19)));
-    Node shared = s.positive(11, 19).scatter(s.ints(5, 11), 5);
-    return Graph.of(kept, added.apply(added.apply(kept)), added.apply(kept.filled(2)), kept.filled(2),
-        added.apply(s.variable(1, 2, kept.shape()).read()), added.apply(shared.plus(shared)));
-});
-add("concats of concats", s -> {
-    Node x = s.floats(5, 3);
-    Node shared = x.concat(s.floats(5, 17));
-    return Graph.of(shared, x.concat(shared.concat(x)).concat(s.floats(5, 1).concat(shared)), Node.stacked(List.of(x, s.floats(2, 3), x.exp())));
-});
-add("a graph thousands of nodes deep", s -> {
-    Node step = s.floats(2, 3);
-    Node x = step;
-    for (int i = 0; i < 1500; i++) {
-        x = x.tanh().minus(step).negate().times(0.5);
-    }
-    return Graph.of(x);
-});
-add(
+            UnaryOperator<Node> added = x -> x.plus(s.positive(11, 19).scatter(s.ints(5, 11), 5));
+            Node kept = added.apply(added.apply(s.positive(5, 19)));
+            Node shared = s.positive(11, 19).scatter(s.ints(5, 11), 5);
+            return Graph.of(
+                    kept,
+                    added.apply(added.apply(kept)),
+                    added.apply(kept.filled(2)),
+                    kept.filled(2),
+                    added.apply(s.variable(1, 2, kept.shape()).read()),
+                    added.apply(shared.plus(shared)));
+        });
+        add("concats of concats", s -> {
+            Node x = s.floats(5, 3);
+            Node shared = x.concat(s.floats(5, 17));
+            return Graph.of(
+                    shared,
+                    x.concat(shared.concat(x)).concat(s.floats(5, 1).concat(shared)),
+                    Node.stacked(List.of(x, s.floats(2, 3), x.exp())));
+        });
+        add("a graph thousands of nodes deep", s -> {
+            Node step = s.floats(2, 3);
+            Node x = step;
+            for (int i = 0; i < 1500; i++) {
+                x = x.tanh().minus(step).negate().times(0.5);
+            }
+            return Graph.of(x);
+        });
+        add(
                 "pick",
                 s -> Graph.of(
                         s.floats(1, 1).pick(s.ints(1, 1)),
@@ -256,18 +273,37 @@ add(
     }
 
     private void layerNorms() {
-    List<Shape> shapes = List.of(Shape.of(2, 1), Shape.of(7, 5), Shape.of(1, 16), Shape.of(3, 43), Shape.of(70, 256));
-    for (Activation activation : Activation.values()) {
-        add("layer norm with " + activation, s -> outputs(shapes.stream().map(shape ->
-            Node.of(new Op.LayerNorm(activation), s.floats(shape), s.floats(shape.dim(1)), s.floats(shape.dim(1))))));
+        List<Shape> shapes =
+                List.of(Shape.of(2, 1), Shape.of(7, 5), Shape.of(1, 16), Shape.of(3, 43), Shape.of(70, 256));
+        for (Activation activation : Activation.values()) {
+            add(
+                    "layer norm with " + activation,
+                    s -> outputs(shapes.stream()
+                            .map(shape -> Node.of(
+                                    new Op.LayerNorm(activation),
+                                    s.floats(shape),
+                                    s.floats(shape.dim(1)),
+                                    s.floats(shape.dim(1))))));
+        }
+        add(
+                "layer norm's gradient",
+                s -> outputs(shapes.stream()
+                        .map(shape -> Node.of(
+                                new Op.LayerNormGradient(),
+                                s.floats(shape),
+                                s.floats(shape.dim(1)),
+                                s.floats(shape)))));
+        add(
+                "layer norm of rows that barely vary or lie far from zero",
+                s -> outputs(Stream.of(
+                                s.floats(3, 32).times(1e-3),
+                                s.row(3, 3, 3, 3),
+                                s.row(3000.25f, 3001.5f, 3003, 3004.25f))
+                        .map(x -> Node.of(
+                                new Op.LayerNorm(Activation.IDENTITY), x, s.floats(x.dim(1)), s.floats(x.dim(1))))));
     }
-    add("layer norm's gradient", s -> outputs(shapes.stream().map(shape ->
-        Node.of(new Op.LayerNormGradient(), s.floats(shape), s.floats(shape.dim(1)), s.floats(shape)))));
-    add("layer norm of rows that barely vary or lie far from zero", s -> outputs(Stream.of(s.floats(3, 32).times(1e-3), s.row(3, 3, 3, 3), s.row(3000.25f, 3001.5f, 3003, 3004.25f))
-        .map(x -> Node.of(new Op.LayerNorm(Activation.IDENTITY), x, s.floats(x.dim(1)), s.floats(x.dim(1))))));
-}
 
-private void products() {
+    private void products() {
         for (boolean left : new boolean[] {false, true}) {
             for (boolean right : new boolean[] {false, true}) {
                 Op op = new Op.MatMul(left, right);

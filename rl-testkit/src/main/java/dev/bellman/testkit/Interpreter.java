@@ -39,9 +39,9 @@ final class Interpreter {
 
     double[] value(Node root) {
         for (Node node : Graph.sorted(List.of(root), known::containsKey)) {
-    known.put(node, compute(node));
-}
-return Objects.requireNonNull(known.get(root));
+            known.put(node, compute(node));
+        }
+        return Objects.requireNonNull(known.get(root));
     }
 
     private double[] compute(Node node) {
@@ -74,15 +74,15 @@ return Objects.requireNonNull(known.get(root));
             case Op.OneHot(int count) -> each(node, i -> x[i / count] == i % count ? 1 : 0);
             case Op.Rows _ -> matrix(node, (row, column) -> x[((int) y[row]) * node.dim(1) + column]);
             case Op.Scatter _ -> {
-    // Its expansion takes time for every pair of a row and an index.
-    int columns = node.dim(1);
-    double[] sums = new double[node.shape().size()];
-    for (int i = 0; i < x.length; i++) {
-        sums[((int) y[i / columns]) * columns + i % columns] += x[i];
-    }
-    yield sums;
-}
-case Op.MatMul(boolean transposeLeft, boolean transposeRight) ->
+                // Its expansion takes time for every pair of a row and an index.
+                int columns = node.dim(1);
+                double[] sums = new double[node.shape().size()];
+                for (int i = 0; i < x.length; i++) {
+                    sums[((int) y[i / columns]) * columns + i % columns] += x[i];
+                }
+                yield sums;
+            }
+            case Op.MatMul(boolean transposeLeft, boolean transposeRight) ->
                 matrix(
                         node,
                         (row, column) -> dot(

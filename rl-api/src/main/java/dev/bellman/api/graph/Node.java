@@ -219,25 +219,30 @@ public final class Node {
     }
 
     /** Matrices side by side. Many are better joined this way than one by one, which may copy the first again for each. */
-public static Node sideBySide(List<Node> matrices) {
-    int half = matrices.size() / 2;
-    return half == 0 ? matrices.get(0) : sideBySide(matrices.subList(0, half)).concat(sideBySide(matrices.subList(half, matrices.size())));
-}
-
-/** Tensors that differ only in their first extent, one after another along that axis. */
-public static Node stacked(List<Node> parts) {
-    Shape row = parts.get(0).shape().without(0);
-    if (parts.stream().anyMatch(part -> !part.shape().without(0).equals(row))) {
-        throw new IllegalArgumentException("Cannot stack " + parts);
+    public static Node sideBySide(List<Node> matrices) {
+        int half = matrices.size() / 2;
+        return half == 0
+                ? matrices.get(0)
+                : sideBySide(matrices.subList(0, half)).concat(sideBySide(matrices.subList(half, matrices.size())));
     }
-    return sideBySide(parts.stream().map(part -> part.reshape(1, part.shape().size())).toList())
-        .reshape(row.prepend(parts.stream().mapToInt(part -> part.dim(0)).sum()));
-}
 
-public Node slice(int from, int to) {
-    Node slice = of(new Op.Slice(from, to), this);
-    // A slice of a slice is cut from the original, so that what lies between need not be computed.
-    return op instanceof Op.Slice outer ? operand(0).slice(outer.from() + from, outer.from() + to) : slice;
+    /** Tensors that differ only in their first extent, one after another along that axis. */
+    public static Node stacked(List<Node> parts) {
+        Shape row = parts.get(0).shape().without(0);
+        if (parts.stream().anyMatch(part -> !part.shape().without(0).equals(row))) {
+            throw new IllegalArgumentException("Cannot stack " + parts);
+        }
+        return sideBySide(parts.stream()
+                        .map(part -> part.reshape(1, part.shape().size()))
+                        .toList())
+                .reshape(
+                        row.prepend(parts.stream().mapToInt(part -> part.dim(0)).sum()));
+    }
+
+    public Node slice(int from, int to) {
+        Node slice = of(new Op.Slice(from, to), this);
+        // A slice of a slice is cut from the original, so that what lies between need not be computed.
+        return op instanceof Op.Slice outer ? operand(0).slice(outer.from() + from, outer.from() + to) : slice;
     }
 
     public Node sum(int axis) {

@@ -122,46 +122,48 @@ public sealed interface Op {
     }
 
     /**
- * Of (x {@code [b, n]}, gain {@code [n]}, bias {@code [n]}): each row less its mean and over its {@link #deviations deviation},
- * times the gain, plus the bias, activated (Ba et al., 2016).
- */
-record LayerNorm(Activation activation) implements Coarse {
-    /** Added to each row's variance. */
-    public static final float EPSILON = 1e-5f;
+     * Of (x {@code [b, n]}, gain {@code [n]}, bias {@code [n]}): each row less its mean and over its {@link #deviations deviation},
+     * times the gain, plus the bias, activated (Ba et al., 2016).
+     */
+    record LayerNorm(Activation activation) implements Coarse {
+        /** Added to each row's variance. */
+        public static final float EPSILON = 1e-5f;
 
-    /** The root of each row's variance plus {@link #EPSILON}, repeated to the shape of {@code x}. */
-    public static Node deviations(Node x) {
-        return centred(x).square().mean(1).plus(EPSILON).sqrt().repeatColumns(x.dim(1));
+        /** The root of each row's variance plus {@link #EPSILON}, repeated to the shape of {@code x}. */
+        public static Node deviations(Node x) {
+            return centred(x).square().mean(1).plus(EPSILON).sqrt().repeatColumns(x.dim(1));
+        }
+
+        @Override
+        public Node expand(List<Node> operands) {
+            int rows = operands.get(0).dim(0);
+            return activation.apply(scores(operands.get(0))
+                    .times(operands.get(1).repeatRows(rows))
+                    .plus(operands.get(2).repeatRows(rows)));
+        }
+
+        private static Node scores(Node x) {
+            return centred(x).dividedBy(deviations(x));
+        }
+
+        private static Node centred(Node x) {
+            return x.minus(x.mean(1).repeatColumns(x.dim(1)));
+        }
     }
 
-    @Override
-    public Node expand(List<Node> operands) {
-        int rows = operands.get(0).dim(0);
-        return activation.apply(scores(operands.get(0)).times(operands.get(1).repeatRows(rows)).plus(operands.get(2).repeatRows(rows)));
+    /** Of (x, gain, gradient at a {@link LayerNorm}'s output before activation): the gradient at x. */
+    record LayerNormGradient() implements Coarse {
+        @Override
+        public Node expand(List<Node> operands) {
+            Node x = operands.get(0);
+            Node scores = LayerNorm.scores(x);
+            Node atScores = operands.get(2).times(operands.get(1).repeatRows(x.dim(0)));
+            Node along = scores.times(atScores.times(scores).mean(1).repeatColumns(x.dim(1)));
+            return LayerNorm.centred(atScores).minus(along).dividedBy(LayerNorm.deviations(x));
+        }
     }
 
-    private static Node scores(Node x) {
-        return centred(x).dividedBy(deviations(x));
-    }
-
-    private static Node centred(Node x) {
-        return x.minus(x.mean(1).repeatColumns(x.dim(1)));
-    }
-}
-
-/** Of (x, gain, gradient at a {@link LayerNorm}'s output before activation): the gradient at x. */
-record LayerNormGradient() implements Coarse {
-    @Override
-    public Node expand(List<Node> operands) {
-        Node x = operands.get(0);
-        Node scores = LayerNorm.scores(x);
-        Node atScores = operands.get(2).times(operands.get(1).repeatRows(x.dim(0)));
-        Node along = scores.times(atScores.times(scores).mean(1).repeatColumns(x.dim(1)));
-        return LayerNorm.centred(atScores).minus(along).dividedBy(LayerNorm.deviations(x));
-    }
-}
-
-/** The logarithm of the softmax of each row of a matrix. */
+    /** The logarithm of the softmax of each row of a matrix. */
     record LogSoftmax() implements Coarse {
         @Override
         public Node expand(List<Node> operands) {

@@ -96,10 +96,11 @@ record Signature(DataType type, Shape shape) {
                 return given(
                         matrix(0).with(1, width), matrix(0), Shape.of(matrix(0).dim(1), width), Shape.of(width));
             } else if (op instanceof Op.LayerNorm) {
-    return given(matrix(0), matrix(0), matrix(0).without(0), matrix(0).without(0));
-} else if (op instanceof Op.LayerNormGradient) {
-    return given(matrix(0), matrix(0), matrix(0).without(0), matrix(0));
-} else if (op instanceof Op.LogSoftmax) {
+                return given(
+                        matrix(0), matrix(0), matrix(0).without(0), matrix(0).without(0));
+            } else if (op instanceof Op.LayerNormGradient) {
+                return given(matrix(0), matrix(0), matrix(0).without(0), matrix(0));
+            } else if (op instanceof Op.LogSoftmax) {
                 return matrix(0);
             } else if (op instanceof Op.Pick) {
                 return when(ints(1), ints(1).equals(matrix(0).without(1)));

@@ -8,18 +8,21 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class NodeTest {
-@Test
-void stacksOnlyRowsOfOneShape() {
-    assertThat(Node.stacked(List.of(Node.input("a", 2, 3), Node.input("b", 4, 3))).shape()).isEqualTo(Shape.of(6, 3));
-    assertThatThrownBy(() -> Node.stacked(List.of(Node.input("a", 2, 3), Node.input("b", 3, 2)))).hasMessageContaining("Cannot stack");
-}
+    @Test
+    void stacksOnlyRowsOfOneShape() {
+        assertThat(Node.stacked(List.of(Node.input("a", 2, 3), Node.input("b", 4, 3)))
+                        .shape())
+                .isEqualTo(Shape.of(6, 3));
+        assertThatThrownBy(() -> Node.stacked(List.of(Node.input("a", 2, 3), Node.input("b", 3, 2))))
+                .hasMessageContaining("Cannot stack");
+    }
 
-@Test
-void aSliceOfASliceStaysWithinIt() {
-    Node x = Node.input("x", 1, 9);
-    assertThat(x.slice(2, 6).slice(1, 3).op()).isEqualTo(new Op.Slice(3, 5));
-    assertThatThrownBy(() -> x.slice(2, 6).slice(1, 5)).isInstanceOf(IllegalArgumentException.class);
-}
+    @Test
+    void aSliceOfASliceStaysWithinIt() {
+        Node x = Node.input("x", 1, 9);
+        assertThat(x.slice(2, 6).slice(1, 3).op()).isEqualTo(new Op.Slice(3, 5));
+        assertThatThrownBy(() -> x.slice(2, 6).slice(1, 5)).isInstanceOf(IllegalArgumentException.class);
+    }
 
     @Test
     void nothingBroadcastsByItself() {

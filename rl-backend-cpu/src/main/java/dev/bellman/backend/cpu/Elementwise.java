@@ -9,9 +9,9 @@ final class Elementwise {
     static final double CYCLES = 0.25;
 
     /** Below this many elements, a vector kernel is not worth compiling. */
-private static final int MIN_VECTOR_SIZE = 256;
+    private static final int MIN_VECTOR_SIZE = 256;
 
-private Elementwise() {}
+    private Elementwise() {}
 
     static Span unary(Kernels kernels, Op.Unary op, float[] x, float[] y) {
         return switch (op) {
@@ -33,11 +33,12 @@ private Elementwise() {}
                         y[i] = (float) Math.sqrt(x[i]);
                     }
                 };
-            case EXP -> vectorized(kernels, (from, to) -> VectorElementwise.exp(x, y, from, to), (from, to) -> {
-    for (int i = from; i < to; i++) {
-        y[i] = FloatMath.exp(x[i]);
-    }
-});
+            case EXP ->
+                vectorized(kernels, (from, to) -> VectorElementwise.exp(x, y, from, to), (from, to) -> {
+                    for (int i = from; i < to; i++) {
+                        y[i] = FloatMath.exp(x[i]);
+                    }
+                });
             case LOG ->
                 (from, to) -> {
                     for (int i = from; i < to; i++) {
@@ -98,24 +99,25 @@ private Elementwise() {}
                         y[i] = Math.max(a[i], b[i]);
                     }
                 };
-            case GREATER -> vectorized(kernels, (from, to) -> VectorElementwise.greater(a, b, y, from, to), (from, to) -> {
-    for (int i = from; i < to; i++) {
-        y[i] = a[i] > b[i] ? 1 : 0;
-    }
-});
+            case GREATER ->
+                vectorized(kernels, (from, to) -> VectorElementwise.greater(a, b, y, from, to), (from, to) -> {
+                    for (int i = from; i < to; i++) {
+                        y[i] = a[i] > b[i] ? 1 : 0;
+                    }
+                });
         };
     }
 
     static Span select(Kernels kernels, float[] condition, float[] a, float[] b, float[] y) {
-return vectorized(kernels, (from, to) -> VectorElementwise.select(condition, a, b, y, from, to), (from, to) -> {
-    for (int i = from; i < to; i++) {
-        y[i] = condition[i] != 0 ? a[i] : b[i];
-    }
-});
+        return vectorized(kernels, (from, to) -> VectorElementwise.select(condition, a, b, y, from, to), (from, to) -> {
+            for (int i = from; i < to; i++) {
+                y[i] = condition[i] != 0 ? a[i] : b[i];
+            }
+        });
     }
 
     /** Activates {@code y} in place. */
-    static Span activate(Kernels kernels,Activation activation, float[] y) {
+    static Span activate(Kernels kernels, Activation activation, float[] y) {
         return switch (activation) {
             case IDENTITY -> Span.NONE;
             case RELU ->
@@ -136,8 +138,9 @@ return vectorized(kernels, (from, to) -> VectorElementwise.select(condition, a, 
     }
 
     /** Turns the gradient {@code g} at an activation's output {@code y} into that at its input. The {@code result} may be {@code g}. */
-static Span backward(Activation activation, float[] y, float[] g, float[] result) { return switch (activation) {
-case IDENTITY -> (from, to) -> System.arraycopy(g, from, result, from, to - from);
+    static Span backward(Activation activation, float[] y, float[] g, float[] result) {
+        return switch (activation) {
+            case IDENTITY -> (from, to) -> System.arraycopy(g, from, result, from, to - from);
             case RELU ->
                 (from, to) -> {
                     for (int i = from; i < to; i++) {
@@ -165,33 +168,36 @@ case IDENTITY -> (from, to) -> System.arraycopy(g, from, result, from, to - from
         };
     }
 
-private static Span sigmoid(Kernels kernels, float[] x, float[] y) {
-    Span negate = unary(kernels, Op.Unary.NEGATE, x, y);
-    return vectorized(kernels, (from, to) -> {
-        negate.run(from, to);
-        VectorElementwise.exp(y, y, from, to);
-        for (int i = from; i < to; i++) {
-            y[i] = 1 / (1 + y[i]);
-        }
-    }, (from, to) -> {
-        for (int i = from; i < to; i++) {
-            y[i] = FloatMath.sigmoid(x[i]);
-        }
-    });
-}
-
-/** Runs {@code vectors} on the whole vectors of a long range, and {@code plain} on the rest. */
-private static Span vectorized(Kernels kernels, Span vectors, Span plain) {
-    if (!kernels.hasVectorLoops()) {
-        return plain;
+    private static Span sigmoid(Kernels kernels, float[] x, float[] y) {
+        Span negate = unary(kernels, Op.Unary.NEGATE, x, y);
+        return vectorized(
+                kernels,
+                (from, to) -> {
+                    negate.run(from, to);
+                    VectorElementwise.exp(y, y, from, to);
+                    for (int i = from; i < to; i++) {
+                        y[i] = 1 / (1 + y[i]);
+                    }
+                },
+                (from, to) -> {
+                    for (int i = from; i < to; i++) {
+                        y[i] = FloatMath.sigmoid(x[i]);
+                    }
+                });
     }
-    int lanes = kernels.lanes();
-    return (from, to) -> {
-        int rest = to - from < MIN_VECTOR_SIZE ? from : to - (to - from) % lanes;
-        if (rest > from) {
-            vectors.run(from, rest);
+
+    /** Runs {@code vectors} on the whole vectors of a long range, and {@code plain} on the rest. */
+    private static Span vectorized(Kernels kernels, Span vectors, Span plain) {
+        if (!kernels.hasVectorLoops()) {
+            return plain;
         }
-        plain.run(rest, to);
-    };
-}
+        int lanes = kernels.lanes();
+        return (from, to) -> {
+            int rest = to - from < MIN_VECTOR_SIZE ? from : to - (to - from) % lanes;
+            if (rest > from) {
+                vectors.run(from, rest);
+            }
+            plain.run(rest, to);
+        };
+    }
 }

@@ -14,12 +14,11 @@ final class FloatMath {
     /** Adding this leaves a small number's nearest integer in the low bits of the sum. */
     static final float ROUNDER = 0x1.8p23f;
 
-static final float LOG2_E = 1.442695f;
-static final float LN2_HIGH = 0x1.63p-1f;
-static final float LN2_LOW = -2.1219444e-4f;
-static final float LEAST_EXPONENT = -87.3f;
-static final float MOST_EXPONENT = 89;
-
+    static final float LOG2_E = 1.442695f;
+    static final float LN2_HIGH = 0x1.63p-1f;
+    static final float LN2_LOW = -2.1219444e-4f;
+    static final float LEAST_EXPONENT = -87.3f;
+    static final float MOST_EXPONENT = 89;
 
     private static final int ROOT_HALF_BITS = 0x3F3504F3;
 

@@ -29,9 +29,9 @@ final class Fusion {
     private final Set<Node> nodes = new LinkedHashSet<>();
 
     private final Map<Node, List<Node>> pieces = new HashMap<>();
-private final Set<Node> accumulations = new HashSet<>();
+    private final Set<Node> accumulations = new HashSet<>();
 
-Fusion(Graph graph) {
+    Fusion(Graph graph) {
         for (Node node : graph.nodes()) {
             if (node.op() instanceof Op.Reshape || node.op() instanceof Op.StopGradient) {
                 owners.put(node, owner(node.operand(0)));
@@ -51,41 +51,43 @@ Fusion(Graph graph) {
                 if (absorbs(node.op(), last.op()) && usedOnce(last)) {
                     absorbed.put(node, last);
                     nodes.remove(last);
-if (last.op() instanceof Op.Scatter && usedOnce(owner(node.operand(0)))) {
-    accumulations.add(node);
-}
-} } }
-for (Node node : List.copyOf(nodes).reversed()) {
-    if (node.op() instanceof Op.Concat && nodes.contains(node)) {
-        pieces.put(node, flatten(node));
-    }
-}
-}
-
-private boolean usedOnce(Node node) {
-    return uses.getOrDefault(node, 0) == 1;
-}
-
-private List<Node> flatten(Node concat) {
-    List<Node> found = new ArrayList<>();
-    Deque<Node> rest = new ArrayDeque<>(concat.operands());
-    while (!rest.isEmpty()) {
-        Node next = rest.pop();
-        if (next.op() instanceof Op.Concat && usedOnce(next)) {
-            nodes.remove(next);
-            next.operands().reversed().forEach(rest::push);
-        } else {
-            found.add(next);
+                    if (last.op() instanceof Op.Scatter && usedOnce(owner(node.operand(0)))) {
+                        accumulations.add(node);
+                    }
+                }
+            }
+        }
+        for (Node node : List.copyOf(nodes).reversed()) {
+            if (node.op() instanceof Op.Concat && nodes.contains(node)) {
+                pieces.put(node, flatten(node));
+            }
         }
     }
-    return found;
-}
+
+    private boolean usedOnce(Node node) {
+        return uses.getOrDefault(node, 0) == 1;
+    }
+
+    private List<Node> flatten(Node concat) {
+        List<Node> found = new ArrayList<>();
+        Deque<Node> rest = new ArrayDeque<>(concat.operands());
+        while (!rest.isEmpty()) {
+            Node next = rest.pop();
+            if (next.op() instanceof Op.Concat && usedOnce(next)) {
+                nodes.remove(next);
+                next.operands().reversed().forEach(rest::push);
+            } else {
+                found.add(next);
+            }
+        }
+        return found;
+    }
 
     private static boolean absorbs(Op consumer, Op producer) {
         return (consumer instanceof Op.ActivationGradient
                         && (producer instanceof Op.MatMul || producer instanceof Op.ConvImageGradient))
                 || (consumer == Op.Binary.ADD && producer instanceof Op.Scatter)
-|| (consumer instanceof Op.ToFloat && producer instanceof Op.Transpose);
+                || (consumer instanceof Op.ToFloat && producer instanceof Op.Transpose);
     }
 
     private static boolean takesFrames(Op op) {
@@ -117,16 +119,16 @@ private List<Node> flatten(Node concat) {
     }
 
     /** Whether a sum absorbs a scatter and is the only use of its first operand, whose buffer it may then add to. */
-boolean accumulates(Node node) {
-    return accumulations.contains(node);
-}
+    boolean accumulates(Node node) {
+        return accumulations.contains(node);
+    }
 
-/** The matrices that a concatenation joins, from left to right; for any other node, its operands. */
-List<Node> pieces(Node node) {
-    return pieces.getOrDefault(node, node.operands());
-}
+    /** The matrices that a concatenation joins, from left to right; for any other node, its operands. */
+    List<Node> pieces(Node node) {
+        return pieces.getOrDefault(node, node.operands());
+    }
 
-/** The nodes whose buffers are read in computing {@code node}, once for each use. */
+    /** The nodes whose buffers are read in computing {@code node}, once for each use. */
     List<Node> operands(Node node) {
         List<Node> operands = new ArrayList<>(pieces(node));
         Node inner = absorbed.get(node);

@@ -31,8 +31,8 @@ final class GraphCompiler {
     private final Map<Node, Slot> inputs = new LinkedHashMap<>();
     private final Set<Node> constants = new HashSet<>();
 
-/** The buffers that hold one number throughout, by its bits and their size. An unrolled network asks for each many times. */
-private final Map<List<Integer>, float[]> fills = new HashMap<>();
+    /** The buffers that hold one number throughout, by its bits and their size. An unrolled network asks for each many times. */
+    private final Map<List<Integer>, float[]> fills = new HashMap<>();
 
     /** The program from whose pool each node took its buffer. */
     private final Map<Node, Program> homes = new HashMap<>();
@@ -132,18 +132,22 @@ private final Map<List<Integer>, float[]> fills = new HashMap<>();
     private void compute(Node node, Program target, Function<ParallelStep, Runnable> binder) {
         boolean constant = node.op() instanceof Op.Broadcast && constants.contains(fusion.owner(node.operand(0)));
         if (constant && node.operand(0).shape().size() == 1) {
-    constants.add(node);
-    values.put(node, filled(values.floats(node.operand(0))[Buffers.FIRST], node.shape().size()));
-    return;
-}
-if (node.type() != DataType.FLOAT) {
+            constants.add(node);
+            values.put(
+                    node,
+                    filled(
+                            values.floats(node.operand(0))[Buffers.FIRST],
+                            node.shape().size()));
+            return;
+        }
+        if (node.type() != DataType.FLOAT) {
             values.put(node, Slot.of(Tensor.zeros(node.type(), node.shape())));
         } else if (constant) {
             values.put(node, Buffers.allocate(node.shape().size()));
         } else if (fusion.accumulates(node) && homes.remove(fusion.owner(node.operand(0))) != null) {
-    values.put(node, values.floats(node.operand(0)));
-    homes.put(node, target);
-} else {
+            values.put(node, values.floats(node.operand(0)));
+            homes.put(node, target);
+        } else {
             take(node, target);
         }
         int before = target.steps().size();
@@ -159,14 +163,14 @@ if (node.type() != DataType.FLOAT) {
     }
 
     private float[] filled(float value, int size) {
-    return fills.computeIfAbsent(List.of(Float.floatToRawIntBits(value), size), _ -> {
-        float[] buffer = Buffers.allocate(size);
-        Arrays.fill(buffer, Buffers.FIRST, Buffers.FIRST + size, value);
-        return buffer;
-    });
-}
+        return fills.computeIfAbsent(List.of(Float.floatToRawIntBits(value), size), _ -> {
+            float[] buffer = Buffers.allocate(size);
+            Arrays.fill(buffer, Buffers.FIRST, Buffers.FIRST + size, value);
+            return buffer;
+        });
+    }
 
-private float[] take(Node node, Program home) {
+    private float[] take(Node node, Program home) {
         float[] buffer = home.buffers().take(node.shape().size());
         values.put(node, buffer);
         homes.put(node, home);

@@ -37,11 +37,11 @@ sealed interface Kernels permits ScalarKernels, VectorKernels {
     }
 
     /** Whether a loop may leave its whole vectors to {@link VectorElementwise} or {@link VectorLayerNorm}. */
-default boolean hasVectorLoops() {
-    return this instanceof VectorKernels;
-}
+    default boolean hasVectorLoops() {
+        return this instanceof VectorKernels;
+    }
 
-/** The floats in a vector: a power of two up to 16. */
+    /** The floats in a vector: a power of two up to 16. */
     int lanes();
 
     /** Whether there are registers enough for {@link #wide}. */

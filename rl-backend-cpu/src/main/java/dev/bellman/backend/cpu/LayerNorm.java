@@ -50,8 +50,12 @@ final class LayerNorm {
 
     private void add(Rows work) {
         int parts = program.parts(rows * (ROW_CYCLES + 2 * Elementwise.CYCLES * width), rows);
-        program.add(parts, (part, scratch) -> work.run(
-            FIRST + Program.boundary(part, parts, rows, 1) * width, FIRST + Program.boundary(part + 1, parts, rows, 1) * width, scratch.floats));
+        program.add(
+                parts,
+                (part, scratch) -> work.run(
+                        FIRST + Program.boundary(part, parts, rows, 1) * width,
+                        FIRST + Program.boundary(part + 1, parts, rows, 1) * width,
+                        scratch.floats));
     }
 
     private void normalize(int at, float[] bias, float[] y, float[] sums) {

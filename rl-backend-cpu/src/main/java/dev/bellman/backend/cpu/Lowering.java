@@ -48,10 +48,15 @@ final class Lowering {
         Shape shape = node.shape();
         Shape first = node.operand(0).shape();
         switch (node.op()) {
-            case Op.Unary op -> each(node, Elementwise.unary(program.kernels(),op, in(node, 0), y));
-            case Op.Binary op -> fusion.absorbedBy(node).ifPresentOrElse(scatter -> scatter(scatter, in(node, 0), y),
-  () -> each(node, Elementwise.binary(program.kernels(), op, in(node, 0), in(node, 1), y)));
-            case Op.Select _ -> each(node, Elementwise.select(program.kernels(),in(node, 0), in(node, 1), in(node, 2), y));
+            case Op.Unary op -> each(node, Elementwise.unary(program.kernels(), op, in(node, 0), y));
+            case Op.Binary op ->
+                fusion.absorbedBy(node)
+                        .ifPresentOrElse(
+                                scatter -> scatter(scatter, in(node, 0), y),
+                                () -> each(
+                                        node, Elementwise.binary(program.kernels(), op, in(node, 0), in(node, 1), y)));
+            case Op.Select _ ->
+                each(node, Elementwise.select(program.kernels(), in(node, 0), in(node, 1), in(node, 2), y));
             case Op.ActivationGradient(Activation activation) -> backward(node, activation, y);
             case Op.ToFloat(float scale) -> convert(node, scale, y);
             case Op.Transpose(List<Integer> axes) ->
@@ -66,22 +71,30 @@ final class Lowering {
                         Layout.of(shape));
             case Op.Concat _ -> {
                 int column = 0;
-for (Node piece : fusion.pieces(node)) {
-    Copies.add(program, values.floats(piece), Layout.of(piece.shape()), y, Layout.of(shape).slice(1, column, piece.dim(1)));
-    column += piece.dim(1);
-}
+                for (Node piece : fusion.pieces(node)) {
+                    Copies.add(
+                            program,
+                            values.floats(piece),
+                            Layout.of(piece.shape()),
+                            y,
+                            Layout.of(shape).slice(1, column, piece.dim(1)));
+                    column += piece.dim(1);
+                }
             }
             case Op.Sum(int axis) -> Reductions.sum(program, in(node, 0), first, axis, y);
             case Op.Max _ -> Reductions.max(program, in(node, 0), shape.size(), first.dim(-1), y);
             case Op.LogSoftmax _ -> Reductions.logSoftmax(program, in(node, 0), shape.dim(0), shape.dim(1), y);
-            case Op.LayerNorm(Activation activation) -> new LayerNorm(program, in(node, 0), shape, in(node, 1)).forward(in(node, 2), y, Elementwise.activate(program.kernels(), activation, y));
-case Op.LayerNormGradient _ -> new LayerNorm(program, in(node, 0), shape, in(node, 1)).gradient(in(node, 2), y);
-case Op.SumOfSquares _ -> Reductions.sumOfSquares(program, in(node, 0), first.size(), y);
+            case Op.LayerNorm(Activation activation) ->
+                new LayerNorm(program, in(node, 0), shape, in(node, 1))
+                        .forward(in(node, 2), y, Elementwise.activate(program.kernels(), activation, y));
+            case Op.LayerNormGradient _ ->
+                new LayerNorm(program, in(node, 0), shape, in(node, 1)).gradient(in(node, 2), y);
+            case Op.SumOfSquares _ -> Reductions.sumOfSquares(program, in(node, 0), first.size(), y);
             case Op.OneHot(int count) -> Lookups.oneHot(program, values.slot(node.operand(0)), count, y);
             case Op.Rows _ -> Lookups.rows(program, in(node, 0), first, values.slot(node.operand(1)), shape.dim(0), y);
-case Op.Scatter _ -> scatter(node, null, y);
-            
-case Op.Pick _ -> Lookups.pick(program, in(node, 0), first.dim(1), values.slot(node.operand(1)), y);
+            case Op.Scatter _ -> scatter(node, null, y);
+
+            case Op.Pick _ -> Lookups.pick(program, in(node, 0), first.dim(1), values.slot(node.operand(1)), y);
             case Op.MatMul(boolean left, boolean right) ->
                 GemmLayouts.add(
                         program,
@@ -99,7 +112,7 @@ case Op.Pick _ -> Lookups.pick(program, in(node, 0), first.dim(1), values.slot(n
                         isSparse(node.operand(0)),
                         in(node, 2),
                         y,
-                        Elementwise.activate(program.kernels(),activation, y));
+                        Elementwise.activate(program.kernels(), activation, y));
             case Op.Conv(Convolution geometry, Activation activation) ->
                 new Convolutions(program, geometry)
                         .forward(
@@ -107,7 +120,7 @@ case Op.Pick _ -> Lookups.pick(program, in(node, 0), first.dim(1), values.slot(n
                                 in(node, 1),
                                 in(node, 2),
                                 y,
-                                Elementwise.activate(program.kernels(),activation, y));
+                                Elementwise.activate(program.kernels(), activation, y));
             case Op.ConvImageGradient(Convolution geometry) ->
                 new Convolutions(program, geometry).imageGradient(in(node, 0), in(node, 1), y, epilogue);
             case Op.ConvWeightGradient(Convolution geometry) ->
@@ -119,21 +132,21 @@ case Op.Pick _ -> Lookups.pick(program, in(node, 0), first.dim(1), values.slot(n
     }
 
     private void scatter(Node node, float @Nullable [] start, float[] y) {
-    int size = node.shape().size();
-    if (start == null) {
-        program.addElements(size, Elementwise.CYCLES, (from, to) -> Arrays.fill(y, from, to, 0));
-    } else if (start != y) {
-        Copies.add(program, start, y, size);
+        int size = node.shape().size();
+        if (start == null) {
+            program.addElements(size, Elementwise.CYCLES, (from, to) -> Arrays.fill(y, from, to, 0));
+        } else if (start != y) {
+            Copies.add(program, start, y, size);
+        }
+        Lookups.scatter(program, in(node, 0), node.operand(0).shape(), values.slot(node.operand(1)), node.dim(0), y);
     }
-    Lookups.scatter(program, in(node, 0), node.operand(0).shape(), values.slot(node.operand(1)), node.dim(0), y);
-}
 
-private void backward(Node node, Activation activation, float[] gradient) {
+    private void backward(Node node, Activation activation, float[] gradient) {
         Optional<Node> product = fusion.absorbedBy(node);
-if (product.isPresent()) {
-    lower(product.get(), gradient, Elementwise.backward(activation, in(node, 0), gradient, gradient));
-} else {
-    each(node, Elementwise.backward(activation, in(node, 0), in(node, 1), gradient));
+        if (product.isPresent()) {
+            lower(product.get(), gradient, Elementwise.backward(activation, in(node, 0), gradient, gradient));
+        } else {
+            each(node, Elementwise.backward(activation, in(node, 0), in(node, 1), gradient));
         }
     }
 

@@ -141,7 +141,9 @@ final class Phases {
 
     /** A product takes a cycle for each two vectors of multiply-adds; anything else, about one for each element. */
     private double estimate(Node node) {
-        double size = (node.op() instanceof Op.Scatter ? node.operand(0) : node).shape().size();
+        double size = (node.op() instanceof Op.Scatter ? node.operand(0) : node)
+                .shape()
+                .size();
         double terms =
                 switch (node.op()) {
                     case Op.Dense _ -> size * node.operand(0).dim(1);

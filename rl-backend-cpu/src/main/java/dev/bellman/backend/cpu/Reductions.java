@@ -64,7 +64,7 @@ final class Reductions {
 
     static void logSoftmax(Program program, float[] x, int rows, int columns, float[] y) {
         float[] powers = program.temporary(rows * columns);
-        Span exp = Elementwise.unary(program.kernels(),Op.Unary.EXP, y, powers);
+        Span exp = Elementwise.unary(program.kernels(), Op.Unary.EXP, y, powers);
         program.addItems(rows, 3.0 * SCALAR_CYCLES * columns, (from, to) -> {
             for (int at = FIRST + from * columns; at < FIRST + to * columns; at += columns) {
                 subtract(x, at, columns, max(x, at, columns), y);

@@ -21,10 +21,14 @@ final class VectorElementwise {
             FloatVector v = FloatVector.fromArray(SPECIES, x, i);
             VectorMask<Float> tiny = v.compare(VectorOperators.LT, FloatMath.LEAST_EXPONENT);
             // Lanes that end as 0 must not turn denormal on the way, which is slow.
-            FloatVector clamped = v.blend(FloatMath.MOST_EXPONENT, v.compare(VectorOperators.GT, FloatMath.MOST_EXPONENT)).blend(0f, tiny);
+            FloatVector clamped = v.blend(
+                            FloatMath.MOST_EXPONENT, v.compare(VectorOperators.GT, FloatMath.MOST_EXPONENT))
+                    .blend(0f, tiny);
             FloatVector rounded = clamped.fma(FloatMath.LOG2_E, FloatMath.ROUNDER);
             FloatVector n = rounded.sub(FloatMath.ROUNDER);
-            FloatVector r = n.fma(FloatVector.broadcast(SPECIES, -FloatMath.LN2_LOW), n.fma(FloatVector.broadcast(SPECIES, -FloatMath.LN2_HIGH), clamped));
+            FloatVector r = n.fma(
+                    FloatVector.broadcast(SPECIES, -FloatMath.LN2_LOW),
+                    n.fma(FloatVector.broadcast(SPECIES, -FloatMath.LN2_HIGH), clamped));
             FloatVector series = r.fma(2f / 5040, 2f / 720);
             series = r.fma(series, FloatVector.broadcast(SPECIES, 2f / 120));
             series = r.fma(series, FloatVector.broadcast(SPECIES, 2f / 24));
@@ -32,24 +36,29 @@ final class VectorElementwise {
             series = r.fma(series, FloatVector.broadcast(SPECIES, 1));
             series = r.fma(series, FloatVector.broadcast(SPECIES, 2));
             series = r.fma(series, FloatVector.broadcast(SPECIES, 2));
-            FloatVector power = rounded.reinterpretAsInts().add(126).lanewise(VectorOperators.LSHL, 23).reinterpretAsFloats();
+            FloatVector power = rounded.reinterpretAsInts()
+                    .add(126)
+                    .lanewise(VectorOperators.LSHL, 23)
+                    .reinterpretAsFloats();
             series.mul(power).blend(0f, tiny).intoArray(y, i);
         }
     }
 
     static void greater(float[] a, float[] b, float[] y, int from, int to) {
         for (int i = from; i < to; i += LANES) {
-            VectorMask<Float> holds = FloatVector.fromArray(SPECIES, a, i).compare(VectorOperators.GT, FloatVector.fromArray(SPECIES, b, i));
+            VectorMask<Float> holds = FloatVector.fromArray(SPECIES, a, i)
+                    .compare(VectorOperators.GT, FloatVector.fromArray(SPECIES, b, i));
             FloatVector.broadcast(SPECIES, 0).blend(1f, holds).intoArray(y, i);
         }
     }
 
     static void select(float[] condition, float[] a, float[] b, float[] y, int from, int to) {
         for (int i = from; i < to; i += LANES) {
-            VectorMask<Float> fails = FloatVector.fromArray(SPECIES, condition, i).compare(VectorOperators.EQ, 0f);
-            FloatVector.fromArray(SPECIES, a, i).blend(FloatVector.fromArray(SPECIES, b, i), fails).intoArray(y, i);
+            VectorMask<Float> fails =
+                    FloatVector.fromArray(SPECIES, condition, i).compare(VectorOperators.EQ, 0f);
+            FloatVector.fromArray(SPECIES, a, i)
+                    .blend(FloatVector.fromArray(SPECIES, b, i), fails)
+                    .intoArray(y, i);
         }
     }
-
-    
 }

@@ -38,26 +38,50 @@ final class VectorLayerNorm {
             FloatVector sum = FloatVector.zero(SPECIES);
             FloatVector products = FloatVector.zero(SPECIES);
             for (int j = lane; j < count; j = next(j, SUMS)) {
-                FloatVector atScores = FloatVector.fromArray(SPECIES, gradient, at + j).mul(FloatVector.fromArray(SPECIES, gain, FIRST + j));
+                FloatVector atScores = FloatVector.fromArray(SPECIES, gradient, at + j)
+                        .mul(FloatVector.fromArray(SPECIES, gain, FIRST + j));
                 sum = sum.add(atScores);
-                products = atScores.fma(FloatVector.fromArray(SPECIES, x, at + j).sub(mean), products);
+                products =
+                        atScores.fma(FloatVector.fromArray(SPECIES, x, at + j).sub(mean), products);
             }
             sum.intoArray(sums, FIRST + lane);
             products.intoArray(sums, FIRST + SUMS + lane);
         }
     }
 
-    static void normalize(float[] x, int at, int count, float mean, float scale, float[] gain, float[] bias, float[] y) {
+    static void normalize(
+            float[] x, int at, int count, float mean, float scale, float[] gain, float[] bias, float[] y) {
         for (int j = 0; j < count; j = next(j, LANES)) {
-            FloatVector.fromArray(SPECIES, x, at + j).sub(mean).mul(scale)
-                .fma(FloatVector.fromArray(SPECIES, gain, FIRST + j), FloatVector.fromArray(SPECIES, bias, FIRST + j)).intoArray(y, at + j);
+            FloatVector.fromArray(SPECIES, x, at + j)
+                    .sub(mean)
+                    .mul(scale)
+                    .fma(
+                            FloatVector.fromArray(SPECIES, gain, FIRST + j),
+                            FloatVector.fromArray(SPECIES, bias, FIRST + j))
+                    .intoArray(y, at + j);
         }
     }
 
-    static void differentiate(float[] x, int at, int count, float mean, float scale, float shift, float slope, float[] gain, float[] gradient, float[] result) {
+    static void differentiate(
+            float[] x,
+            int at,
+            int count,
+            float mean,
+            float scale,
+            float shift,
+            float slope,
+            float[] gain,
+            float[] gradient,
+            float[] result) {
         for (int j = 0; j < count; j = next(j, LANES)) {
-            FloatVector shifted = FloatVector.fromArray(SPECIES, gradient, at + j).mul(FloatVector.fromArray(SPECIES, gain, FIRST + j)).sub(shift);
-            FloatVector.fromArray(SPECIES, x, at + j).sub(mean).fma(FloatVector.broadcast(SPECIES, slope), shifted).mul(scale).intoArray(result, at + j);
+            FloatVector shifted = FloatVector.fromArray(SPECIES, gradient, at + j)
+                    .mul(FloatVector.fromArray(SPECIES, gain, FIRST + j))
+                    .sub(shift);
+            FloatVector.fromArray(SPECIES, x, at + j)
+                    .sub(mean)
+                    .fma(FloatVector.broadcast(SPECIES, slope), shifted)
+                    .mul(scale)
+                    .intoArray(result, at + j);
         }
     }
 

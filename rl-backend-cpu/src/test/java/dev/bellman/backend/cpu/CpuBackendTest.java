@@ -27,7 +27,10 @@ class CpuBackendTest extends BackendContract {
         Node index = trial.given(Tensor.ofInts(Shape.of(1), 3));
         for (Node node : List.of(
                 index.oneHot(3),
-                trial.floats(3, 2).rows(index), trial.floats(3, 1).rows(index), trial.floats(1, 2).scatter(index, 3), trial.floats(1, 1).scatter(index, 3),
+                trial.floats(3, 2).rows(index),
+                trial.floats(3, 1).rows(index),
+                trial.floats(1, 2).scatter(index, 3),
+                trial.floats(1, 1).scatter(index, 3),
                 trial.floats(1, 3).pick(index))) {
             assertThatThrownBy(() -> trial.run(node, Kernels.best(), 1)).isInstanceOf(IndexOutOfBoundsException.class);
         }

@@ -194,30 +194,32 @@ class KernelPropertiesTest {
     }
 
     @Property(seed = "9", tries = 30)
-void layerNorms(@ForAll @IntRange(min = 1, max = 700) int rows, @ForAll @IntRange(min = 8, max = 100) int columns) {
-    Trial trial = new Trial(rows);
-    Node x = trial.floats(rows, columns);
-    Node gain = trial.floats(columns);
-    trial.check(Node.of(new Op.LayerNorm(Activation.RELU), x, gain, trial.floats(columns)), 1);
-    trial.check(Node.of(new Op.LayerNormGradient(), x, gain, trial.floats(rows, columns)), 3);
-}
-
-@Test
-void vectorsGiveTheBitsOfPlainLoopsForAnyFloat() {
-    Trial trial = new Trial(1);
-    Tensor values = Tensor.zeros(DataType.FLOAT, Shape.of(70_001));
-    float[] edges = {0, -0f, -87.3f, -87.31f, 88.7f, 89, 89.1f, Float.NaN, Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY};
-    for (int i = 0; i < values.floats().length; i++) {
-        values.floats()[i] = i < edges.length ? edges[i] : Float.intBitsToFloat(i * 61_357);
+    void layerNorms(@ForAll @IntRange(min = 1, max = 700) int rows, @ForAll @IntRange(min = 8, max = 100) int columns) {
+        Trial trial = new Trial(rows);
+        Node x = trial.floats(rows, columns);
+        Node gain = trial.floats(columns);
+        trial.check(Node.of(new Op.LayerNorm(Activation.RELU), x, gain, trial.floats(columns)), 1);
+        trial.check(Node.of(new Op.LayerNormGradient(), x, gain, trial.floats(rows, columns)), 3);
     }
-    Node x = trial.given(values);
-    Node y = trial.floats(x.shape());
-    for (Node node : List.of(x.exp(), x.sigmoid(), x.greater(y), y.greater(x), x.select(y, x))) {
-        assertThat(trial.run(node, Kernels.best(), 3)).isEqualTo(trial.run(node, new ScalarKernels(), 1));
-    }
-}
 
-@Property(seed = "6", tries = 30)
+    @Test
+    void vectorsGiveTheBitsOfPlainLoopsForAnyFloat() {
+        Trial trial = new Trial(1);
+        Tensor values = Tensor.zeros(DataType.FLOAT, Shape.of(70_001));
+        float[] edges = {
+            0, -0f, -87.3f, -87.31f, 88.7f, 89, 89.1f, Float.NaN, Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY
+        };
+        for (int i = 0; i < values.floats().length; i++) {
+            values.floats()[i] = i < edges.length ? edges[i] : Float.intBitsToFloat(i * 61_357);
+        }
+        Node x = trial.given(values);
+        Node y = trial.floats(x.shape());
+        for (Node node : List.of(x.exp(), x.sigmoid(), x.greater(y), y.greater(x), x.select(y, x))) {
+            assertThat(trial.run(node, Kernels.best(), 3)).isEqualTo(trial.run(node, new ScalarKernels(), 1));
+        }
+    }
+
+    @Property(seed = "6", tries = 30)
     void aRowDoesNotDependOnItsBatch(
             @ForAll @IntRange(min = 2, max = 300) int batch, @ForAll("extents") int k, @ForAll("extents") int n) {
         Trial trial = new Trial(batch);

@@ -31,31 +31,37 @@ class SameBytesTest {
     }
 
     /** Two recurrent networks, which threads can run side by side, and whose gradients add scatters in place. */
-private static float[] unrolledGradients(int threads) {
-    Trial trial = new Trial(1);
-    Parameters parameters = new Parameters("network");
-    Node loss = Node.scalar(0);
-    for (String name : List.of("actor", "critic")) {
-        Node inputs = Layers.uniform().dense(parameters.child(name + "/input"), trial.floats(320, 5), 128, Activation.RELU);
-        Node state = trial.floats(32, 64);
-        for (int step = 0; step < 12; step++) {
-            Node rows = trial.given(Tensor.ofInts(Shape.of(32), new Rng(step).ints(32, 0, 320).toArray()));
-            Node sums = Layers.uniform().dense(parameters.child(name), state, 128, Activation.IDENTITY).plus(inputs.rows(rows));
-            state = sums.slice(0, 64).sigmoid().times(sums.slice(64, 128).tanh());
-            loss = loss.plus(state.sum());
+    private static float[] unrolledGradients(int threads) {
+        Trial trial = new Trial(1);
+        Parameters parameters = new Parameters("network");
+        Node loss = Node.scalar(0);
+        for (String name : List.of("actor", "critic")) {
+            Node inputs = Layers.uniform()
+                    .dense(parameters.child(name + "/input"), trial.floats(320, 5), 128, Activation.RELU);
+            Node state = trial.floats(32, 64);
+            for (int step = 0; step < 12; step++) {
+                Node rows = trial.given(Tensor.ofInts(
+                        Shape.of(32), new Rng(step).ints(32, 0, 320).toArray()));
+                Node sums = Layers.uniform()
+                        .dense(parameters.child(name), state, 128, Activation.IDENTITY)
+                        .plus(inputs.rows(rows));
+                state = sums.slice(0, 64).sigmoid().times(sums.slice(64, 128).tanh());
+                loss = loss.plus(state.sum());
+            }
+        }
+        Node gradients = Node.stacked(Gradients.of(loss, parameters.variables()).stream()
+                .map(each -> each.reshape(each.shape().size()))
+                .toList());
+        try (NetworkBackend backend = new CpuBackend(Kernels.best(), threads)) {
+            parameters.initialize(backend, new Rng(1));
+            Routine routine = trial.compile(backend, Graph.of(gradients));
+            routine.run();
+            routine.run();
+            return routine.result(gradients).floats();
         }
     }
-    Node gradients = Node.stacked(Gradients.of(loss, parameters.variables()).stream().map(each -> each.reshape(each.shape().size())).toList());
-    try (NetworkBackend backend = new CpuBackend(Kernels.best(), threads)) {
-        parameters.initialize(backend, new Rng(1));
-        Routine routine = trial.compile(backend, Graph.of(gradients));
-        routine.run();
-        routine.run();
-        return routine.result(gradients).floats();
-    }
-}
 
-/** A new JVM is also cold, and its arrays are not aligned. */
+    /** A new JVM is also cold, and its arrays are not aligned. */
     private static List<String> inNewJvm(String... flags) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
@@ -73,7 +79,7 @@ private static float[] unrolledGradients(int threads) {
     @ValueSource(ints = {2, 3, 8})
     void forAnyThreadCount(int threads) {
         assertThat(weights(threads)).isEqualTo(weights(1));
-assertThat(unrolledGradients(threads)).isEqualTo(unrolledGradients(1));
+        assertThat(unrolledGradients(threads)).isEqualTo(unrolledGradients(1));
     }
 
     @ParameterizedTest

@@ -56,7 +56,7 @@ final class Training {
         x = layers.dense(parameters.child("sparse"), x, SparseGemm.COLUMNS, Activation.LEAKY_RELU);
         x = layers.dense(parameters.child("hidden"), x, 70, Activation.TANH);
         x = Layers.layerNorm(parameters.child("norm"), x, Activation.SIGMOID);
-x = layers.dense(parameters.child("head"), x, 3, Activation.IDENTITY);
+        x = layers.dense(parameters.child("head"), x, 3, Activation.IDENTITY);
         Node labels = inputs.of(
                 "labels", Tensor.ofInts(Shape.of(11), random.ints(11, 0, 3).toArray()));
         OptimizerSettings settings = new OptimizerSettings(

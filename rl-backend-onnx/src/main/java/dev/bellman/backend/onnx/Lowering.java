@@ -46,23 +46,25 @@ final class Lowering {
     }
 
     /** States operands first, without recursion, since an unrolled network is thousands of nodes deep. */
-private Compact compact(Node root) {
-    
-    for (Node node : Graph.sorted(List.of(root), this::isKnown)) {
-        // These two are stated only on demand: a selection takes a comparison's booleans, and a sum scatters onto its first operand.
-if (node == root || (node.op() != Op.Binary.GREATER && !(node.op() instanceof Op.Scatter))) {
-            lowered.put(node, lower(node));
-        }
-    }
-    return Objects.requireNonNull(lowered.get(root));
-}
+    private Compact compact(Node root) {
 
-private boolean isKnown(Node node) {
-    return lowered.computeIfAbsent(node, _ -> {
-        String name = given.apply(node);
-        return name == null ? null : full(node, name);
-    }) != null;
-}
+        for (Node node : Graph.sorted(List.of(root), this::isKnown)) {
+            // These two are stated only on demand: a selection takes a comparison's booleans, and a sum scatters onto
+            // its first operand.
+            if (node == root || (node.op() != Op.Binary.GREATER && !(node.op() instanceof Op.Scatter))) {
+                lowered.put(node, lower(node));
+            }
+        }
+        return Objects.requireNonNull(lowered.get(root));
+    }
+
+    private boolean isKnown(Node node) {
+        return lowered.computeIfAbsent(node, _ -> {
+                    String name = given.apply(node);
+                    return name == null ? null : full(node, name);
+                })
+                != null;
+    }
 
     private Compact lower(Node node) {
         return switch (node.op()) {
@@ -75,8 +77,10 @@ private boolean isKnown(Node node) {
                 Compact truth = truth(node);
                 yield new Compact(graph.cast(truth.name(), FLOAT), truth.shape());
             }
-            case Op.Binary op when op == Op.Binary.ADD && node.operand(1).op() instanceof Op.Scatter && !isKnown(node.operand(1)) -> scatter(node.operand(1), operand(node, 0));
-case Op.Binary op -> elementWise(operator(op), compact(node.operand(0)), compact(node.operand(1)));
+            case Op.Binary op
+            when op == Op.Binary.ADD && node.operand(1).op() instanceof Op.Scatter && !isKnown(node.operand(1)) ->
+                scatter(node.operand(1), operand(node, 0));
+            case Op.Binary op -> elementWise(operator(op), compact(node.operand(0)), compact(node.operand(1)));
             case Op.Select _ ->
                 elementWise("Where", truth(node.operand(0)), compact(node.operand(1)), compact(node.operand(2)));
             case Op.ToFloat(float scale) -> {
@@ -124,7 +128,7 @@ case Op.Binary op -> elementWise(operator(op), compact(node.operand(0)), compact
             }
             case Op.Rows _ -> full(node, graph.add("Gather", operands(node)));
             case Op.Scatter _ -> scatter(node, graph.expand(graph.constant(Tensor.scalar(0)), node.shape()));
-case Op.Pick _ -> {
+            case Op.Pick _ -> {
                 String picked = graph.add(
                         "GatherElements", List.of(operand(node, 0), column(node.operand(1))), attribute("axis", 1));
                 yield full(node, graph.reshape(picked, node.shape()));
@@ -140,12 +144,14 @@ case Op.Pick _ -> {
             case Op.LogSoftmax _ -> full(node, graph.add("LogSoftmax", operands(node)));
             case Op.Dense(Activation activation) -> activated(node, graph.add("Gemm", operands(node)), activation);
             case Op.LayerNorm(Activation activation) -> {
-    // ONNX Runtime takes the variance in one pass, which cancels unless rows are centred. Its default epsilon is ours.
-    String x = operand(node, 0);
-    String centred = graph.add("Sub", x, graph.add("ReduceMean", List.of(x), attributes("axes", 1)));
-    yield activated(node, graph.add("LayerNormalization", centred, operand(node, 1), operand(node, 2)), activation);
-}
-case Op.Conv(Convolution geometry, Activation activation) ->
+                // ONNX Runtime takes the variance in one pass, which cancels unless rows are centred. Its default
+                // epsilon is ours.
+                String x = operand(node, 0);
+                String centred = graph.add("Sub", x, graph.add("ReduceMean", List.of(x), attributes("axes", 1)));
+                yield activated(
+                        node, graph.add("LayerNormalization", centred, operand(node, 1), operand(node, 2)), activation);
+            }
+            case Op.Conv(Convolution geometry, Activation activation) ->
                 activated(node, convolutions.forward(geometry, operands(node)), activation);
             case Op.ConvImageGradient(Convolution geometry) ->
                 full(node, convolutions.imageGradient(geometry, operand(node, 0), operand(node, 1)));
@@ -156,12 +162,14 @@ case Op.Conv(Convolution geometry, Activation activation) ->
     }
 
     /** ScatterND would need no index for each element, but its threads race where indexes repeat. */
-private Compact scatter(Node node, String start) {
-    String rows = graph.expand(column(node.operand(1)), node.operand(0).shape());
-    return full(node, graph.add("ScatterElements", List.of(start, rows, operand(node, 0)), attribute("reduction", "add")));
-}
+    private Compact scatter(Node node, String start) {
+        String rows = graph.expand(column(node.operand(1)), node.operand(0).shape());
+        return full(
+                node,
+                graph.add("ScatterElements", List.of(start, rows, operand(node, 0)), attribute("reduction", "add")));
+    }
 
-private Compact activated(Node layer, String sums, Activation activation) {
+    private Compact activated(Node layer, String sums, Activation activation) {
         Node linear = Node.input("linear", DataType.FLOAT, layer.shape());
         lowered.put(linear, full(layer, sums));
         return compact(activation.apply(linear));

@@ -71,10 +71,14 @@ final class OnnxGraph {
     }
 
     static AttributeProto attribute(String name, String value) {
-    return AttributeProto.newBuilder().setName(name).setType(AttributeProto.AttributeType.STRING).setS(ByteString.copyFromUtf8(value)).build();
-}
+        return AttributeProto.newBuilder()
+                .setName(name)
+                .setType(AttributeProto.AttributeType.STRING)
+                .setS(ByteString.copyFromUtf8(value))
+                .build();
+    }
 
-static AttributeProto attributes(String name, int... values) {
+    static AttributeProto attributes(String name, int... values) {
         AttributeProto.Builder attribute =
                 AttributeProto.newBuilder().setName(name).setType(AttributeProto.AttributeType.INTS);
         IntStream.of(values).forEach(attribute::addInts);

@@ -34,8 +34,12 @@ class FrozenModelTest {
         Convolution geometry = new Convolution(images.shape(), Shape.of(3, 3, 2, 3), 2, 2, 1, 1);
         Node features = Node.of(new Op.Conv(geometry, Activation.RELU), images, weights(3, 3, 2, 3), weights(3));
         Node pixels = features.reshape(rows * 12, 3).matMul(weights(3, 1)).reshape(rows, 12);
-        Node normalized = Node.of(new Op.LayerNorm(Activation.TANH), pixels, weights(12), weights(1, 12).reshape(12));
-return normalized.concat(weights(2).repeatRows(rows)).logSoftmax();
+        Node normalized = Node.of(
+                new Op.LayerNorm(Activation.TANH),
+                pixels,
+                weights(12),
+                weights(1, 12).reshape(12));
+        return normalized.concat(weights(2).repeatRows(rows)).logSoftmax();
     }
 
     private static Node weights(int... dims) {
