@@ -20,6 +20,7 @@ import java.util.function.Function;
 public final class Heating
         implements Environment<Heating.Building, Heating.Power>, Measured, Baselines<Heating.Building, Heating.Power> {
     /** The forecasts begin with the coming hour. Prices are for a kilowatt-hour. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     public record Building(
             int hour,
             double air,

@@ -23,6 +23,7 @@ public final class SupplyChain
                 Measured,
                 Baselines<SupplyChain.Chain, SupplyChain.Orders> {
     /** A stage's stock, and what is on its way there: {@code due[0]} arrives for next week's demand and orders. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     public record Stage(double stock, @Size(MAX_LEAD_WEEKS) double[] due) {
         double position() {
             double position = stock;
@@ -41,6 +42,7 @@ public final class SupplyChain
     }
 
     /** The week of the year, from 0, and the last weeks' demand, newest first. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     public record Chain(int week, @Size(4) double[] demand, Stage factory, Stage warehouse, Stage store) {}
 
     /** What each stage orders. The warehouse and the store get at most what their supplier has in stock. */
