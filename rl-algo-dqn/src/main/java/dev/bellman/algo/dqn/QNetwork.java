@@ -45,12 +45,15 @@ record QNetwork(Task task, Trunk trunk, boolean dueling, int quantiles, ValueOff
     Node outputs(Parameters parameters, Node encoded) {
         int perAction = Math.max(1, quantiles);
         Node features = trunk.features(parameters, encoded);
-        Node values = trunk.head(parameters.child("actions"), features, task.actionCount() * perAction, 1);
+        Node values = trunk.actionScores(parameters.child("actions"), encoded, features, perAction, 1);
         if (quantiles > 0) {
             values = values.reshape(values.dim(0), task.actionCount(), quantiles);
         }
         if (dueling) {
-            values = ValueLearning.dueling(trunk.head(parameters.child("state"), features, perAction, 1), values);
+            Node stateValues = trunk.head(parameters.child("state"), features, perAction, 1);
+            values = trunk.scoresElements()
+                    ? ValueLearning.plusStateValues(stateValues, values)
+                    : ValueLearning.dueling(stateValues, values);
         }
         return offset.addTo(values, parameters);
     }
