@@ -10,7 +10,10 @@ import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.StepBatch;
 import dev.bellman.api.env.VectorEnvironment;
 import dev.bellman.api.env.Vectorized;
+import dev.bellman.api.space.ActionParts;
 import dev.bellman.api.space.ActionSpace;
+import dev.bellman.api.space.RecordSpace;
+import dev.bellman.api.tensor.Columns;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.store.Snapshot;
 import java.util.ArrayList;
@@ -91,7 +94,7 @@ public abstract class VectorEnvironmentContract {
                     }
                     batch.active()[row] = trace.size() < STEPS && steps.test(row, round);
                     if (batch.active()[row]) {
-                        act(environment.actionSpace(), batch, row, randoms.get(row));
+                        act(environment, batch, row, randoms.get(row));
                     }
                     if (restores) {
                         restore(environment, row, rows);
@@ -110,7 +113,14 @@ public abstract class VectorEnvironmentContract {
         return traces;
     }
 
-    private static void act(ActionSpace<Object> space, StepBatch batch, int row, Rng random) {
+    private static void act(VectorEnvironment<Object, Object> environment, StepBatch batch, int row, Rng random) {
+ActionSpace<Object> space = environment.actionSpace();
+if (space instanceof RecordSpace<?> record) {
+    Tensor observations = batch.columns().tensor(Columns.OBSERVATIONS);
+    Object action = new ActionParts(environment.observationSpace(), record).sample(observations, row, batch.constraints(row), random).orElseThrow(() -> new AssertionError("No action is legal"));
+    space.write(action, batch.actions(), row);
+    return;
+}
         Tensor masks = batch.masks();
         space.write(
                 masks == null ? space.sample(random) : Choices.uniform(masks.rowSize(), masks, row, random),
@@ -130,6 +140,8 @@ public abstract class VectorEnvironmentContract {
     }
 
     private static int digest(StepBatch batch, int row) {
+Tensor observations = batch.columns().tensor(Columns.OBSERVATIONS);
+double[] observation = IntStream.range(0, observations.rowSize()).mapToDouble(i -> observations.get(row * observations.rowSize() + i)).toArray();
         Tensor masks = batch.masks();
         byte[] mask = masks == null ? new byte[0] : Arrays.copyOfRange(masks.bytes(), row * masks.rowSize(), (row + 1) * masks.rowSize());
         return Arrays.deepHashCode(new Object[] {

@@ -4,6 +4,7 @@ import dev.bellman.api.agent.Choices;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Space;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.function.Function;
@@ -82,7 +83,28 @@ public Map<String, Function<O, A>> baselines() {
         return (O) batch.observation(0);
     }
 
-    static final class WithMasks<O, A> extends SingleRow<O, A> implements Masked {
+    static final class WithConstraints<O, A> extends SingleRow<O, A> implements Constrained<A> {
+    WithConstraints(IntFunction<? extends VectorEnvironment<O, A>> factory, VectorEnvironment<O, A> row) {
+        super(factory, row);
+    }
+
+    @Override
+    public boolean isLegal(A action) {
+        return constraints().isLegal(action);
+    }
+
+    @Override
+    public boolean mayBeLegal(A action, int parts) {
+        return constraints().mayBeLegal(action, parts);
+    }
+
+    @SuppressWarnings("unchecked") // They are those of this action space.
+    private Constrained<A> constraints() {
+        return (Constrained<A>) Objects.requireNonNull(batch.constraints(0), "reset must call setConstraints");
+    }
+}
+
+static final class WithMasks<O, A> extends SingleRow<O, A> implements Masked {
         WithMasks(IntFunction<? extends VectorEnvironment<O, A>> factory, VectorEnvironment<O, A> row) {
             super(factory, row);
         }

@@ -39,7 +39,7 @@ public interface VectorEnvironment<O, A> extends AutoCloseable {
         return Integer.MAX_VALUE;
     }
 
-    /** Whether it writes {@link StepBatch#masks}. */
+    /** Whether it writes {@link StepBatch#masks}, or for record actions calls {@link StepBatch#setConstraints} at each reset. */
     default boolean masked() {
         return false;
     }

@@ -1,5 +1,6 @@
 package dev.bellman.api.env;
 
+import dev.bellman.api.space.RecordSpace;
 import java.util.function.IntFunction;
 
 /**
@@ -13,6 +14,9 @@ public interface Vectorized {
     /** The environment of someone who has written only the vector form. {@code factory} is given the number of rows. */
     static <O, A> Environment<O, A> of(IntFunction<? extends VectorEnvironment<O, A>> factory) {
         VectorEnvironment<O, A> row = factory.apply(1);
-        return row.masked() ? new SingleRow.WithMasks<>(factory, row) : new SingleRow<>(factory, row);
+        if (row.masked() && row.actionSpace() instanceof RecordSpace) {
+    return new SingleRow.WithConstraints<>(factory, row);
+}
+return row.masked() ? new SingleRow.WithMasks<>(factory, row) : new SingleRow<>(factory, row);
     }
 }

@@ -1,12 +1,14 @@
 package dev.bellman.core.config;
 
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.agent.Task;
 import dev.bellman.api.env.Constrained;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Masked;
 import dev.bellman.api.env.StepBatch;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Box;
+import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.space.Space;
 
@@ -44,7 +46,13 @@ public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean mask
         return sees && actions.equals(other.actions) && masked == other.masked;
     }
 
-    public StepBatch newSteps(int rows) {
+    /** The width of a mask over whole actions, or 0 if there is none: no constraint, or too many combinations. */
+public int maskWidth() {
+    Task task = Task.of(observations, actions).flattened();
+    return masked && task.actions() instanceof Discrete(int count) ? count : 0;
+}
+
+public StepBatch newSteps(int rows) {
         return new StepBatch(observations, actions, masked, rows);
     }
 

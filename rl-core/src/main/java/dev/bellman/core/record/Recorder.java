@@ -1,13 +1,16 @@
 package dev.bellman.core.record;
 
+import dev.bellman.api.agent.Task;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.StepBatch;
+import dev.bellman.api.space.ActionParts;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Batch;
 import dev.bellman.api.tensor.Columns;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
+import dev.bellman.core.collect.ActionRules;
 import dev.bellman.core.config.Spaces;
 import dev.bellman.core.loop.StepListener;
 import java.io.IOException;
@@ -21,6 +24,7 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
 import org.apache.arrow.vector.ipc.ArrowFileWriter;
 import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.jspecify.annotations.Nullable;
 
 /** Writes every step of an evaluation as a row of an Arrow file, with observations and rewards as the environment gave them. */
 public final class Recorder implements StepListener, AutoCloseable {
@@ -29,7 +33,10 @@ public final class Recorder implements StepListener, AutoCloseable {
 
     private final BufferAllocator allocator = new RootAllocator();
     private final Tensor episode = Tensor.ofInts(Shape.of(1), 0);
-    private final Batch before;
+    /** Of a constrained record action, whose masks over whole actions are recorded. */
+private final @Nullable ActionParts parts;
+
+private final Batch before;
     private final Batch latest;
     private final Batch columns;
     private final VectorSchemaRoot root;
@@ -41,7 +48,9 @@ public final class Recorder implements StepListener, AutoCloseable {
     /** Writes to {@code channel}, which stays open. Failures to write are {@link UncheckedIOException}s. */
     public Recorder(Spaces spaces, WritableByteChannel channel) {
         Space<?> observations = spaces.observations();
-        before = spaces.newSteps(1).columns();
+        Task task = Task.of(observations, spaces.actions());
+parts = spaces.maskWidth() > 0 ? task.parts().orElse(null) : null;
+before = spaces.newSteps(1).columns().with(Columns.MASKS, parts == null ? null : task.flattened().masks(1));
         latest = before.resized(1);
         columns = RecordingColumns.of(episode, before, latest);
         Tensor masks = before.find(Columns.MASKS);
@@ -65,12 +74,12 @@ public final class Recorder implements StepListener, AutoCloseable {
     @Override
     public void started(int number, Environment<?, ?> environment, StepBatch step) {
         episode.ints()[0] = number;
-        before.setRows(0, step.columns(), 0, 1);
+        copy(step, false, before);
     }
 
     @Override
     public void stepped(Environment<?, ?> environment, StepBatch step) {
-        latest.setRows(0, step.columns(), 0, 1);
+        copy(step, step.terminated()[0], latest);
         ArrowColumns.put(columns, root, row);
         before.setRows(0, latest, 0, 1);
         if (++row == batchRows) {
@@ -92,7 +101,16 @@ public final class Recorder implements StepListener, AutoCloseable {
         allocator.close();
     }
 
-    private void startBatch() {
+    private void copy(StepBatch step, boolean terminated, Batch target) {
+    target.setRows(0, step.columns(), 0, 1);
+    if (parts != null) {
+        Tensor masks = target.tensor(Columns.MASKS);
+        
+        ActionRules.requireAny(!terminated && parts.writeFlatMask(target.tensor(Columns.OBSERVATIONS), 0, step.constraints(0), masks), true, masks, 0);
+    }
+}
+
+private void startBatch() {
         row = 0;
         ArrowColumns.allocate(root, batchRows);
     }

@@ -6,6 +6,7 @@ import dev.bellman.api.backend.Exporter;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Op;
 import dev.bellman.api.space.Box;
+import dev.bellman.api.space.RecordSpace;
 import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.PluginConfig;
 import dev.bellman.core.plugin.Catalog;
@@ -51,9 +52,9 @@ public record Export(
                     policy.agentConfig().spaces().observations(),
                     model.preprocessing().stages());
             PolicyGraph graph = new PolicyGraph(model, preprocessors);
-            Map<String, String> metadata = metadata(model, preprocessors);
+            Map<String, String> metadata = metadata(model, preprocessors, graph);
             byte[] bytes = exporter.export(graph::ports, model.backend()::read, metadata);
-            int checked = SelfCheck.run(exporter, bytes, model, preprocessors);
+            int checked = SelfCheck.run(exporter, bytes, model, preprocessors, graph);
             AtomicFile.write(file, channel -> Channels.newOutputStream(channel).write(bytes));
 
             Exporter.Ports oneRow = graph.ports(1);
@@ -65,7 +66,7 @@ public record Export(
         }
     }
 
-    private static Map<String, String> metadata(Model model, ExportedPreprocessors preprocessors) {
+    private static Map<String, String> metadata(Model model, ExportedPreprocessors preprocessors, PolicyGraph graph) {
         AgentConfig agentConfig = model.agentConfig();
         List<String> skipped = agentConfig.observationSpec().preprocessors().stream()
                 .limit(preprocessors.skipped())
@@ -79,9 +80,14 @@ public record Export(
             duties.add("Stack the latest " + preprocessors.frames()
                     + " observations along axis 1, oldest first; an episode's first stands in for those before it.");
         }
-        if (model.samples()) {
+        if (graph.maskInputs().size() > 1) {
+    duties.add("If what is legal in a part depends on the parts before it, run the file once for each part, with that part's mask made for the parts already chosen.");
+}
+if (model.samples() && agentConfig.task().actions() instanceof RecordSpace) {
+    duties.add("Sample each part in turn from its probabilities, or its mean and deviation: the policy was scored that way, not by the output actions. Later parts are given the most likely earlier ones, unless their masks allow only what was drawn.");
+} else if (model.samples()) {
             duties.add(
-                    agentConfig.spaces().actions() instanceof Box
+                    agentConfig.task().actions() instanceof Box
                             ? "Sample each action from the normal distribution of mean and deviation, and clip it to its box: the policy was scored that way, not by the output action."
                             : "Sample each action from probabilities: the policy was scored that way, not by the output action.");
         }
@@ -89,7 +95,7 @@ public record Export(
             duties.add("Take a random legal action with the chance "
                     + agentConfig.run().eval().epsilon() + ", as the policy did when it was scored.");
         }
-        return new TreeMap<>(Map.of(
+        Map<String, String> metadata = new TreeMap<>(Map.of(
                 "algorithm",
                 agentConfig.algorithm().id(),
                 "bellman_version",
@@ -102,6 +108,12 @@ public record Export(
                 String.join(",", skipped),
                 CALLER_MUST,
                 String.join(" ", duties)));
+Map.of("observation/", preprocessors.space(), "action/", agentConfig.spaces().actions()).forEach((prefix, space) -> {
+    if (space instanceof RecordSpace) {
+        space.elements().stream().filter(element -> !element.labels().isEmpty()).forEach(element -> metadata.put("labels/" + prefix + element.name(), String.join(",", element.labels())));
+    }
+});
+return metadata;
     }
 
     private static String signature(Node oneRow) {
