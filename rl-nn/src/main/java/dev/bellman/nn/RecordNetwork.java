@@ -3,11 +3,13 @@ package dev.bellman.nn;
 import dev.bellman.api.graph.Activation;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Parameters;
+import dev.bellman.api.space.ActionParts;
 import dev.bellman.api.space.Field;
 import dev.bellman.api.space.RecordLayout;
 import dev.bellman.api.tensor.Shape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +21,9 @@ final class RecordNetwork {
     /** Keeps the weighted mean of features that are all near 0 smooth. */
     private static final double LEAST_WEIGHT = 0.01;
 
-    private final RecordLayout layout;
+    private static final int COMBINATION_WIDTH = 16;
+
+private final RecordLayout layout;
     private final NetworkSettings settings;
     private final Trunk trunk;
     private final int width;
@@ -77,7 +81,30 @@ final class RecordNetwork {
         return bound ? elements(nodes, list).padded(scores, list.max()) : elements(nodes, list).sideBySide(scores);
     }
 
-    /** The encoded fields of the element that each row's index {@code [batch, 1]} names. */
+    /** {@code outputs} scores for each combination of the parts' values. Each value has a short vector, and a combination's layer sees their sum. */
+Node combinationScores(Parameters parameters, Node observations, List<ActionParts.Part> parts, Node context, int outputs, double gain) {
+    if (parts.size() == 1) {
+        return scores(parameters, observations, Objects.requireNonNull(parts.getFirst().list()), context, outputs, gain, true);
+    }
+    int rows = context.dim(0);
+    int combinations = parts.stream().mapToInt(ActionParts.Part::count).reduce(1, Math::multiplyExact);
+    List<Node> terms = new ArrayList<>();
+    int before = 1;
+    for (ActionParts.Part part : parts) {
+        Parameters own = parameters.child(part.name());
+        Node vectors = part.list() == null
+            ? trunk.layers(1).dense(own, context, part.count() * COMBINATION_WIDTH, Activation.IDENTITY)
+            : scores(own, observations, part.list(), context, COMBINATION_WIDTH, 1, true);
+        terms.add(vectors.reshape(rows, 1, part.count(), 1, COMBINATION_WIDTH)
+            .broadcast(Shape.of(rows, before, part.count(), combinations / before / part.count(), COMBINATION_WIDTH))
+            .reshape(rows * combinations, COMBINATION_WIDTH));
+        before *= part.count();
+    }
+    Node hidden = settings.activation().apply(terms.stream().reduce(Node::plus).orElseThrow());
+    return trunk.head(parameters.child("combinations"), hidden, outputs, gain).reshape(rows, combinations * outputs);
+}
+
+/** The encoded fields of the element that each row's index {@code [batch, 1]} names. */
     Node element(Node observations, RecordLayout.ListLayout list, Node indexes) {
         RecordNodes nodes = RecordNodes.of(observations, layout);
         return encode(elements(nodes, list).take(elements(nodes, list).values(), indexes), list);

@@ -9,11 +9,9 @@ import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Parameters;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
-import dev.bellman.api.space.RecordLayout;
 import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.tensor.Shape;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -110,18 +108,16 @@ public Node head(Parameters parameters, Node features, int width, double gain) {
     return outputs;
 }
 
-/** Whether the discrete action is one pick from a list, whose elements {@link #actionScores} then scores with shared weights. */
+/** Whether the discrete action picks from a list, whose elements {@link #actionScores} then scores with shared weights. */
 public boolean scoresElements() {
-    return task.parts().filter(actions -> actions.parts().size() == 1 && actions.parts().getFirst().list() != null).isPresent();
+    return task.parts().stream().flatMap(actions -> actions.parts().stream()).anyMatch(part -> part.list() != null);
 }
 
 /** A head with {@code perAction} outputs for each discrete action, {@code [batch, actions * perAction]}, action by action. */
 public Node actionScores(Parameters parameters, Node encoded, Node features, int perAction, double gain) {
-    if (!scoresElements()) {
-        return head(parameters, features, task.actionCount() * perAction, gain);
-    }
-    RecordLayout.ListLayout list = Objects.requireNonNull(task.parts().orElseThrow().parts().getFirst().list());
-    return records().scores(parameters, encoded, list, features, perAction, gain, true);
+    return scoresElements()
+        ? records().combinationScores(parameters, encoded, task.parts().orElseThrow().parts(), features, perAction, gain)
+        : head(parameters, features, task.actionCount() * perAction, gain);
 }
 
     /** New statistics for a learner to keep. They do nothing if these observations are not standardised. */

@@ -145,7 +145,7 @@ double[] observation = IntStream.range(0, observations.rowSize()).mapToDouble(i 
         Tensor masks = batch.masks();
         byte[] mask = masks == null ? new byte[0] : Arrays.copyOfRange(masks.bytes(), row * masks.rowSize(), (row + 1) * masks.rowSize());
         return Arrays.deepHashCode(new Object[] {
-            batch.observation(row), mask, batch.rewards()[row], batch.terminated()[row], batch.truncated()[row], batch.livesLost()[row]
+            observation, mask, batch.rewards()[row], batch.terminated()[row], batch.truncated()[row], batch.livesLost()[row]
         });
     }
 

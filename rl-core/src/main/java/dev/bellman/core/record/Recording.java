@@ -2,7 +2,6 @@ package dev.bellman.core.record;
 
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.env.Step;
-import dev.bellman.api.space.Discrete;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.core.config.Spaces;
 import dev.bellman.store.Failures;
@@ -45,11 +44,13 @@ final class Recording {
     private final Path path;
     private final Spaces spaces;
     private final Map<String, Cells> columns = new HashMap<>();
-    private long rows;
+    private final int maskWidth;
+private long rows;
 
     private Recording(Path path, Spaces spaces) {
         this.path = path;
         this.spaces = spaces;
+maskWidth = spaces.maskWidth();
     }
 
     /** Passes each row to {@code consumer}, in order, and returns their number, which is above 0. */
@@ -116,7 +117,7 @@ final class Recording {
 
     private void bind(VectorSchemaRoot root) {
         List<String> required = new ArrayList<>(REQUIRED);
-        if (spaces.masked()) {
+        if (maskWidth > 0) {
             required.add(RecordingColumns.NEXT_ACTION_MASK);
         }
         List<String> names =
@@ -170,11 +171,11 @@ final class Recording {
     }
 
     private byte[] nextMask(int row, boolean terminated) {
-        if (!spaces.masked()) {
+        if (maskWidth == 0) {
             return new byte[0];
         }
         Cells cells = cells(RecordingColumns.NEXT_ACTION_MASK);
-        byte[] mask = cells.bytes(row, Shape.of(((Discrete) spaces.actions()).count()));
+        byte[] mask = cells.bytes(row, Shape.of(maskWidth));
         if (!terminated && Arrays.equals(mask, new byte[mask.length])) {
             throw cells.refusal("allows no action, though the episode has not terminated");
         }
