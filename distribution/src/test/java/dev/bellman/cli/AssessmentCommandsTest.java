@@ -61,7 +61,8 @@ class AssessmentCommandsTest {
 
     @Test
     void aSweepRanksWhatIsScoredAlikeTogetherAndSaysWhyTrialsTie() throws IOException {
-        String sweep = "base: {algorithm: q-learning, env: FrozenLake8x8-v1, steps: 500, eval.env.slippery: true}\nseeds: [1]\ngrid: {env.slippery: [true, false]}\n";
+        // The goal is 14 steps away.
+String sweep = "base: {algorithm: q-learning, env: FrozenLake8x8-v1, steps: 500, eval.env.slippery: true, eval.step_limit: 13}\nseeds: [1]\ngrid: {env.slippery: [true, false]}\n";
         Path file = Files.writeString(folder.resolve("lake.yaml"), sweep);
         Supplier<Rl> command = () -> Rl.run("sweep", file, "--out", folder.resolve("out"), "--jobs", 1);
 

@@ -72,7 +72,7 @@ private final BestPolicyTracker tracker;
         this.tracker = new BestPolicyTracker(configuration, learning.model(), this::sampledReturn, interrupted);
         Consumer<Episode> episodes = episode -> {
             recent.add(episode);
-history.add(episode, learning.learner());
+history.add(episode);
             tracker.countTrainingEpisode(episode.score());
             listener.episode(episode);
         };
@@ -257,6 +257,7 @@ return pool.idle() > 0;
         try {
             do {
                 loop.advance();
+history.reach(loop.steps(), learning.learner());
             } while (!timer.isRaised() && !loop.isDone() && !isEvaluationDue());
         } catch (Throwable e) {
             throw learning.failure("at step " + loop.steps(), e);

@@ -1,7 +1,7 @@
 package dev.bellman.core.loop;
 
-import com.google.common.math.StatsAccumulator;
 import com.google.common.math.Stats;
+import com.google.common.math.StatsAccumulator;
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
 import dev.bellman.api.agent.Learner;
@@ -19,34 +19,33 @@ final class TrainingHistory implements Stateful {
     /** The KL divergence of a policy from the one before an update, as an algorithm reports it. */
     static final String DIVERGENCE = "train/approx_kl";
 
-    private static final class Period {
-        final StatsAccumulator returns = new StatsAccumulator();
-        long start;
-        double divergence;
-    }
+    private record Period(long start, double divergence, StatsAccumulator returns) {}
 
     private final List<Period> periods = new ArrayList<>();
 
-    void add(Episode episode, Learner learner) {
-        if (periods.isEmpty() || episode.steps() > periods.getLast().start + periods.getLast().start / 20) {
-            Period period = new Period();
-            period.start = episode.steps();
-            period.divergence = learner.updates() == 0 ? Double.NaN : learner.metrics().getOrDefault(DIVERGENCE, Double.NaN);
-            periods.add(period);
-        }
-        periods.getLast().returns.add(episode.score());
+    private long periodEnd = -1;
+
+/** Starts a period if one is due after so many steps. */
+void reach(long steps, Learner learner) {
+    if (steps > periodEnd) {
+        open(steps, learner.updates() == 0 ? Double.NaN : learner.metrics().getOrDefault(DIVERGENCE, Double.NaN));
     }
+}
+
+void add(Episode episode) {
+    (periods.isEmpty() ? open(episode.steps(), Double.NaN) : periods.getLast()).returns().add(episode.score());
+}
 
     /** The returns of the periods that start after step {@code from}, up to step {@code to}. */
     Stats returns(double from, double to) {
         StatsAccumulator all = new StatsAccumulator();
-        periods.stream().filter(period -> period.start > from && period.start <= to).forEach(period -> all.addAll(period.returns));
+        periods.stream().filter(period -> period.start() > from && period.start() <= to).forEach(period -> all.addAll(period.returns()));
         return all.snapshot();
     }
 
     /** The divergence at the start of each period, or NaN. */
     DoubleStream divergences() {
-        return periods.stream().mapToDouble(period -> period.divergence);
+        return periods.stream().mapToDouble(Period::divergence);
     }
 
     @Override
@@ -55,20 +54,22 @@ final class TrainingHistory implements Stateful {
         int bytesEach = Stats.of().toByteArray().length;
         ByteBuffer bytes = ByteBuffer.allocate(count * (Long.BYTES + Double.BYTES + bytesEach));
         if (!state.restoring()) {
-            periods.forEach(period -> bytes.putLong(period.start).putDouble(period.divergence).put(period.returns.snapshot().toByteArray()));
+            periods.forEach(period -> bytes.putLong(period.start()).putDouble(period.divergence()).put(period.returns().snapshot().toByteArray()));
         }
         state.sync("periods", bytes.rewind());
         if (state.restoring()) {
             periods.clear();
+periodEnd = -1;
             byte[] returns = new byte[bytesEach];
             while (bytes.hasRemaining()) {
-                Period period = new Period();
-                period.start = bytes.getLong();
-                period.divergence = bytes.getDouble();
-                bytes.get(returns);
-                period.returns.addAll(Stats.fromByteArray(returns));
-                periods.add(period);
-            }
-        }
-    }
+                Period period = open(bytes.getLong(), bytes.getDouble());
+bytes.get(returns);
+period.returns().addAll(Stats.fromByteArray(returns));
+} } }
+
+private Period open(long start, double divergence) {
+    periods.add(new Period(start, divergence, new StatsAccumulator()));
+    periodEnd = start + start / 20;
+    return periods.getLast();
+}
 }
