@@ -9,6 +9,7 @@ import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Parameters;
 import dev.bellman.api.tensor.Batch;
 import dev.bellman.api.tensor.Columns;
+import dev.bellman.api.tensor.Tensor;
 import dev.bellman.nn.Inputs;
 import dev.bellman.nn.Losses;
 import dev.bellman.nn.Objective;
@@ -38,8 +39,8 @@ record Pqn(PqnSettings settings, Task task, QNetwork network) implements Algorit
         return settings.gamma();
     }
 
-    /** The squared error between the values of the actions taken and their lambda-returns. */
-    Objective objective(Parameters parameters, Batch minibatch, Inputs inputs) {
+    /** The squared error between the values of the actions taken and their lambda-returns. The scalar {@code offsetShare} multiplies the offset's rate. */
+    Objective objective(Parameters parameters, Batch minibatch, Tensor offsetShare, Inputs inputs) {
         Function<String, Node> column = name -> inputs.of(name, minibatch.tensor(name));
         Node values = network.outputs(parameters, network.trunk().encode(column.apply(Columns.OBSERVATIONS)))
                 .pick(column.apply(Columns.ACTIONS));
@@ -48,6 +49,7 @@ record Pqn(PqnSettings settings, Task task, QNetwork network) implements Algorit
         UnaryOperator<Node> mean = rows -> rows.times(weights).sum();
         Objective objective = Objective.minimize(mean.apply(Losses.squaredError(values, returns)), parameters)
                 .reporting("train/mean_value", QNetwork.unscaled(mean.apply(values)));
-        return network.offset().follow(objective, parameters, mean.apply(returns.minus(values)));
+        Node offsetError = mean.apply(returns.minus(values)).times(inputs.of("offset_share", offsetShare));
+        return network.offset().follow(objective, parameters, offsetError);
     }
 }

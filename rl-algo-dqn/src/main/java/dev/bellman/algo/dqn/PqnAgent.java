@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Every copy acts epsilon-greedily for a fixed number of steps, and then the agent learns from them all. */
 final class PqnAgent implements Agent {
+    /** At its whole rate the offset would jump with each huge reward, and the actions that are taken most would pay for it. */
+    private static final float HEAVY_TAIL_OFFSET_SHARE = 0.05f;
+
     private final PqnSettings settings;
     private final int copies;
     private final int length;
@@ -35,6 +38,7 @@ final class PqnAgent implements Agent {
     private final Batch estimates;
     private final RolloutBuffer rollout;
     private final Batch minibatch;
+    private final Tensor offsetShare = Tensor.scalar(1);
     private final Optimizer optimizer;
     private final Rng shuffling;
     private final ObservationStatistics statistics;
@@ -53,7 +57,7 @@ final class PqnAgent implements Agent {
 
         Parameters parameters = new Parameters(QNetwork.ONLINE);
         Inputs inputs = new Inputs();
-        optimizer = new Optimizer(settings.optimizer(), pqn.objective(parameters, minibatch, inputs), inputs, backend);
+        optimizer = new Optimizer(settings.optimizer(), pqn.objective(parameters, minibatch, offsetShare, inputs), inputs, backend);
         values = new Forward(backend, task.observations().input("observations", copies), pqn.network()::onlineValues);
         parameters.initialize(backend, resources.random("weights"));
         backend.write(QNetwork.REWARD_UNIT, Tensor.scalar(1));
@@ -151,6 +155,7 @@ final class PqnAgent implements Agent {
     private void update() {
         statistics.refresh();
         double spread = scaleRewards();
+        offsetShare.floats()[0] = rewardScale.isHeavyTailed() ? HEAVY_TAIL_OFFSET_SHARE : 1;
         estimateReturns();
         int size = rollout.size();
         for (int epoch = 0; epoch < settings.epochs(); epoch++) {
