@@ -7,9 +7,14 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.Rng;
+import dev.bellman.api.env.Baselines;
 import dev.bellman.api.env.Step;
+import dev.bellman.api.env.StepBatch;
+import dev.bellman.api.env.VectorEnvironment;
+import dev.bellman.api.env.Vectorized;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.Space;
 import dev.bellman.core.Pipeline;
 import dev.bellman.core.Result;
 import dev.bellman.core.event.BaselineScore;
@@ -17,11 +22,15 @@ import dev.bellman.core.event.Difference;
 import dev.bellman.store.log.Metrics;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -130,6 +139,53 @@ class AssessmentTest {
     }
 
     @Test
+void aVectorEnvironmentGivesMetricsByRowAndRulesForOneRow() {
+    class Rows implements VectorEnvironment<float[], Integer>, Baselines<float[], Integer> {
+        private final List<Orders> rows;
+
+        Rows(int count) {
+            rows = Stream.generate(Orders::new).limit(count).toList();
+        }
+
+        @Override
+        public Space<float[]> observationSpace() {
+            return rows.getFirst().observationSpace();
+        }
+
+        @Override
+        public ActionSpace<Integer> actionSpace() {
+            return rows.getFirst().actionSpace();
+        }
+
+        @Override
+        public void reset(int row, long seed, StepBatch batch) {
+            batch.setObservation(row, rows.get(row).reset(seed));
+        }
+
+        @Override
+        public void step(int from, int to, StepBatch batch) {
+            IntStream.range(from, to).filter(row -> batch.active()[row]).forEach(row -> batch.set(row, rows.get(row).step((Integer) batch.action(row))));
+        }
+
+        @Override
+        public Map<String, Double> metrics(int row) {
+            return rows.get(row).metrics();
+        }
+
+        @Override
+        public Map<String, Function<float[], Integer>> baselines() {
+            return rows.getFirst().baselines();
+        }
+    }
+
+    Result<float[], Integer> vector = new Spy().on(() -> Vectorized.of(Rows::new)).set("copies", 4).steps(500).train();
+    Result<float[], Integer> plain = alwaysZero().set("copies", 4).train();
+
+    assertThat(vector.evaluation()).isEqualTo(plain.evaluation());
+    assertThat(vector.baselines()).containsKey("expert").isEqualTo(plain.baselines());
+}
+
+@Test
     void theBestPolicyIsPickedAndScoredOnTheOtherEnvironment() {
         Supplier<Pipeline<float[], Integer>> pipeline = () -> Pipeline.of("ppo", Orders::new).set("threads", 1).set("eval.every_steps", 16).set("eval.episodes", 2).set("eval.sample", false).steps(6000);
         Result<float[], Integer> usual = pipeline.get().train();

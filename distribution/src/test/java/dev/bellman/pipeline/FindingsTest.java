@@ -3,12 +3,18 @@ package dev.bellman.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bellman.api.Rng;
+import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Step;
+import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Box;
+import dev.bellman.api.space.Pick;
+import dev.bellman.api.space.Size;
 import dev.bellman.api.space.Space;
 import dev.bellman.core.Pipeline;
 import dev.bellman.core.Result;
+import dev.bellman.core.event.Difference;
 import dev.bellman.core.event.Finding;
+import dev.bellman.store.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -93,7 +99,47 @@ class FindingsTest {
         assertThat(ids(showing.apply(action -> 7 + action))).doesNotContain("constant_input");
     }
 
-    @Test
+    public enum Zone { NORTH, SOUTH }
+
+public record Van(int seats, Zone zone) {}
+
+public record Depot(@Size(2) float[] due, @Size(max = 5) List<Van> vans) {}
+
+public record Send(@Pick("vans") int van, Zone to) {}
+
+@Test
+void aRecordsConstantFieldsAreNamedAndItsActionsCounted() {
+    Supplier<Environment<Depot, Send>> depot = () -> new Environment<>() {
+        @Override
+        public Space<Depot> observationSpace() {
+            return Space.of(Depot.class);
+        }
+
+        @Override
+        public ActionSpace<Send> actionSpace() {
+            return ActionSpace.of(Send.class);
+        }
+
+        @Override
+        public Depot reset(long seed) {
+            return new Depot(new float[] {(float) (seed & 3), 0}, List.of(new Van(4, Zone.SOUTH), new Van(7, Zone.SOUTH)));
+        }
+
+        @Override
+        public Step<Depot> step(Send send) {
+            return new Step<>(reset(0), send.to() == Zone.SOUTH ? send.van() : -1, true);
+        }
+    };
+
+    Result<Depot, Send> result = Pipeline.of("ppo", depot).baseline("largest", seen -> new Send(seen.vans().size() - 1, Zone.SOUTH)).set("threads", 1).steps(2000).train();
+
+    assertThat(detail(result, "constant_input")).contains("had vans.zone = SOUTH.");
+    assertThat(detail(result, "one_action")).contains("took van = 1, to = SOUTH in");
+    assertThat(result.baseline("largest").gain()).isEqualTo(new Difference(0, 0, 0));
+    assertThat(Json.tree(result.summary()).at("/actions/1/counts")).hasToString("[0,100]");
+}
+
+@Test
     void stepsTooLarge() {
         Supplier<Pipeline<?, ?>> cartPole = () -> Pipeline.of("ppo", "cartpole").set("threads", 1).set("eval.final_episodes", 10).steps(4000);
 

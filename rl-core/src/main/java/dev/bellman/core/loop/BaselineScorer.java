@@ -24,7 +24,7 @@ import java.util.function.Function;
 /** Plays a result's episodes again at random, with the environment's rules and with the program's, on the copies that are idle. */
 public final class BaselineScorer {
     private static final long LEAST_BUDGET = 30_000;
-private static final long LEAST_RANDOM_BUDGET = 10_000;
+private static final long LEAST_RANDOM_BUDGET = 15_000;
 
     private final Configuration configuration;
     private final Model model;

@@ -57,7 +57,7 @@ record EvaluationFindings(Configuration configuration, EvaluationStatistics poli
         }
         String action = space instanceof Discrete ? "action " + Numerals.brief(constants.values().iterator().next()) : list(constants, "element");
         return Optional.of(new Finding("one_action", "The policy always takes the same action.",
-                "It took " + action + " in all " + Numerals.brief((double) policy.steps()) + " steps. Unless that is best everywhere, it stopped exploring too early, or its inputs do not show what to do."));
+                "It took " + action + " in all " + Numerals.brief((double) policy.steps()) + " steps. Unless that is best everywhere, its inputs do not show what to do, or it stopped exploring too early, as it does with too high a learning rate."));
     }
 
     /** Another environment may hold constant what varies in training, so it shows nothing. */

@@ -29,9 +29,9 @@ final class StepStatistics {
     StepStatistics(Spaces spaces) {
         observations = (Space<Object>) spaces.observations();
         List<Space.Element> seen = observations.type() == DataType.BYTE ? List.of() : observations.elements();
-        inputs = new ElementRanges(seen.size() > MOST_INPUTS ? List.of() : seen);
+        inputs = new ElementRanges(observations, seen.size() > MOST_INPUTS ? List.of() : seen);
         observation = inputs.elements().isEmpty() ? null : observations.batch(1);
-        actions = new ElementRanges(spaces.actions().elements());
+        actions = new ElementRanges(spaces.actions(), spaces.actions().elements());
         actions.elements().stream().limit(MOST_HISTOGRAMS).forEach(element -> histograms.put(element, covering(spaces.actions(), element)));
     }
 
