@@ -13,21 +13,27 @@ final class AssessmentText {
     private AssessmentText() {}
 
     /** Parts that each follow an empty line. */
-static String of(JsonNode figures) {
-    return comparison(figures) + findings(figures.path("findings").valueStream()
-            .map(finding -> finding.path("headline").asText() + " " + finding.path("detail").asText())
-            .toList());
-}
+    static String of(JsonNode figures) {
+        return comparison(figures)
+                + findings(figures.path("findings")
+                        .valueStream()
+                        .map(finding -> finding.path("headline").asText() + " "
+                                + finding.path("detail").asText())
+                        .toList());
+    }
 
-static String findings(List<String> sentences) {
-    return sentences.isEmpty() ? "" : sentences.stream()
-            .map(text -> "- " + TextTable.oneLine(text) + System.lineSeparator())
-            .collect(Collectors.joining("", System.lineSeparator(), ""));
-}
+    static String findings(List<String> sentences) {
+        return sentences.isEmpty()
+                ? ""
+                : sentences.stream()
+                        .map(text -> "- " + TextTable.oneLine(text) + System.lineSeparator())
+                        .collect(Collectors.joining("", System.lineSeparator(), ""));
+    }
 
     /** A row for the policy and for each baseline, with a column for each metric. */
     private static String comparison(JsonNode figures) {
-        List<String> metrics = figures.path("metrics").propertyStream().map(Map.Entry::getKey).toList();
+        List<String> metrics =
+                figures.path("metrics").propertyStream().map(Map.Entry::getKey).toList();
         JsonNode baselines = figures.path("baselines");
         if (metrics.isEmpty() && baselines.isEmpty()) {
             return "";
@@ -41,11 +47,15 @@ static String findings(List<String> sentences) {
     }
 
     private static List<String> row(String name, JsonNode score, List<String> metrics) {
-        List<String> row = new ArrayList<>(List.of(TextTable.oneLine(name), number(score.path("episodes")), number(score.path("mean_return"))));
+        List<String> row = new ArrayList<>(
+                List.of(TextTable.oneLine(name), number(score.path("episodes")), number(score.path("mean_return"))));
         metrics.forEach(metric -> row.add(number(score.path("metrics").path(metric))));
         JsonNode gain = score.path("gain");
         if (gain.has("mean")) {
-            row.add(number(gain.path("mean")) + (gain.has("low") ? " (" + number(gain.path("low")) + " to " + number(gain.path("high")) + ")" : ""));
+            row.add(number(gain.path("mean"))
+                    + (gain.has("low")
+                            ? " (" + number(gain.path("low")) + " to " + number(gain.path("high")) + ")"
+                            : ""));
         }
         return row;
     }

@@ -10,7 +10,6 @@ import java.util.stream.Stream;
 
 /** The figures of a run or of an evaluation, for people. */
 final class ResultText {
-    
 
     private final Map<String, Object> figures;
     private final List<List<String>> rows = new ArrayList<>();
@@ -33,7 +32,7 @@ final class ResultText {
             text.row("Policy", "the best, from step %,d", "policy_steps");
         }
         text.row("Evaluated on", "%s", "eval_environment");
-text.row("Mean return", "%s (deviation %s) over %,d fresh episodes", "mean_return", "std_return", "episodes");
+        text.row("Mean return", "%s (deviation %s) over %,d fresh episodes", "mean_return", "std_return", "episodes");
         if (!Integer.valueOf(0).equals(figures.get("truncated_episodes"))) {
             text.row("Cut short", "%,d of those episodes, at the step limit", "truncated_episodes");
         }
@@ -47,14 +46,13 @@ text.row("Mean return", "%s (deviation %s) over %,d fresh episodes", "mean_retur
         return Output.table("", text.rows) + AssessmentText.of(Json.tree(figures));
     }
 
-    
-
     /** Adds a row if all of its figures are there. */
     private void row(String label, String format, String... keys) {
         if (figures.keySet().containsAll(List.of(keys))) {
             Object[] values = Stream.of(keys)
                     .map(figures::get)
-                    .map(value -> value instanceof Double number && format.contains("%s") ? Numerals.brief(number) : value)
+                    .map(value ->
+                            value instanceof Double number && format.contains("%s") ? Numerals.brief(number) : value)
                     .toArray();
             rows.add(List.of(label, String.format(Locale.ROOT, format, values)));
         }

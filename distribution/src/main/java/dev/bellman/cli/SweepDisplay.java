@@ -45,14 +45,21 @@ final class SweepDisplay implements Observer, AutoCloseable {
                 data.put("tasks", tasks);
             }
         }
-        results.criterion().metric().ifPresent(name -> data.put(results.criterion().minimize() ? "minimize" : "maximize", name));
-data.put("findings", results.findings());
-data.put("settings", results.rows().stream().map(SweepDisplay::plain).toList());
+        results.criterion()
+                .metric()
+                .ifPresent(name -> data.put(results.criterion().minimize() ? "minimize" : "maximize", name));
+        data.put("findings", results.findings());
+        data.put("settings", results.rows().stream().map(SweepDisplay::plain).toList());
         if (results.rows().stream()
                 .anyMatch(row -> row.finished() < row.trials().size())) {
             output.notice("Some trials failed. --retry-failed runs them again.");
         }
-        output.result(data, () -> results.table() + AssessmentText.findings(results.findings()) + System.lineSeparator() + Output.table("", files));
+        output.result(
+                data,
+                () -> results.table()
+                        + AssessmentText.findings(results.findings())
+                        + System.lineSeparator()
+                        + Output.table("", files));
     }
 
     @Override
@@ -105,10 +112,10 @@ data.put("settings", results.rows().stream().map(SweepDisplay::plain).toList());
         plain.put("run", trial.runFolder().toString());
         trial.meanReturn().ifPresent(mean -> plain.put("mean_return", mean));
         if (!trial.details().metrics().isEmpty()) {
-    plain.put("metrics", trial.details().metrics());
-}
-plain.put("findings", trial.details().findings().keySet());
-trial.failure().ifPresent(reason -> plain.put("failure", reason));
+            plain.put("metrics", trial.details().metrics());
+        }
+        plain.put("findings", trial.details().findings().keySet());
+        trial.failure().ifPresent(reason -> plain.put("failure", reason));
         return plain;
     }
 }

@@ -47,7 +47,10 @@ class AssessmentTest {
 
     @Test
     void baselinesPlayThePolicysEpisodes() {
-        Result<float[], Integer> result = alwaysZero().baseline("zero", _ -> 0).baseline("by size", seen -> (int) seen[0]).train();
+        Result<float[], Integer> result = alwaysZero()
+                .baseline("zero", _ -> 0)
+                .baseline("by size", seen -> (int) seen[0])
+                .train();
 
         assertThat(result.baselines().keySet()).containsExactly("random", "by size", "expert", "zero");
         assertThat(result.baseline("zero").evaluation()).isEqualTo(result.evaluation());
@@ -58,7 +61,8 @@ class AssessmentTest {
         double mistakes = result.metrics().get("mistakes");
         assertThat(mistakes).isBetween(4.0, 6.0);
         assertThat(expert.gain().mean()).isCloseTo(-mistakes, within(1e-9));
-        assertThat(expert.metricDifferences().get("mistakes").low()).isCloseTo(-expert.gain().high(), within(1e-9));
+        assertThat(expert.metricDifferences().get("mistakes").low())
+                .isCloseTo(-expert.gain().high(), within(1e-9));
         assertThat(result.evaluationSteps()).isEqualTo(5 * 100 * 10);
     }
 
@@ -66,19 +70,22 @@ class AssessmentTest {
     @CsvSource({"2, 12.706", "5, 2.776", "30, 2.045"})
     void theIntervalIsStudentsOnTheDifferences(int episodes, double quantile) {
         Result<float[], Integer> result = new Spy()
-                .on(() -> new Scripted((seen, _, action, seed) -> new Step<>(seen, action == 0 ? new Rng(seed).nextDouble() : 0, true)))
+                .on(() -> new Scripted((seen, _, action, seed) ->
+                        new Step<>(seen, action == 0 ? new Rng(seed).nextDouble() : 0, true)))
                 .baseline("nothing", _ -> 1)
                 .set("eval.final_episodes", episodes)
                 .steps(1)
                 .train();
 
         Difference gain = result.baseline("nothing").gain();
-        assertThat((gain.high() - gain.mean()) / result.evaluation().standardError()).isCloseTo(quantile, withinPercentage(0.1));
+        assertThat((gain.high() - gain.mean()) / result.evaluation().standardError())
+                .isCloseTo(quantile, withinPercentage(0.1));
     }
 
     @Test
     void scoresDoNotDependOnTheCopies() {
-        assertThat(alwaysZero().set("copies", 5).train().baselines()).isEqualTo(alwaysZero().train().baselines());
+        assertThat(alwaysZero().set("copies", 5).train().baselines())
+                .isEqualTo(alwaysZero().train().baselines());
     }
 
     @Test
@@ -96,7 +103,11 @@ class AssessmentTest {
     @Test
     void aRuleThatFailsCostsOnlyItsOwnScore() {
         Notices notices = new Notices();
-        Result<float[], Integer> result = alwaysZero().baseline("illegal", _ -> 7).baseline("broken", seen -> (int) seen[3]).listener(notices).train();
+        Result<float[], Integer> result = alwaysZero()
+                .baseline("illegal", _ -> 7)
+                .baseline("broken", seen -> (int) seen[3])
+                .listener(notices)
+                .train();
 
         assertThat(result.baselines()).containsOnlyKeys("random", "expert");
         assertThat(notices.all).hasSize(2);
@@ -107,7 +118,8 @@ class AssessmentTest {
 
     @Test
     void baselinesCanBeTurnedOff() {
-        Result<float[], Integer> result = alwaysZero().set("eval.baselines", false).train();
+        Result<float[], Integer> result =
+                alwaysZero().set("eval.baselines", false).train();
 
         assertThat(result.baselines()).isEmpty();
         assertThat(result.evaluationSteps()).isEqualTo(100 * 10);
@@ -139,57 +151,69 @@ class AssessmentTest {
     }
 
     @Test
-void aVectorEnvironmentGivesMetricsByRowAndRulesForOneRow() {
-    class Rows implements VectorEnvironment<float[], Integer>, Baselines<float[], Integer> {
-        private final List<Orders> rows;
+    void aVectorEnvironmentGivesMetricsByRowAndRulesForOneRow() {
+        class Rows implements VectorEnvironment<float[], Integer>, Baselines<float[], Integer> {
+            private final List<Orders> rows;
 
-        Rows(int count) {
-            rows = Stream.generate(Orders::new).limit(count).toList();
+            Rows(int count) {
+                rows = Stream.generate(Orders::new).limit(count).toList();
+            }
+
+            @Override
+            public Space<float[]> observationSpace() {
+                return rows.getFirst().observationSpace();
+            }
+
+            @Override
+            public ActionSpace<Integer> actionSpace() {
+                return rows.getFirst().actionSpace();
+            }
+
+            @Override
+            public void reset(int row, long seed, StepBatch batch) {
+                batch.setObservation(row, rows.get(row).reset(seed));
+            }
+
+            @Override
+            public void step(int from, int to, StepBatch batch) {
+                IntStream.range(from, to)
+                        .filter(row -> batch.active()[row])
+                        .forEach(row -> batch.set(row, rows.get(row).step((Integer) batch.action(row))));
+            }
+
+            @Override
+            public Map<String, Double> metrics(int row) {
+                return rows.get(row).metrics();
+            }
+
+            @Override
+            public Map<String, Function<float[], Integer>> baselines() {
+                return rows.getFirst().baselines();
+            }
         }
 
-        @Override
-        public Space<float[]> observationSpace() {
-            return rows.getFirst().observationSpace();
-        }
+        Result<float[], Integer> vector = new Spy()
+                .on(() -> Vectorized.of(Rows::new))
+                .set("copies", 4)
+                .steps(500)
+                .train();
+        Result<float[], Integer> plain = alwaysZero().set("copies", 4).train();
 
-        @Override
-        public ActionSpace<Integer> actionSpace() {
-            return rows.getFirst().actionSpace();
-        }
-
-        @Override
-        public void reset(int row, long seed, StepBatch batch) {
-            batch.setObservation(row, rows.get(row).reset(seed));
-        }
-
-        @Override
-        public void step(int from, int to, StepBatch batch) {
-            IntStream.range(from, to).filter(row -> batch.active()[row]).forEach(row -> batch.set(row, rows.get(row).step((Integer) batch.action(row))));
-        }
-
-        @Override
-        public Map<String, Double> metrics(int row) {
-            return rows.get(row).metrics();
-        }
-
-        @Override
-        public Map<String, Function<float[], Integer>> baselines() {
-            return rows.getFirst().baselines();
-        }
+        assertThat(vector.evaluation()).isEqualTo(plain.evaluation());
+        assertThat(vector.baselines()).containsKey("expert").isEqualTo(plain.baselines());
     }
 
-    Result<float[], Integer> vector = new Spy().on(() -> Vectorized.of(Rows::new)).set("copies", 4).steps(500).train();
-    Result<float[], Integer> plain = alwaysZero().set("copies", 4).train();
-
-    assertThat(vector.evaluation()).isEqualTo(plain.evaluation());
-    assertThat(vector.baselines()).containsKey("expert").isEqualTo(plain.baselines());
-}
-
-@Test
+    @Test
     void theBestPolicyIsPickedAndScoredOnTheOtherEnvironment() {
-        Supplier<Pipeline<float[], Integer>> pipeline = () -> Pipeline.of("ppo", Orders::new).set("threads", 1).set("eval.every_steps", 16).set("eval.episodes", 2).set("eval.sample", false).steps(6000);
+        Supplier<Pipeline<float[], Integer>> pipeline = () -> Pipeline.of("ppo", Orders::new)
+                .set("threads", 1)
+                .set("eval.every_steps", 16)
+                .set("eval.episodes", 2)
+                .set("eval.sample", false)
+                .steps(6000);
         Result<float[], Integer> usual = pipeline.get().train();
-        Result<float[], Integer> swapped = pipeline.get().evaluateOn(() -> new Orders(true)).train();
+        Result<float[], Integer> swapped =
+                pipeline.get().evaluateOn(() -> new Orders(true)).train();
 
         assertThat(swapped.weightsSha256()).isEqualTo(usual.weightsSha256());
         assertThat(usual.metrics()).containsEntry("mistakes", 0.0);
@@ -217,7 +241,9 @@ void aVectorEnvironmentGivesMetricsByRowAndRulesForOneRow() {
         };
 
         alwaysZero().set("copies", 4).evaluateOn(() -> counted.apply(2)).train();
-        assertThatThrownBy(alwaysZero().evaluateOn(() -> counted.apply(3))::train).isInstanceOf(InvalidInputException.class).hasMessageContaining("eval.env: the policy is trained for");
+        assertThatThrownBy(alwaysZero().evaluateOn(() -> counted.apply(3))::train)
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining("eval.env: the policy is trained for");
         assertThat(open).hasValue(0);
     }
 }

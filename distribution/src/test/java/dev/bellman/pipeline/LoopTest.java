@@ -133,7 +133,8 @@ class LoopTest {
                 .set("threads", 1)
                 .set("pass_mark", 1)
                 .set("eval", Map.of("every_steps", 50, "episodes", 7, "final_episodes", 30))
-                .set("eval.baselines", false).train();
+                .set("eval.baselines", false)
+                .train();
         assertThat(result.progress().steps()).isEqualTo(50);
         assertThat(seeds).hasSize(50 + 7 + 30 + 30).doesNotHaveDuplicates();
     }

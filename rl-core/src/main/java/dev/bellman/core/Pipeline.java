@@ -67,7 +67,7 @@ public final class Pipeline<O, A> {
     private final List<Module> modules = new ArrayList<>();
     private final List<Listener> listeners = new ArrayList<>(List.of(new LoggedNotices()));
     private final Map<String, Function<Object, Object>> baselines = new TreeMap<>();
-private Catalog catalog = Catalog.builtIn();
+    private Catalog catalog = Catalog.builtIn();
     private OutputDirectory output = new OutputDirectory.Nowhere();
     private BooleanSupplier interrupted = () -> false;
 
@@ -149,22 +149,22 @@ private Catalog catalog = Catalog.builtIn();
     }
 
     /**
- * Adds a hand-written rule, which is scored on the same episodes as the trained policy. It gives a legal action for an
- * observation. It is called on the thread that trains, for several episodes in turn, so it must not remember earlier calls.
- */
-@SuppressWarnings("unchecked") // It is given only the environment's observations.
-public Pipeline<O, A> baseline(String name, Function<? super O, ? extends A> rule) {
-    baselines.put(name, observation -> rule.apply((O) observation));
-    return this;
-}
+     * Adds a hand-written rule, which is scored on the same episodes as the trained policy. It gives a legal action for an
+     * observation. It is called on the thread that trains, for several episodes in turn, so it must not remember earlier calls.
+     */
+    @SuppressWarnings("unchecked") // It is given only the environment's observations.
+    public Pipeline<O, A> baseline(String name, Function<? super O, ? extends A> rule) {
+        baselines.put(name, observation -> rule.apply((O) observation));
+        return this;
+    }
 
-/** Scores and picks policies on another environment with the same spaces, such as one of held-out days. */
-public Pipeline<O, A> evaluateOn(Supplier<? extends Environment<O, A>> environment) {
-    String id = "own-eval-environment";
-    return provider(new InlineProviders.OwnEnvironment(id, environment)).set(EvalEnvironment.KEY, id);
-}
+    /** Scores and picks policies on another environment with the same spaces, such as one of held-out days. */
+    public Pipeline<O, A> evaluateOn(Supplier<? extends Environment<O, A>> environment) {
+        String id = "own-eval-environment";
+        return provider(new InlineProviders.OwnEnvironment(id, environment)).set(EvalEnvironment.KEY, id);
+    }
 
-/** Makes a provider available by its id, with no services file. */
+    /** Makes a provider available by its id, with no services file. */
     public Pipeline<O, A> provider(Provider<?> provider) {
         catalog = catalog.with(provider);
         return this;
@@ -243,9 +243,12 @@ public Pipeline<O, A> evaluateOn(Supplier<? extends Environment<O, A>> environme
     /** Loads a policy file or a run's policy, with this pipeline's own providers and plugins, and its settings over the policy's. */
     public Policy<O, A> load(Path path) {
         Policy<O, A> policy = Policy.read(path, catalog, layers, modules);
-// A file names no class, so records come from the environment if there is one, and are otherwise maps.
-boolean hasEnvironment = layers.stream().anyMatch(layer -> layer.get(Kind.ENVIRONMENT.key()).isPresent());
-return policy.hasRecords() && hasEnvironment ? policy.in(Resolver.environmentSpec(catalog, layers).spaces()) : policy;
+        // A file names no class, so records come from the environment if there is one, and are otherwise maps.
+        boolean hasEnvironment = layers.stream()
+                .anyMatch(layer -> layer.get(Kind.ENVIRONMENT.key()).isPresent());
+        return policy.hasRecords() && hasEnvironment
+                ? policy.in(Resolver.environmentSpec(catalog, layers).spaces())
+                : policy;
     }
 
     /** Starts learning in a loop that the caller owns. A setting that needs Bellman to run the environment is refused. */
@@ -256,18 +259,19 @@ return policy.hasRecords() && hasEnvironment ? policy.in(Resolver.environmentSpe
     /** Likewise, with masks: {@code legal} is asked about the simulator's present state at each start and observation. */
     public <P> Session<P, Integer> session(Space<P> observations, Discrete actions, Masked legal) {
         return session(new Spaces(observations, actions, true), steps -> steps.setMask(0, legal));
-}
+    }
 
-/** Likewise for record actions: {@code legal} is asked about the simulator's present state at each start, observation and action. */
-public <P, B> Session<P, B> session(Space<P> observations, RecordSpace<B> actions, Constrained<B> legal) {
-    return session(new Spaces(observations, actions, true), steps -> steps.setConstraints(0, legal));
-}
+    /** Likewise for record actions: {@code legal} is asked about the simulator's present state at each start, observation and action. */
+    public <P, B> Session<P, B> session(Space<P> observations, RecordSpace<B> actions, Constrained<B> legal) {
+        return session(new Spaces(observations, actions, true), steps -> steps.setConstraints(0, legal));
+    }
 
     private <P, B> Session<P, B> session(Spaces spaces, Consumer<StepBatch> legal) {
         if (!baselines.isEmpty()) {
-    throw new InvalidInputException("A session cannot score baselines: the caller runs its one environment. Leave them out, or use train().");
-}
-SessionSettings settings = new SessionSettings(layers);
+            throw new InvalidInputException(
+                    "A session cannot score baselines: the caller runs its one environment. Leave them out, or use train().");
+        }
+        SessionSettings settings = new SessionSettings(layers);
         AgentConfig agentConfig = settings.resolve(catalog, spaces);
         return new Session<>(agentConfig, legal, runner(), out(), settings.lastStep(agentConfig.run()));
     }

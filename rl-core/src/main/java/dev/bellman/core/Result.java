@@ -34,10 +34,18 @@ public record Result<O, A>(
         Progress progress,
         String weightsSha256,
         Optional<Path> folder,
-        Map<String, Object> summary, Map<String, BaselineScore> baselines, List<Finding> findings) {
-public Result(Policy<O, A> policy, Evaluation evaluation, Progress progress, String weightsSha256, Optional<Path> folder, Map<String, Object> summary) {
-    this(policy, evaluation, progress, weightsSha256, folder, summary, Map.of(), List.of());
-}
+        Map<String, Object> summary,
+        Map<String, BaselineScore> baselines,
+        List<Finding> findings) {
+    public Result(
+            Policy<O, A> policy,
+            Evaluation evaluation,
+            Progress progress,
+            String weightsSha256,
+            Optional<Path> folder,
+            Map<String, Object> summary) {
+        this(policy, evaluation, progress, weightsSha256, folder, summary, Map.of(), List.of());
+    }
 
     static <O, A> Result<O, A> of(Runner.Finished finished, List<Module> modules) {
         Trainer.Outcome outcome = finished.outcome();
@@ -47,7 +55,9 @@ public Result(Policy<O, A> policy, Evaluation evaluation, Progress progress, Str
                 outcome.progress(),
                 outcome.weightsSha256(),
                 finished.folder(),
-                Collections.unmodifiableMap(finished.summary()), outcome.assessment().baselines(), outcome.assessment().findings());
+                Collections.unmodifiableMap(finished.summary()),
+                outcome.assessment().baselines(),
+                outcome.assessment().findings());
     }
 
     /** The steps that evaluations and baselines took, beside those of {@link #progress}, over all resumes. */
@@ -61,20 +71,20 @@ public Result(Policy<O, A> policy, Evaluation evaluation, Progress progress, Str
     }
 
     /** The mean of each of the environment's own figures, over the episodes of {@link #evaluation}. */
-public Map<String, Double> metrics() {
-    return evaluation.metrics();
-}
-
-/** One of {@link #baselines}. Throws {@link InvalidInputException} if it was not scored. */
-public BaselineScore baseline(String name) {
-    BaselineScore score = baselines.get(name);
-    if (score == null) {
-        throw new InvalidInputException("No baseline '" + name + "' was scored. These were: " + baselines.keySet());
+    public Map<String, Double> metrics() {
+        return evaluation.metrics();
     }
-    return score;
-}
 
-public double meanReturn() {
+    /** One of {@link #baselines}. Throws {@link InvalidInputException} if it was not scored. */
+    public BaselineScore baseline(String name) {
+        BaselineScore score = baselines.get(name);
+        if (score == null) {
+            throw new InvalidInputException("No baseline '" + name + "' was scored. These were: " + baselines.keySet());
+        }
+        return score;
+    }
+
+    public double meanReturn() {
         return evaluation.meanReturn();
     }
 }

@@ -39,14 +39,14 @@ public record Estimate(double iqm, double low, double high) {
     }
 
     /** The interquartile mean alone, if there are any scores. */
-static Optional<Double> iqm(DoubleStream scores) {
-    double[] sorted = scores.sorted().toArray();
-    int[] counts = new int[sorted.length];
-    Arrays.fill(counts, 1);
-    return sorted.length == 0 ? Optional.empty() : Optional.of(interquartileMean(sorted, counts));
-}
+    static Optional<Double> iqm(DoubleStream scores) {
+        double[] sorted = scores.sorted().toArray();
+        int[] counts = new int[sorted.length];
+        Arrays.fill(counts, 1);
+        return sorted.length == 0 ? Optional.empty() : Optional.of(interquartileMean(sorted, counts));
+    }
 
-/** The mean of a sample that holds each score {@code counts} times, without a quarter, rounded down, at each end. */
+    /** The mean of a sample that holds each score {@code counts} times, without a quarter, rounded down, at each end. */
     private static double interquartileMean(double[] sorted, int[] counts) {
         int from = sorted.length / 4;
         int to = sorted.length - from;

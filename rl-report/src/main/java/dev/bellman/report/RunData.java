@@ -24,9 +24,9 @@ final class RunData {
     private static final int MOST_CHARACTERS = 300;
 
     /** The parts of a summary that have their own place on the page. */
-private static final List<String> ASSESSMENT = List.of("metrics", "baselines", "findings", "actions");
+    private static final List<String> ASSESSMENT = List.of("metrics", "baselines", "findings", "actions");
 
-private RunData() {}
+    private RunData() {}
 
     /** {@code runs} is the number of runs that share the page. */
     static ObjectNode of(RunFolder run, String name, int runs) {
@@ -36,9 +36,9 @@ private RunData() {}
                 Json.tree(Objects.requireNonNullElse(YamlText.read(run.config()).plain(), Map.of())),
                 data.putObject("settings"));
         run.readSummary().map(ObjectNode.class::cast).ifPresent(summary -> {
-    ASSESSMENT.forEach(key -> data.withObjectProperty("assessment").set(key, summary.remove(key)));
-    flatten("", summary.put("run", name), data.putObject("summary"));
-});
+            ASSESSMENT.forEach(key -> data.withObjectProperty("assessment").set(key, summary.remove(key)));
+            flatten("", summary.put("run", name), data.putObject("summary"));
+        });
         episodes(run.path(), Math.max(LEAST_POINTS, EPISODE_POINTS / runs), data.putObject("episodes"));
         metrics(run.path(), Math.max(LEAST_POINTS, METRIC_POINTS / runs), data.putObject("metrics"));
         return data;
@@ -68,8 +68,8 @@ private RunData() {}
         Map<String, Series> byTag = new TreeMap<>();
         Metrics.read(run, (step, _, tag, value) -> {
             // The environment's own metrics, which are logged first, leave room for the algorithm's.
-int most = tag.matches("(eval_)?metrics/.*") ? MOST_TAGS : MOST_TAGS + 24;
-if (byTag.containsKey(tag) || byTag.size() < most) {
+            int most = tag.matches("(eval_)?metrics/.*") ? MOST_TAGS : MOST_TAGS + 24;
+            if (byTag.containsKey(tag) || byTag.size() < most) {
                 byTag.computeIfAbsent(tag, _ -> new Series(points)).add(step, value);
             }
         });

@@ -22,11 +22,12 @@ final class SweepData {
     static ObjectNode of(SweepResults results, String title) {
         ObjectNode data = Json.object().put("title", title);
         results.keys().forEach(data.putArray("keys")::add);
-        data.put("metric", results.criterion().metric().orElse(null)).put("minimize", results.criterion().minimize());
-results.findings().stream().map(LocalPaths::shorten).forEach(data.putArray("findings")::add);
-List<Criterion> others = results.otherFigures();
-others.stream().map(Criterion::name).forEach(data.putArray("others")::add);
-ArrayNode rows = data.putArray("rows");
+        data.put("metric", results.criterion().metric().orElse(null))
+                .put("minimize", results.criterion().minimize());
+        results.findings().stream().map(LocalPaths::shorten).forEach(data.putArray("findings")::add);
+        List<Criterion> others = results.otherFigures();
+        others.stream().map(Criterion::name).forEach(data.putArray("others")::add);
+        ArrayNode rows = data.putArray("rows");
         Map<String, List<Row>> tasks = results.tasks();
         int curvesPerTask = Math.max(1, SETTINGS_WITH_CURVES / tasks.size());
         int group = -1;
@@ -44,8 +45,8 @@ ArrayNode rows = data.putArray("rows");
             row.estimate().ifPresent(estimate -> out.put("iqm", estimate.iqm()));
             row.interval().ifPresent(estimate -> out.put("low", estimate.low()).put("high", estimate.high()));
             ArrayNode figures = out.putArray("others");
-others.forEach(figure -> figures.add(row.iqm(figure).orElse(null)));
-ArrayNode trials = out.putArray("trials");
+            others.forEach(figure -> figures.add(row.iqm(figure).orElse(null)));
+            ArrayNode trials = out.putArray("trials");
             for (Trial trial : row.trials()) {
                 ObjectNode entry = trials.addObject().put("seed", Long.toString(trial.seed()));
                 results.criterion().score(trial).ifPresent(score -> entry.put("score", score));

@@ -22,15 +22,22 @@ final class SweepFindings {
 
     /** Ties first, then each finding with the trials that have it. */
     static List<String> of(List<SweepResults.Row> task, Criterion criterion) {
-        SweepFindings findings = new SweepFindings(task.stream().flatMap(row -> row.trials().stream()).filter(trial -> trial.failure().isEmpty()).toList(), criterion);
+        SweepFindings findings = new SweepFindings(
+                task.stream()
+                        .flatMap(row -> row.trials().stream())
+                        .filter(trial -> trial.failure().isEmpty())
+                        .toList(),
+                criterion);
         return Stream.concat(findings.ties(), findings.counts()).toList();
     }
 
     /** Scores that a quarter of the trials share, over more than one setting. */
     private Stream<String> ties() {
         return group(trials, this::score).values().stream()
-                .filter(tied -> 4 * tied.size() >= trials.size() && group(tied, Trial::setting).size() > 1)
-                .map(tied -> share(tied) + " scored exactly " + SweepResults.number(score(tied.getFirst())) + ". " + cause(tied));
+                .filter(tied -> 4 * tied.size() >= trials.size()
+                        && group(tied, Trial::setting).size() > 1)
+                .map(tied -> share(tied) + " scored exactly " + SweepResults.number(score(tied.getFirst())) + ". "
+                        + cause(tied));
     }
 
     private String cause(List<Trial> tied) {
@@ -41,7 +48,8 @@ final class SweepFindings {
         List<String> causes = new ArrayList<>();
         Set<String> idle = idleKeys(tied);
         if (!idle.isEmpty()) {
-            causes.add("The same seed learned the same weights with other values of " + String.join(" and ", idle) + ".");
+            causes.add(
+                    "The same seed learned the same weights with other values of " + String.join(" and ", idle) + ".");
         }
         if (!shared.isEmpty()) {
             causes.add("In most of them: " + shared);
@@ -60,12 +68,15 @@ final class SweepFindings {
         Set<String> keys = new TreeSet<>();
         group(tied, trial -> List.of(trial.seed(), trial.details().weights())).values().stream()
                 .filter(same -> !same.getFirst().details().weights().isEmpty())
-                .forEach(same -> same.getFirst().setting().keySet().stream().filter(key -> varies(same, key)).forEach(keys::add));
+                .forEach(same -> same.getFirst().setting().keySet().stream()
+                        .filter(key -> varies(same, key))
+                        .forEach(keys::add));
         return keys;
     }
 
     private Stream<String> counts() {
-        return byHeadline(trials).entrySet().stream().map(finding -> share(finding.getValue()) + ": " + finding.getKey());
+        return byHeadline(trials).entrySet().stream()
+                .map(finding -> share(finding.getValue()) + ": " + finding.getKey());
     }
 
     /** "4 of 8 trials (all with gamma = 0)", say. */
@@ -74,7 +85,8 @@ final class SweepFindings {
                 .filter(entry -> !varies(some, entry.getKey()) && varies(trials, entry.getKey()))
                 .map(entry -> entry.getKey() + " = " + entry.getValue())
                 .collect(Collectors.joining(", "));
-        return some.size() + " of " + trials.size() + " trials" + (common.isEmpty() ? "" : (some.size() > 1 ? " (all with " : " (with ") + common + ")");
+        return some.size() + " of " + trials.size() + " trials"
+                + (common.isEmpty() ? "" : (some.size() > 1 ? " (all with " : " (with ") + common + ")");
     }
 
     private double score(Trial trial) {
@@ -87,7 +99,11 @@ final class SweepFindings {
 
     private static Map<String, List<Trial>> byHeadline(List<Trial> some) {
         Map<String, List<Trial>> found = new LinkedHashMap<>();
-        some.forEach(trial -> trial.details().findings().values().forEach(headline -> found.computeIfAbsent(headline, _ -> new ArrayList<>()).add(trial)));
+        some.forEach(trial -> trial.details()
+                .findings()
+                .values()
+                .forEach(headline ->
+                        found.computeIfAbsent(headline, _ -> new ArrayList<>()).add(trial)));
         return found;
     }
 

@@ -32,57 +32,67 @@ public final class SweepResults {
         }
 
         /** The interquartile mean of another figure than the one that ranks. */
-Optional<Double> iqm(Criterion figure) {
-    return Estimate.iqm(trials.stream().flatMapToDouble(trial -> figure.score(trial).stream()));
-}
+        Optional<Double> iqm(Criterion figure) {
+            return Estimate.iqm(trials.stream().flatMapToDouble(trial -> figure.score(trial).stream()));
+        }
 
-/** The estimate, if at least two trials finished: one score says nothing about the spread. */
+        /** The estimate, if at least two trials finished: one score says nothing about the spread. */
         public Optional<Estimate> interval() {
             return estimate.filter(_ -> finished() > 1);
         }
     }
 
     /** The figures that a table shows beside the one that ranks. */
-private static final int MOST_OTHER_FIGURES = 5;
+    private static final int MOST_OTHER_FIGURES = 5;
 
-private final Criterion criterion;
+    private final Criterion criterion;
 
     private final List<String> keys;
     private final List<Row> rows;
 
     private SweepResults(Criterion criterion, List<String> keys, List<Row> rows) {
-this.criterion = criterion;
+        this.criterion = criterion;
         this.keys = keys;
         this.rows = rows;
     }
 
     public static SweepResults of(List<Trial> trials) {
-return of(trials, Criterion.RETURN);
-}
+        return of(trials, Criterion.RETURN);
+    }
 
-/** A trial that lacks the criterion's metric counts as failed. Throws {@link InvalidInputException} if all that finished do. */
-public static SweepResults of(List<Trial> given, Criterion criterion) {
-List<Trial> trials = given.stream()
-        .map(trial -> trial.failure().isPresent() || criterion.score(trial).isPresent()
-                ? trial
-                : Trial.failed(trial.setting(), trial.seed(), trial.runFolder(), "it has no metric '" + criterion.name() + "'").inTask(trial.task()))
-        .toList();
-if (trials.stream().allMatch(trial -> trial.failure().isPresent()) && !trials.equals(given)) {
-    List<String> names = metrics(given.stream());
-    throw new InvalidInputException("No trial has a metric '" + criterion.name() + "' to rank by. "
-            + (names.isEmpty() ? "They have none." : "They have: " + String.join(", ", names) + ".")
-            + " Correct the sweep's file and run it again; the trials are kept.");
-}
-// A setting that failed on some seeds cannot win on the others alone.
-Comparator<Row> bestFirst = Comparator.<Row, Boolean>comparing(row -> row.finished() < row.trials().size())
-        .thenComparingDouble(row -> row.estimate().map(estimate -> criterion.order(estimate.iqm())).orElse(Double.POSITIVE_INFINITY));
+    /** A trial that lacks the criterion's metric counts as failed. Throws {@link InvalidInputException} if all that finished do. */
+    public static SweepResults of(List<Trial> given, Criterion criterion) {
+        List<Trial> trials = given.stream()
+                .map(trial ->
+                        trial.failure().isPresent() || criterion.score(trial).isPresent()
+                                ? trial
+                                : Trial.failed(
+                                                trial.setting(),
+                                                trial.seed(),
+                                                trial.runFolder(),
+                                                "it has no metric '" + criterion.name() + "'")
+                                        .inTask(trial.task()))
+                .toList();
+        if (trials.stream().allMatch(trial -> trial.failure().isPresent()) && !trials.equals(given)) {
+            List<String> names = metrics(given.stream());
+            throw new InvalidInputException("No trial has a metric '" + criterion.name() + "' to rank by. "
+                    + (names.isEmpty() ? "They have none." : "They have: " + String.join(", ", names) + ".")
+                    + " Correct the sweep's file and run it again; the trials are kept.");
+        }
+        // A setting that failed on some seeds cannot win on the others alone.
+        Comparator<Row> bestFirst = Comparator.<Row, Boolean>comparing(
+                        row -> row.finished() < row.trials().size())
+                .thenComparingDouble(row -> row.estimate()
+                        .map(estimate -> criterion.order(estimate.iqm()))
+                        .orElse(Double.POSITIVE_INFINITY));
         Map<Map<String, String>, List<Trial>> bySetting =
                 trials.stream().collect(Collectors.groupingBy(Trial::setting, LinkedHashMap::new, Collectors.toList()));
         Map<String, Integer> taskOrder = new HashMap<>();
         // Tasks with no result come last.
         Stream.concat(trials.stream().filter(trial -> trial.meanReturn().isPresent()), trials.stream())
                 .forEach(trial -> taskOrder.putIfAbsent(trial.task(), taskOrder.size()));
-        return new SweepResults(criterion,
+        return new SweepResults(
+                criterion,
                 bySetting.keySet().stream()
                         .flatMap(setting -> setting.keySet().stream())
                         .distinct()
@@ -95,30 +105,33 @@ Comparator<Row> bestFirst = Comparator.<Row, Boolean>comparing(row -> row.finish
     }
 
     public Criterion criterion() {
-    return criterion;
-}
+        return criterion;
+    }
 
-/** Why trials tie or fail to learn, in sentences that name their task if there are several. */
-public List<String> findings() {
-    return tasks().entrySet().stream()
-            .flatMap(task -> SweepFindings.of(task.getValue(), criterion).stream().map(text -> task.getKey().isEmpty() ? text : task.getKey() + ": " + text))
-            .toList();
-}
+    /** Why trials tie or fail to learn, in sentences that name their task if there are several. */
+    public List<String> findings() {
+        return tasks().entrySet().stream()
+                .flatMap(task -> SweepFindings.of(task.getValue(), criterion).stream()
+                        .map(text -> task.getKey().isEmpty() ? text : task.getKey() + ": " + text))
+                .toList();
+    }
 
-/** The names of the environments' own metrics. */
-List<String> metrics() {
-    return metrics(rows.stream().flatMap(row -> row.trials().stream()));
-}
+    /** The names of the environments' own metrics. */
+    List<String> metrics() {
+        return metrics(rows.stream().flatMap(row -> row.trials().stream()));
+    }
 
-/** The mean return and the first few metrics, but for the one that ranks. */
-List<Criterion> otherFigures() {
-    return Stream.concat(Stream.of(Criterion.RETURN), metrics().stream().map(name -> new Criterion(Optional.of(name), false)))
-            .filter(figure -> !figure.metric().equals(criterion.metric()))
-            .limit(MOST_OTHER_FIGURES)
-            .toList();
-}
+    /** The mean return and the first few metrics, but for the one that ranks. */
+    List<Criterion> otherFigures() {
+        return Stream.concat(
+                        Stream.of(Criterion.RETURN),
+                        metrics().stream().map(name -> new Criterion(Optional.of(name), false)))
+                .filter(figure -> !figure.metric().equals(criterion.metric()))
+                .limit(MOST_OTHER_FIGURES)
+                .toList();
+    }
 
-/** The swept keys. */
+    /** The swept keys. */
     List<String> keys() {
         return keys;
     }
@@ -144,23 +157,25 @@ List<Criterion> otherFigures() {
     /** The rows of each task as aligned text, then a line for each trial that failed. */
     public String table() {
         StringBuilder text = new StringBuilder();
-List<Criterion> others = otherFigures();
+        List<Criterion> others = otherFigures();
         tasks().forEach((task, ranked) -> {
             List<List<String>> lines = new ArrayList<>();
             List<String> head = new ArrayList<>(keys);
-head.addAll(List.of("finished", criterion.metric().map(name -> "IQM of " + name).orElse("IQM"), "95% interval"));
-others.forEach(figure -> head.add(figure.name()));
-lines.add(head.stream().map(TextTable::oneLine).toList());
+            head.addAll(List.of(
+                    "finished", criterion.metric().map(name -> "IQM of " + name).orElse("IQM"), "95% interval"));
+            others.forEach(figure -> head.add(figure.name()));
+            lines.add(head.stream().map(TextTable::oneLine).toList());
             ranked.forEach(row -> lines.add(cells(row, others)));
-            text.append(text.isEmpty() ? "" : "\n").append(task.isEmpty() ? "" : "Task: " + TextTable.oneLine(task) + "\n");
+            text.append(text.isEmpty() ? "" : "\n")
+                    .append(task.isEmpty() ? "" : "Task: " + TextTable.oneLine(task) + "\n");
             TextTable.lines(lines, keys.size())
                     .forEach(line -> text.append(line).append('\n'));
         });
         for (Row row : rows) {
             for (Trial trial : row.trials()) {
                 trial.failure()
-                        .ifPresent(reason -> text.append(
-                                        TextTable.oneLine(trial.runFolder() + " (seed " + trial.seed() + ") failed: " + reason))
+                        .ifPresent(reason -> text.append(TextTable.oneLine(
+                                        trial.runFolder() + " (seed " + trial.seed() + ") failed: " + reason))
                                 .append('\n'));
             }
         }
@@ -174,11 +189,16 @@ lines.add(head.stream().map(TextTable::oneLine).toList());
     }
 
     private static List<String> metrics(Stream<Trial> trials) {
-    return trials.flatMap(trial -> trial.details().metrics().keySet().stream()).distinct().sorted().toList();
-}
+        return trials.flatMap(trial -> trial.details().metrics().keySet().stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
 
-private static Row row(List<Trial> trials, Criterion criterion) {
-double[] scores = trials.stream().flatMapToDouble(trial -> criterion.score(trial).stream()).toArray();
+    private static Row row(List<Trial> trials, Criterion criterion) {
+        double[] scores = trials.stream()
+                .flatMapToDouble(trial -> criterion.score(trial).stream())
+                .toArray();
         return new Row(
                 trials.getFirst().setting(),
                 List.copyOf(trials),
@@ -193,13 +213,12 @@ double[] scores = trials.stream().flatMapToDouble(trial -> criterion.score(trial
         cells.add(row.interval()
                 .map(estimate -> number(estimate.low()) + " to " + number(estimate.high()))
                 .orElse("-"));
-        others.forEach(figure -> cells.add(row.iqm(figure).map(SweepResults::number).orElse("-")));
-return cells;
+        others.forEach(
+                figure -> cells.add(row.iqm(figure).map(SweepResults::number).orElse("-")));
+        return cells;
     }
 
     static String number(double value) {
         return String.format(Locale.ROOT, Math.abs(value) < 1000 ? "%.4g" : "%.0f", value);
     }
-
-    
 }

@@ -59,12 +59,19 @@ final class SweepTables {
         List<Trial> trials =
                 results.rows().stream().flatMap(row -> row.trials().stream()).toList();
         List<Column<Trial>> figures = new ArrayList<>(List.of(
-        new Column<>("seed", MinorType.BIGINT, trial -> Optional.of(trial.seed())),
-        new Column<>("run", MinorType.VARCHAR, trial -> Optional.of(trial.runFolder())),
-        new Column<>("mean_return", MinorType.FLOAT8, trial -> trial.meanReturn().stream().boxed().findAny()),
-        new Column<>("failure", MinorType.VARCHAR, Trial::failure)));
-results.metrics().forEach(name -> figures.add(new Column<>("metrics/" + name, MinorType.FLOAT8, trial -> Optional.ofNullable(trial.details().metrics().get(name)))));
-write(folder.resolve("trials.arrow"), trials, keys, SweepTables::labels, figures);
+                new Column<>("seed", MinorType.BIGINT, trial -> Optional.of(trial.seed())),
+                new Column<>("run", MinorType.VARCHAR, trial -> Optional.of(trial.runFolder())),
+                new Column<>(
+                        "mean_return",
+                        MinorType.FLOAT8,
+                        trial -> trial.meanReturn().stream().boxed().findAny()),
+                new Column<>("failure", MinorType.VARCHAR, Trial::failure)));
+        results.metrics()
+                .forEach(name -> figures.add(new Column<>(
+                        "metrics/" + name,
+                        MinorType.FLOAT8,
+                        trial -> Optional.ofNullable(trial.details().metrics().get(name)))));
+        write(folder.resolve("trials.arrow"), trials, keys, SweepTables::labels, figures);
     }
 
     private static Map<String, String> labels(Trial trial) {

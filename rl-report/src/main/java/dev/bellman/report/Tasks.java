@@ -22,15 +22,18 @@ public final class Tasks {
         Map<String, String> task = new LinkedHashMap<>();
         settings.values().forEach((key, value) -> {
             if (key.matches("env(\\..*)?|eval\\.(epsilon|sample)") && value.plain() != null) {
-    task.put(key, String.valueOf(value.plain()));
-}
-});
-// What counts is where a policy is scored, whatever it was trained on.
-Layer scored = settings.section("eval").filter(key -> key.startsWith("env."));
-if (scored.get("env.id").map(Value::plain).filter(id -> !id.equals(task.get("env.id"))).isPresent()) {
-    task.keySet().removeIf(key -> key.startsWith("env"));
-}
-scored.values().forEach((key, value) -> task.compute(key, (_, _) -> Objects.toString(value.plain(), null)));
+                task.put(key, String.valueOf(value.plain()));
+            }
+        });
+        // What counts is where a policy is scored, whatever it was trained on.
+        Layer scored = settings.section("eval").filter(key -> key.startsWith("env."));
+        if (scored.get("env.id")
+                .map(Value::plain)
+                .filter(id -> !id.equals(task.get("env.id")))
+                .isPresent()) {
+            task.keySet().removeIf(key -> key.startsWith("env"));
+        }
+        scored.values().forEach((key, value) -> task.compute(key, (_, _) -> Objects.toString(value.plain(), null)));
         Stream.of("eval.step_limit", "step_limit")
                 .flatMap(key -> settings.get(key).map(Value::plain).stream())
                 .findFirst()

@@ -12,11 +12,11 @@ public final class TextTable {
     private TextTable() {}
 
     /** A user's text without the line breaks and other control characters that would break a table. */
-public static String oneLine(String text) {
-    return CharMatcher.javaIsoControl().collapseFrom(text, ' ');
-}
+    public static String oneLine(String text) {
+        return CharMatcher.javaIsoControl().collapseFrom(text, ' ');
+    }
 
-/** A line for each row. The first {@code leftAligned} columns are aligned left, and any others right. */
+    /** A line for each row. The first {@code leftAligned} columns are aligned left, and any others right. */
     public static Stream<String> lines(List<List<String>> rows, int leftAligned) {
         int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
         rows.forEach(row -> IntStream.range(0, row.size())

@@ -22,29 +22,36 @@ public record Trial(
         long seed,
         Path runFolder,
         OptionalDouble meanReturn,
-        Optional<String> failure, Details details) {
-/**
- * What else a trial's summary says.
- *
- * @param findings their headlines, by id
- * @param weights a hash of what it learned
- */
-public record Details(Map<String, Double> metrics, Map<String, String> findings, String weights) {
-    static final Details NONE = new Details(Map.of(), Map.of(), "");
+        Optional<String> failure,
+        Details details) {
+    /**
+     * What else a trial's summary says.
+     *
+     * @param findings their headlines, by id
+     * @param weights a hash of what it learned
+     */
+    public record Details(Map<String, Double> metrics, Map<String, String> findings, String weights) {
+        static final Details NONE = new Details(Map.of(), Map.of(), "");
 
-    static Details of(JsonNode summary) {
-        Map<String, Double> metrics = new TreeMap<>();
-        summary.path("metrics").properties().forEach(metric -> metrics.put(metric.getKey(), metric.getValue().asDouble()));
-        Map<String, String> findings = new LinkedHashMap<>();
-        summary.path("findings").forEach(finding -> findings.put(finding.path("id").asText(), finding.path("headline").asText()));
-        return new Details(metrics, findings, summary.path("weights_sha256").asText());
-    }
+        static Details of(JsonNode summary) {
+            Map<String, Double> metrics = new TreeMap<>();
+            summary.path("metrics")
+                    .properties()
+                    .forEach(metric ->
+                            metrics.put(metric.getKey(), metric.getValue().asDouble()));
+            Map<String, String> findings = new LinkedHashMap<>();
+            summary.path("findings")
+                    .forEach(finding -> findings.put(
+                            finding.path("id").asText(),
+                            finding.path("headline").asText()));
+            return new Details(metrics, findings, summary.path("weights_sha256").asText());
+        }
 
-    OptionalDouble metric(String name) {
-        Double value = metrics.get(name);
-        return value == null ? OptionalDouble.empty() : OptionalDouble.of(value);
+        OptionalDouble metric(String name) {
+            Double value = metrics.get(name);
+            return value == null ? OptionalDouble.empty() : OptionalDouble.of(value);
+        }
     }
-}
 
     public Trial {
         setting = Collections.unmodifiableMap(new LinkedHashMap<>(setting));
@@ -54,16 +61,23 @@ public record Details(Map<String, Double> metrics, Map<String, String> findings,
     }
 
     public static Trial finished(Map<String, String> setting, long seed, Path runFolder, double meanReturn) {
-    return finished(setting, seed, runFolder, Json.object().put("mean_return", meanReturn));
-}
+        return finished(setting, seed, runFolder, Json.object().put("mean_return", meanReturn));
+    }
 
-/** {@code summary} is the run's {@code summary.json}. */
-public static Trial finished(Map<String, String> setting, long seed, Path runFolder, JsonNode summary) {
-    double meanReturn = summary.path("mean_return").asDouble(Double.NaN);
-    return Double.isFinite(meanReturn)
-            ? new Trial("", setting, seed, runFolder, OptionalDouble.of(meanReturn), Optional.empty(), Details.of(summary))
-            : failed(setting, seed, runFolder, "the mean return is " + meanReturn);
-}
+    /** {@code summary} is the run's {@code summary.json}. */
+    public static Trial finished(Map<String, String> setting, long seed, Path runFolder, JsonNode summary) {
+        double meanReturn = summary.path("mean_return").asDouble(Double.NaN);
+        return Double.isFinite(meanReturn)
+                ? new Trial(
+                        "",
+                        setting,
+                        seed,
+                        runFolder,
+                        OptionalDouble.of(meanReturn),
+                        Optional.empty(),
+                        Details.of(summary))
+                : failed(setting, seed, runFolder, "the mean return is " + meanReturn);
+    }
 
     public Trial inTask(String name) {
         return new Trial(name, setting, seed, runFolder, meanReturn, failure, details);

@@ -87,9 +87,9 @@ class ReportTest {
     }
 
     @Test
-void chromiumShowsFindingsBaselinesAndActionsAsText() throws Exception {
-    Path run = run("a", 300, 10);
-    Files.writeString(run.resolve("summary.json"), """
+    void chromiumShowsFindingsBaselinesAndActionsAsText() throws Exception {
+        Path run = run("a", 300, 10);
+        Files.writeString(run.resolve("summary.json"), """
             {"format": 2, "steps": 6000, "updates": 50, "train_seconds": 2, "episodes": 9, "mean_return": 480.5,
              "metrics": {"<i>cost": 7},
              "baselines": {"<i>rule": {"episodes": 9, "mean_return": 500, "gain": {"mean": -19.5, "low": -30, "high": -9}}},
@@ -97,15 +97,20 @@ void chromiumShowsFindingsBaselinesAndActionsAsText() throws Exception {
              "actions": [{"name": "zone", "whole": true, "labels": ["<i>N", "S"], "from": 0, "width": 1, "counts": [3, 1]},
                          {"name": "haste", "whole": false, "labels": [], "from": -1, "width": 0.5, "counts": [1, 0, 3]}]}""");
 
-    String page = Chromium.content(report(run), folder);
+        String page = Chromium.content(report(run), folder);
 
-    assertThat(page)
-            .containsSubsequence("It &lt;i&gt;lags.</b> By far.", "Mean return", "Learning curve", "u-label\">&lt;i&gt;rule", "&lt;i&gt;cost")
-            .contains("class=\"bad\">policy -19.5</span> (-30 to -9)", "&lt;i&gt;N: 75%", "0 to 0.5: 75%")
-            .doesNotContain("<i>", "undefined", "NaN");
-}
+        assertThat(page)
+                .containsSubsequence(
+                        "It &lt;i&gt;lags.</b> By far.",
+                        "Mean return",
+                        "Learning curve",
+                        "u-label\">&lt;i&gt;rule",
+                        "&lt;i&gt;cost")
+                .contains("class=\"bad\">policy -19.5</span> (-30 to -9)", "&lt;i&gt;N: 75%", "0 to 0.5: 75%")
+                .doesNotContain("<i>", "undefined", "NaN");
+    }
 
-@Test
+    @Test
     void chromiumDrawsUnfinishedEmptyAndLongRunsTogether() throws Exception {
         String page =
                 Chromium.content(report(run("short", 30, 3), run("empty", 0, 1), run("long", 50_000, 100)), folder);

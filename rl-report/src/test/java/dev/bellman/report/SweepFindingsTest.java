@@ -32,13 +32,17 @@ class SweepFindingsTest {
 
     @Test
     void aMetricRanksInEitherDirection() {
-        List<Trial> trials = List.of(costing("a", 9, 5), costing("b", 1, 3), costing("c", 2, 8), trial("d", 1, 99, Map.of()));
-        Function<Criterion, List<String>> order = criterion -> SweepResults.of(trials, criterion).rows().stream().map(row -> row.setting().get("gamma")).toList();
+        List<Trial> trials =
+                List.of(costing("a", 9, 5), costing("b", 1, 3), costing("c", 2, 8), trial("d", 1, 99, Map.of()));
+        Function<Criterion, List<String>> order = criterion -> SweepResults.of(trials, criterion).rows().stream()
+                .map(row -> row.setting().get("gamma"))
+                .toList();
 
         assertThat(order.apply(Criterion.RETURN)).containsExactly("d", "a", "c", "b");
         assertThat(order.apply(LEAST_COST)).containsExactly("b", "a", "c", "d");
         assertThat(order.apply(new Criterion(Optional.of("cost"), false))).containsExactly("c", "a", "b", "d");
-        assertThat(SweepResults.of(trials, LEAST_COST).table()).contains("IQM of cost", "mean return", "it has no metric 'cost'");
+        assertThat(SweepResults.of(trials, LEAST_COST).table())
+                .contains("IQM of cost", "mean return", "it has no metric 'cost'");
     }
 
     @Test
@@ -51,31 +55,56 @@ class SweepFindingsTest {
     @Test
     void aTieIsExplainedByWhatItsTrialsFound() {
         Map<String, ?> stuck = Map.of("findings", List.of(Map.of("id", "one_action", "headline", "One action.")));
-        List<Trial> trials = List.of(trial("a", 1, 0, stuck), trial("b", 1, 0, stuck), trial("a", 2, 0, stuck), trial("b", 2, 5, Map.of()));
+        List<Trial> trials = List.of(
+                trial("a", 1, 0, stuck), trial("b", 1, 0, stuck), trial("a", 2, 0, stuck), trial("b", 2, 5, Map.of()));
 
-        assertThat(SweepResults.of(trials).findings()).containsExactly("3 of 4 trials scored exactly 0.000. In most of them: One action.", "3 of 4 trials: One action.");
+        assertThat(SweepResults.of(trials).findings())
+                .containsExactly(
+                        "3 of 4 trials scored exactly 0.000. In most of them: One action.",
+                        "3 of 4 trials: One action.");
     }
 
     @Test
     void aKeyThatChangesNothingIsNamed() {
         Map<String, ?> same = Map.of("weights_sha256", "ab");
 
-        assertThat(SweepResults.of(List.of(trial("a", 1, 3, same), trial("b", 1, 3, same))).findings()).singleElement().asString().contains("same weights with other values of gamma");
-        assertThat(SweepResults.of(List.of(trial("a", 1, 3, same), trial("b", 1, 3, Map.of("weights_sha256", "cd")))).findings()).singleElement().asString().contains("No trial did better");
+        assertThat(SweepResults.of(List.of(trial("a", 1, 3, same), trial("b", 1, 3, same)))
+                        .findings())
+                .singleElement()
+                .asString()
+                .contains("same weights with other values of gamma");
+        assertThat(SweepResults.of(List.of(trial("a", 1, 3, same), trial("b", 1, 3, Map.of("weights_sha256", "cd"))))
+                        .findings())
+                .singleElement()
+                .asString()
+                .contains("No trial did better");
     }
 
     @Test
     void trialsThatDifferAndLearnNeedNoWord() {
-        assertThat(SweepResults.of(List.of(costing("a", 9, 5), costing("b", 1, 3))).findings()).isEmpty();
+        assertThat(SweepResults.of(List.of(costing("a", 9, 5), costing("b", 1, 3)))
+                        .findings())
+                .isEmpty();
     }
 
     @Test
     void chromiumShowsTheFindingsAndTheMetricsAsText() throws Exception {
-        Trial lost = trial("c", 1, 0, Map.of("metrics", Map.of("cost", 9), "findings", List.of(Map.of("id", "x", "headline", "It is <i>lost."))));
+        Trial lost = trial(
+                "c",
+                1,
+                0,
+                Map.of(
+                        "metrics",
+                        Map.of("cost", 9),
+                        "findings",
+                        List.of(Map.of("id", "x", "headline", "It is <i>lost."))));
         SweepResults.of(List.of(costing("a", 9, 5), lost), LEAST_COST).write(folder, "costs");
 
         assertThat(Chromium.content(folder.resolve("report.html"), folder))
-                .contains("1 of 2 trials (with gamma = c): It is &lt;i&gt;lost.", "of cost, lowest first", "<th>&lt;b&gt;late</th>")
+                .contains(
+                        "1 of 2 trials (with gamma = c): It is &lt;i&gt;lost.",
+                        "of cost, lowest first",
+                        "<th>&lt;b&gt;late</th>")
                 .doesNotContain("undefined", "NaN");
     }
 }

@@ -50,7 +50,7 @@ public final class Sweep implements AutoCloseable {
     private final Catalog catalog;
     private final List<Variant> variants;
     private final List<Long> seeds;
-private final Criterion criterion;
+    private final Criterion criterion;
     private final Optional<String> notice;
     private final boolean retryFailed;
     private final LockFile lock;
@@ -69,7 +69,7 @@ private final Criterion criterion;
         this.folder = folder;
         this.catalog = catalog;
         this.seeds = parsed.seeds();
-this.criterion = parsed.criterion();
+        this.criterion = parsed.criterion();
         StoredTrials stored =
                 StoredTrials.match(folder, catalog, Variant.all(parsed, catalog, overrides, local), seeds, retryFailed);
         this.variants = stored.variants();
@@ -104,14 +104,16 @@ this.criterion = parsed.criterion();
         requireSameCode();
         trials().forEach(trial -> RunLock.finishLogsIfKilled(trial.folder().run()));
         Map<Map<String, String>, String> tasks = tasks();
-        SweepResults results = SweepResults.of(trials().stream()
-                .map(trial -> outcome(trial)
-                        .orElseThrow(() -> new BellmanException(
-                                "The trial " + trial.folder().run()
-                                        + " did not end. Run the same command again to finish the sweep."))
-                        .inTask(tasks.getOrDefault(trial.variant().labels(), "")))
-                .toList(), criterion);
-results.write(folder, String.valueOf(file.getFileName()));
+        SweepResults results = SweepResults.of(
+                trials().stream()
+                        .map(trial -> outcome(trial)
+                                .orElseThrow(() -> new BellmanException(
+                                        "The trial " + trial.folder().run()
+                                                + " did not end. Run the same command again to finish the sweep."))
+                                .inTask(tasks.getOrDefault(trial.variant().labels(), "")))
+                        .toList(),
+                criterion);
+        results.write(folder, String.valueOf(file.getFileName()));
         try (DirectoryStream<Path> stale = Files.newDirectoryStream(
                 folder,
                 path -> BEST_FILE.matcher(String.valueOf(path.getFileName())).matches())) {
@@ -239,11 +241,7 @@ results.write(folder, String.valueOf(file.getFileName()));
         Map<String, String> labels = trial.variant().labels();
         Optional<JsonNode> summary = new RunFolder(files.run()).readSummary();
         if (summary.isPresent()) {
-            return Optional.of(Trial.finished(
-                    labels,
-                    files.seed(),
-                    files.run(),
-                    summary.get()));
+            return Optional.of(Trial.finished(labels, files.seed(), files.run(), summary.get()));
         }
         try {
             return Optional.of(Trial.failed(

@@ -40,8 +40,11 @@ record SweepFile(Layer base, List<Long> seeds, List<Map<String, Value>> points, 
 
             @Setting(doc = "The random search.") Search random,
 
-@Setting(doc = "A metric of the environment to rank by, the lowest first.") Optional<String> minimize,
-@Setting(doc = "A metric of the environment to rank by, the highest first.") Optional<String> maximize) {}
+            @Setting(doc = "A metric of the environment to rank by, the lowest first.")
+            Optional<String> minimize,
+
+            @Setting(doc = "A metric of the environment to rank by, the highest first.")
+            Optional<String> maximize) {}
 
     /** The keys under {@code random}. */
     record Search(
@@ -96,7 +99,12 @@ record SweepFile(Layer base, List<Long> seeds, List<Map<String, Value>> points, 
                                     .map(value -> Map.of(axis.getKey(), value))
                                     .toList());
         }
-        return new SweepFile(base(all), known.seeds(), product(points, draws(distributions, known.random())), new Criterion(known.minimize().or(known::maximize), known.minimize().isPresent()));
+        return new SweepFile(
+                base(all),
+                known.seeds(),
+                product(points, draws(distributions, known.random())),
+                new Criterion(
+                        known.minimize().or(known::maximize), known.minimize().isPresent()));
     }
 
     private static Layer axes(Layer all, String section, Problems problems) {
@@ -115,9 +123,9 @@ record SweepFile(Layer base, List<Long> seeds, List<Map<String, Value>> points, 
             problems.add("seeds (" + file + "): expected one seed or more, and none of them twice");
         }
         if (counts.minimize().isPresent() && counts.maximize().isPresent()) {
-    problems.add("minimize and maximize (" + file + "): a sweep ranks by one metric, so give only one of them");
-}
-if (counts.random().samples().isPresent() != hasSpace) {
+            problems.add("minimize and maximize (" + file + "): a sweep ranks by one metric, so give only one of them");
+        }
+        if (counts.random().samples().isPresent() != hasSpace) {
             problems.add("random (" + file + "): a random search needs both samples and space");
         }
     }

@@ -110,7 +110,9 @@ record Variant(
                 Stream.of(Variant.class),
                 configuration.choices().stream().map(choice -> choice.provider().getClass()));
         Stream<Path> data = Stream.concat(
-                Stream.of(configuration.environmentSpec(), configuration.evaluated()).distinct().flatMap(spec -> spec.choice().make(EnvironmentProvider::dataFiles).values().stream()),
+                Stream.of(configuration.environmentSpec(), configuration.evaluated())
+                        .distinct()
+                        .flatMap(spec -> spec.choice().make(EnvironmentProvider::dataFiles).values().stream()),
                 settings(configuration).values().values().stream().flatMap(Variant::namedFiles));
         return Fingerprints.combine(Stream.of(
                         classes.map(fingerprints::code),

@@ -11,8 +11,8 @@ import java.util.function.Function;
  */
 public interface Baselines<O, A> {
     /**
- * Rules by name, from an observation to a legal action. Each plays on the copy that gave it, and changes nothing there. Bellman
- * asks again after each reset, so a rule may keep notes for one episode.
- */
+     * Rules by name, from an observation to a legal action. Each plays on the copy that gave it, and changes nothing there. Bellman
+     * asks again after each reset, so a rule may keep notes for one episode.
+     */
     Map<String, Function<O, A>> baselines();
 }

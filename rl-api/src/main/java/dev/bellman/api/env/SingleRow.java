@@ -63,17 +63,17 @@ class SingleRow<O, A> implements Environment<O, A>, Vectorized, Measured, Baseli
     }
 
     @Override
-public Map<String, Double> metrics() {
-    return row.metrics(0);
-}
+    public Map<String, Double> metrics() {
+        return row.metrics(0);
+    }
 
-@Override
-@SuppressWarnings("unchecked") // Its rules are for its own spaces.
-public Map<String, Function<O, A>> baselines() {
-    return row instanceof Baselines<?, ?> rules ? ((Baselines<O, A>) rules).baselines() : Map.of();
-}
+    @Override
+    @SuppressWarnings("unchecked") // Its rules are for its own spaces.
+    public Map<String, Function<O, A>> baselines() {
+        return row instanceof Baselines<?, ?> rules ? ((Baselines<O, A>) rules).baselines() : Map.of();
+    }
 
-@Override
+    @Override
     public void close() {
         row.close();
     }
@@ -84,27 +84,27 @@ public Map<String, Function<O, A>> baselines() {
     }
 
     static final class WithConstraints<O, A> extends SingleRow<O, A> implements Constrained<A> {
-    WithConstraints(IntFunction<? extends VectorEnvironment<O, A>> factory, VectorEnvironment<O, A> row) {
-        super(factory, row);
+        WithConstraints(IntFunction<? extends VectorEnvironment<O, A>> factory, VectorEnvironment<O, A> row) {
+            super(factory, row);
+        }
+
+        @Override
+        public boolean isLegal(A action) {
+            return constraints().isLegal(action);
+        }
+
+        @Override
+        public boolean mayBeLegal(A action, int parts) {
+            return constraints().mayBeLegal(action, parts);
+        }
+
+        @SuppressWarnings("unchecked") // They are those of this action space.
+        private Constrained<A> constraints() {
+            return (Constrained<A>) Objects.requireNonNull(batch.constraints(0), "reset must call setConstraints");
+        }
     }
 
-    @Override
-    public boolean isLegal(A action) {
-        return constraints().isLegal(action);
-    }
-
-    @Override
-    public boolean mayBeLegal(A action, int parts) {
-        return constraints().mayBeLegal(action, parts);
-    }
-
-    @SuppressWarnings("unchecked") // They are those of this action space.
-    private Constrained<A> constraints() {
-        return (Constrained<A>) Objects.requireNonNull(batch.constraints(0), "reset must call setConstraints");
-    }
-}
-
-static final class WithMasks<O, A> extends SingleRow<O, A> implements Masked {
+    static final class WithMasks<O, A> extends SingleRow<O, A> implements Masked {
         WithMasks(IntFunction<? extends VectorEnvironment<O, A>> factory, VectorEnvironment<O, A> row) {
             super(factory, row);
         }

@@ -50,11 +50,11 @@ public interface VectorEnvironment<O, A> extends AutoCloseable {
     }
 
     /** As {@link Measured#metrics}, for a row whose episode has just ended. It is called on the thread of the row's shard. */
-default Map<String, Double> metrics(int row) {
-    return Map.of();
-}
+    default Map<String, Double> metrics(int row) {
+        return Map.of();
+    }
 
-/** As {@link Environment#stepLimit}. */
+    /** As {@link Environment#stepLimit}. */
     default OptionalInt stepLimit() {
         return OptionalInt.empty();
     }

@@ -72,11 +72,11 @@ public final class EnvironmentCopies implements VectorEnvironment<Object, Object
     }
 
     @Override
-public Map<String, Double> metrics(int row) {
-    return copies[row] instanceof Measured measured ? measured.metrics() : Map.of();
-}
+    public Map<String, Double> metrics(int row) {
+        return copies[row] instanceof Measured measured ? measured.metrics() : Map.of();
+    }
 
-private void writeMask(int row, StepBatch batch) {
+    private void writeMask(int row, StepBatch batch) {
         if (masked) {
             batch.setMask(row, (Masked) copies[row]);
         }

@@ -43,7 +43,8 @@ final class Binder {
     }
 
     Optional<RunSettings> run() {
-        Layer own = values.filter(key -> !key.equals(Presets.KEY) && !EvalEnvironment.holds(key)
+        Layer own = values.filter(key -> !key.equals(Presets.KEY)
+                && !EvalEnvironment.holds(key)
                 && !key.equals(Kind.PREPROCESSOR.key())
                 && Sections.SINGLE.stream().noneMatch(kind -> Sections.holds(kind, key)));
         return Schema.of(RunSettings.class).bind(own, "", knownKeys, problems);
@@ -55,26 +56,27 @@ final class Binder {
     }
 
     /** The keys under {@code eval.env}. */
-Set<String> evalEnvironmentKeys() {
-    return values.section(EvalEnvironment.KEY).values().keySet();
-}
-
-/** The environment under {@code eval.env}, if any. It has the settings of {@code training} where it is the same plugin. */
-Optional<PluginConfig<EnvironmentProvider<Record>>> evalEnvironment(PluginConfig<?> training) {
-    Layer own = values.section(EvalEnvironment.KEY);
-    if (own.values().isEmpty()) {
-        return Optional.empty();
+    Set<String> evalEnvironmentKeys() {
+        return values.section(EvalEnvironment.KEY).values().keySet();
     }
-    Layer inherited = values.section(Kind.ENVIRONMENT.key());
-    if (own.values().get(Sections.ID) instanceof Value.Text name) {
-        Optional<Catalog.Match<EnvironmentProvider<Record>>> same = catalog.lookUp(Kind.ENVIRONMENT, name.text())
-                .filter(match -> match.plugin().id().equals(training.id()));
-        inherited = inherited.filter(key -> same.isPresent() && !same.get().implied().containsKey(key));
-    }
-    return choose(Kind.ENVIRONMENT, inherited.overriddenBy(own), EvalEnvironment.KEY);
-}
 
-Optional<PluginConfig<NetworkProvider<Record>>> network() {
+    /** The environment under {@code eval.env}, if any. It has the settings of {@code training} where it is the same plugin. */
+    Optional<PluginConfig<EnvironmentProvider<Record>>> evalEnvironment(PluginConfig<?> training) {
+        Layer own = values.section(EvalEnvironment.KEY);
+        if (own.values().isEmpty()) {
+            return Optional.empty();
+        }
+        Layer inherited = values.section(Kind.ENVIRONMENT.key());
+        if (own.values().get(Sections.ID) instanceof Value.Text name) {
+            Optional<Catalog.Match<EnvironmentProvider<Record>>> same = catalog.lookUp(Kind.ENVIRONMENT, name.text())
+                    .filter(match -> match.plugin().id().equals(training.id()));
+            inherited = inherited.filter(
+                    key -> same.isPresent() && !same.get().implied().containsKey(key));
+        }
+        return choose(Kind.ENVIRONMENT, inherited.overriddenBy(own), EvalEnvironment.KEY);
+    }
+
+    Optional<PluginConfig<NetworkProvider<Record>>> network() {
         boolean given = values.section(Kind.NETWORK.key()).values().values().stream()
                 .anyMatch(value -> !(value instanceof Value.Absent));
         return given ? required(Kind.NETWORK) : Optional.empty();
@@ -101,7 +103,8 @@ Optional<PluginConfig<NetworkProvider<Record>>> network() {
     private static String givenInJava(Kind<?> kind, String name, String path) {
         return "the " + kind + " '" + name + "' was handed to a Pipeline in Java, and a run stores no code."
                 + " Give it to a Pipeline again, whose resume(run) trains and evaluates and whose load(run) acts;"
-                + " or put it in a plugin, and name that with --plugins JAR --set " + (path.equals(EvalEnvironment.KEY) ? path : kind.key()) + "=ID.";
+                + " or put it in a plugin, and name that with --plugins JAR --set "
+                + (path.equals(EvalEnvironment.KEY) ? path : kind.key()) + "=ID.";
     }
 
     private <P extends Provider<Record>> Optional<PluginConfig<P>> choose(Kind<P> kind, Layer section, String path) {
@@ -115,7 +118,9 @@ Optional<PluginConfig<NetworkProvider<Record>>> network() {
             match = catalog.find(kind, name);
         } catch (InvalidInputException e) {
             problems.add(
-                    path, origin, name.startsWith("own-") ? givenInJava(kind, name, path) : String.valueOf(e.getMessage()));
+                    path,
+                    origin,
+                    name.startsWith("own-") ? givenInJava(kind, name, path) : String.valueOf(e.getMessage()));
             return Optional.empty();
         }
         Layer settings = Layer.of(Value.of(match.implied(), Origin.of(name)))

@@ -14,22 +14,22 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The complete, valid description of a run. Whoever resolves one runs it, or calls {@link #close}. */
-public record Configuration(EnvironmentSpec environmentSpec, AgentConfig agentConfig, Optional<EvalEnvironment> evalEnvironment) {
-/** The environment on which policies are scored and picked. */
-public EnvironmentSpec evaluated() {
-    return evalEnvironment.map(EvalEnvironment::spec).orElse(environmentSpec);
-}
+public record Configuration(
+        EnvironmentSpec environmentSpec, AgentConfig agentConfig, Optional<EvalEnvironment> evalEnvironment) {
+    /** The environment on which policies are scored and picked. */
+    public EnvironmentSpec evaluated() {
+        return evalEnvironment.map(EvalEnvironment::spec).orElse(environmentSpec);
+    }
 
-/** Closes every copy of its environments. A failure is only a notice. */
-public void close(Consumer<String> notices) {
-    environments().close(notices);
-    evalEnvironment.ifPresent(other -> other.spec().environments().close(notices));
-}
+    /** Closes every copy of its environments. A failure is only a notice. */
+    public void close(Consumer<String> notices) {
+        environments().close(notices);
+        evalEnvironment.ifPresent(other -> other.spec().environments().close(notices));
+    }
 
-public void close() {
-    close(_ -> {});
-}
-
+    public void close() {
+        close(_ -> {});
+    }
 
     public RunSettings run() {
         return agentConfig.run();
@@ -42,7 +42,11 @@ public void close() {
 
     /** The steps after which an evaluation episode is cut, if the settings or the environment say. */
     public OptionalInt evalStepLimit() {
-        return run().eval().stepLimit().or(run()::stepLimit).map(OptionalInt::of).orElse(evaluated().stepLimit());
+        return run().eval()
+                .stepLimit()
+                .or(run()::stepLimit)
+                .map(OptionalInt::of)
+                .orElse(evaluated().stepLimit());
     }
 
     public EnvironmentPool environments() {
@@ -56,9 +60,9 @@ public void close() {
     /** Every plugin that the run uses, with its settings. */
     public List<PluginConfig<?>> choices() {
         List<PluginConfig<?>> choices = new ArrayList<>(List.of(environmentSpec.choice()));
-choices.addAll(agentConfig.choices());
-evalEnvironment.ifPresent(other -> choices.add(other.spec().choice()));
-return choices;
+        choices.addAll(agentConfig.choices());
+        evalEnvironment.ifPresent(other -> choices.add(other.spec().choice()));
+        return choices;
     }
 
     /** "dqn on cartpole", say. */
@@ -71,11 +75,11 @@ return choices;
         Map<String, @Nullable Object> plain = new LinkedHashMap<>();
         plain.put(Kind.ENVIRONMENT.key(), environmentSpec.choice().plain());
         plain.putAll(agentConfig.plain());
-evalEnvironment.ifPresent(other -> {
-    Map<String, @Nullable Object> eval = Schema.of(EvalSettings.class).plain(run().eval());
-    eval.put("env", other.settings());
-    plain.put("eval", eval);
-});
+        evalEnvironment.ifPresent(other -> {
+            Map<String, @Nullable Object> eval = Schema.of(EvalSettings.class).plain(run().eval());
+            eval.put("env", other.settings());
+            plain.put("eval", eval);
+        });
         return plain;
     }
 

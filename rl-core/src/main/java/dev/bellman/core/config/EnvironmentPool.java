@@ -68,11 +68,11 @@ public final class EnvironmentPool {
     }
 
     /** Likewise, but always plain copies. */
-public VectorEnvironment<?, ?> takeCopies(int rows) {
-    return new EnvironmentCopies(Stream.generate(this::take).limit(rows).toList());
-}
+    public VectorEnvironment<?, ?> takeCopies(int rows) {
+        return new EnvironmentCopies(Stream.generate(this::take).limit(rows).toList());
+    }
 
-public void giveBack(VectorEnvironment<?, ?> rows) {
+    public void giveBack(VectorEnvironment<?, ?> rows) {
         if (rows instanceof EnvironmentCopies plain) {
             plain.copies().forEach(this::giveBack);
         } else {
@@ -104,11 +104,11 @@ public void giveBack(VectorEnvironment<?, ?> rows) {
     }
 
     /** How many plain copies can be taken without building one. */
-public int idleCopies() {
-    return idle.size();
-}
+    public int idleCopies() {
+        return idle.size();
+    }
 
-/** Builds copies until {@code count} are idle, or until the environment refuses another. */
+    /** Builds copies until {@code count} are idle, or until the environment refuses another. */
     public void fill(int count, Consumer<String> notices) {
         while (idle() < count && !exhausted) {
             try {

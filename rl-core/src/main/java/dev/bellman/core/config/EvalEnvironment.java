@@ -1,7 +1,7 @@
 package dev.bellman.core.config;
 
-import com.google.common.base.Splitter;
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.env.EnvironmentProvider;
 import dev.bellman.store.yaml.Layer;
@@ -25,16 +25,21 @@ public record EvalEnvironment(EnvironmentSpec spec, Map<String, @Nullable Object
     private static final String ID_KEY = KEY + "." + Sections.ID;
 
     /** Refuses an environment in which the policy could not act. {@code given} are the keys that the user named. */
-    static EvalEnvironment probe(PluginConfig<EnvironmentProvider<Record>> choice, Set<String> given, EnvironmentSpec training) {
+    static EvalEnvironment probe(
+            PluginConfig<EnvironmentProvider<Record>> choice, Set<String> given, EnvironmentSpec training) {
         EnvironmentSpec spec = EnvironmentSpec.probe(choice);
         if (!spec.spaces().equals(training.spaces())) {
             spec.environments().close();
-            throw new InvalidInputException(KEY + ": the policy is trained for " + training.spaces() + ", but the environment to evaluate on has " + spec.spaces());
+            throw new InvalidInputException(KEY + ": the policy is trained for " + training.spaces()
+                    + ", but the environment to evaluate on has " + spec.spaces());
         }
         Map<String, @Nullable Object> settings = new LinkedHashMap<>();
         Layer trained = SettingChanges.flatten(training.choice().plain());
         SettingChanges.flatten(spec.choice().plain()).values().forEach((key, value) -> {
-            if (key.equals(Sections.ID) || given.contains(key) || !choice.id().equals(training.choice().id()) || !value.equals(trained.values().get(key))) {
+            if (key.equals(Sections.ID)
+                    || given.contains(key)
+                    || !choice.id().equals(training.choice().id())
+                    || !value.equals(trained.values().get(key))) {
                 settings.put(key, typed(spec.choice().plain(), key));
             }
         });
@@ -52,7 +57,11 @@ public record EvalEnvironment(EnvironmentSpec spec, Map<String, @Nullable Object
             return lower.overriddenBy(higher);
         }
         Object id = name.get().plain();
-        boolean replaces = id == null || lower.get(ID_KEY).map(Value::plain).filter(old -> !old.equals(id)).isPresent();
+        boolean replaces = id == null
+                || lower.get(ID_KEY)
+                        .map(Value::plain)
+                        .filter(old -> !old.equals(id))
+                        .isPresent();
         return lower.filter(key -> !replaces || !holds(key))
                 .overriddenBy(higher.filter(key -> !key.equals(KEY) && !key.equals(ID_KEY)))
                 .overriddenBy(id == null ? Layer.EMPTY : new Layer(Map.of(ID_KEY, name.get())));
@@ -65,7 +74,9 @@ public record EvalEnvironment(EnvironmentSpec spec, Map<String, @Nullable Object
                 .map(entry -> entry.getKey() + " = " + entry.getValue())
                 .collect(Collectors.joining(", "));
         boolean same = spec.choice().id().equals(training.choice().id());
-        return same && !changes.isEmpty() ? Ascii.truncate(spec.choice().id() + " with " + changes, 200, "...") : spec.name();
+        return same && !changes.isEmpty()
+                ? Ascii.truncate(spec.choice().id() + " with " + changes, 200, "...")
+                : spec.name();
     }
 
     private static @Nullable Object typed(Map<String, @Nullable Object> plain, String dottedKey) {

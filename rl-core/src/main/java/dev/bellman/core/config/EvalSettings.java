@@ -46,8 +46,10 @@ public record EvalSettings(
                         "The most environment copies that play at once. A run then opens no more than this or copies, whichever is larger. Null adds half as many as copies, up to 5.")
         Optional<Integer> copies,
 
-@Setting(doc = "Whether random play, and any rules of the environment or the pipeline, are scored on the result's episodes; null means yes, but random play on few or none if they are long beside the run.")
-Optional<Boolean> baselines) {
+        @Setting(
+                doc =
+                        "Whether random play, and any rules of the environment or the pipeline, are scored on the result's episodes; null means yes, but random play on few or none if they are long beside the run.")
+        Optional<Boolean> baselines) {
     public static final int MOST_EPISODES = 100_000_000;
 
     private static final int USUAL_COPIES = 10;

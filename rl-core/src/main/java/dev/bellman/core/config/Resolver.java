@@ -88,9 +88,9 @@ public final class Resolver {
     private Configuration configuration(boolean recommend) {
         Optional<EnvironmentSpec> environmentSpec =
                 binder().required(Kind.ENVIRONMENT).flatMap(choice -> attempt(() -> EnvironmentSpec.probe(choice)));
-Optional<EvalEnvironment> evalEnvironment = Optional.empty();
-try {
-evalEnvironment = environmentSpec.flatMap(this::evalEnvironment);
+        Optional<EvalEnvironment> evalEnvironment = Optional.empty();
+        try {
+            evalEnvironment = environmentSpec.flatMap(this::evalEnvironment);
             AgentConfig agentConfig = agentConfig(
                     environmentSpec.map(EnvironmentSpec::spaces),
                     environmentSpec.filter(EnvironmentSpec::modelled).isPresent(),
@@ -99,18 +99,21 @@ evalEnvironment = environmentSpec.flatMap(this::evalEnvironment);
                     environmentSpec.orElseThrow(),
                     recommend
                             ? adapted(agentConfig, environmentSpec.orElseThrow().stepLimit())
-                            : agentConfig, evalEnvironment);
-} catch (RuntimeException e) {
-environmentSpec.ifPresent(probed -> probed.environments().close());
-evalEnvironment.ifPresent(probed -> probed.spec().environments().close());
-throw e;
-}
-}
+                            : agentConfig,
+                    evalEnvironment);
+        } catch (RuntimeException e) {
+            environmentSpec.ifPresent(probed -> probed.environments().close());
+            evalEnvironment.ifPresent(probed -> probed.spec().environments().close());
+            throw e;
+        }
+    }
 
-private Optional<EvalEnvironment> evalEnvironment(EnvironmentSpec training) {
-    Binder binder = binder();
-    return binder.evalEnvironment(training.choice()).flatMap(choice -> attempt(() -> EvalEnvironment.probe(choice, binder.evalEnvironmentKeys(), training)));
-}
+    private Optional<EvalEnvironment> evalEnvironment(EnvironmentSpec training) {
+        Binder binder = binder();
+        return binder.evalEnvironment(training.choice())
+                .flatMap(
+                        choice -> attempt(() -> EvalEnvironment.probe(choice, binder.evalEnvironmentKeys(), training)));
+    }
 
     private AgentConfig agentConfig(Optional<Spaces> spaces, boolean modelled, boolean recommend) {
         Binder early = binder();

@@ -9,7 +9,13 @@ import java.util.Map;
  * @param truncated how many episodes were cut short, by the step limit or by the environment
  * @param metrics the mean of each of the environment's own figures
  */
-public record Evaluation(int episodes, double meanReturn, double stdReturn, double meanLength, int truncated, Map<String, Double> metrics) {
+public record Evaluation(
+        int episodes,
+        double meanReturn,
+        double stdReturn,
+        double meanLength,
+        int truncated,
+        Map<String, Double> metrics) {
     public Evaluation(int episodes, double meanReturn, double stdReturn, double meanLength, int truncated) {
         this(episodes, meanReturn, stdReturn, meanLength, truncated, Map.of());
     }

@@ -18,20 +18,33 @@ import java.util.Optional;
  *
  * @param actions how often each number of an action took each value
  */
-public record Assessment(Evaluation evaluation, Map<String, BaselineScore> baselines, Map<Space.Element, Histogram> actions, List<Finding> findings) {
+public record Assessment(
+        Evaluation evaluation,
+        Map<String, BaselineScore> baselines,
+        Map<Space.Element, Histogram> actions,
+        List<Finding> findings) {
     /** Of a policy and its baselines, which have played the result's episodes. */
-    public static Assessment of(Configuration configuration, EvaluationStatistics policy, Map<String, EvaluationStatistics> baselines) {
+    public static Assessment of(
+            Configuration configuration, EvaluationStatistics policy, Map<String, EvaluationStatistics> baselines) {
         return of(configuration, policy, baselines, Optional.empty());
     }
 
     /** Likewise, with what training shows. Those findings come last, as the causes of the others. */
-    static Assessment of(Configuration configuration, EvaluationStatistics policy, Map<String, EvaluationStatistics> baselines, Optional<TrainingFindings> training) {
+    static Assessment of(
+            Configuration configuration,
+            EvaluationStatistics policy,
+            Map<String, EvaluationStatistics> baselines,
+            Optional<TrainingFindings> training) {
         Evaluation evaluation = policy.summarize();
         EvaluationFindings played = new EvaluationFindings(configuration, policy, baselines);
         boolean passes = evaluation.meanReturn() >= configuration.passMark().orElse(Double.POSITIVE_INFINITY);
         List<Finding> findings = new ArrayList<>(played.all());
         training.ifPresent(course -> findings.addAll(course.all(played.clearlyBeatsRandom(), passes)));
         Map<String, BaselineScore> scores = new LinkedHashMap<>(Maps.transformValues(baselines, policy::against));
-        return new Assessment(evaluation, Collections.unmodifiableMap(scores), policy.stepStatistics().orElseThrow().histograms(), List.copyOf(findings));
+        return new Assessment(
+                evaluation,
+                Collections.unmodifiableMap(scores),
+                policy.stepStatistics().orElseThrow().histograms(),
+                List.copyOf(findings));
     }
 }

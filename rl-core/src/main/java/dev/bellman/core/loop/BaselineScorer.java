@@ -24,7 +24,7 @@ import java.util.function.Function;
 /** Plays a result's episodes again at random, with the environment's rules and with the program's, on the copies that are idle. */
 public final class BaselineScorer {
     private static final long LEAST_BUDGET = 30_000;
-private static final long LEAST_RANDOM_BUDGET = 15_000;
+    private static final long LEAST_RANDOM_BUDGET = 15_000;
 
     private final Configuration configuration;
     private final Model model;
@@ -33,7 +33,12 @@ private static final long LEAST_RANDOM_BUDGET = 15_000;
     private final BooleanSupplier interrupted;
 
     /** {@code given} are the program's rules, which replace any of the same name. */
-    public BaselineScorer(Configuration configuration, Model model, Map<String, Function<Object, Object>> given, Consumer<String> notices, BooleanSupplier interrupted) {
+    public BaselineScorer(
+            Configuration configuration,
+            Model model,
+            Map<String, Function<Object, Object>> given,
+            Consumer<String> notices,
+            BooleanSupplier interrupted) {
         this.configuration = configuration;
         this.model = model;
         this.given = given;
@@ -45,21 +50,31 @@ private static final long LEAST_RANDOM_BUDGET = 15_000;
     public Map<String, EvaluationStatistics> play(EvaluationStatistics policy, EvaluationSize size) {
         Map<String, EvaluationStatistics> played = new LinkedHashMap<>();
         RunSettings run = configuration.run();
-if (!run.eval().baselines().orElse(true)) {
-    return played;
-}
-EnvironmentPool pool = configuration.evaluated().environments();
-boolean askedFor = run.eval().baselines().isPresent() || run.eval().finalEpisodes().isPresent();
-players().forEach((name, player) -> {
-    // A rule is the comparison that counts. Random play, which nobody asked for, must not weigh on a slow simulator.
-    boolean sparing = !askedFor && !player.needsCopies();
-    if (sparing && policy.episodes() == size.fewestEpisodes() && policy.steps() > size.budgetSteps()) {
-        return;
-    }
-    long budget = sparing ? Math.max(LEAST_RANDOM_BUDGET, policy.steps() / 8) : Math.max(LEAST_BUDGET, 2 * policy.steps());
-            int copies = Math.clamp(player.needsCopies() ? pool.idleCopies() : pool.idle(), 1, Math.min(run.eval().mostCopies(run.copies()), size.mostEpisodes()));
+        if (!run.eval().baselines().orElse(true)) {
+            return played;
+        }
+        EnvironmentPool pool = configuration.evaluated().environments();
+        boolean askedFor =
+                run.eval().baselines().isPresent() || run.eval().finalEpisodes().isPresent();
+        players().forEach((name, player) -> {
+            // A rule is the comparison that counts. Random play, which nobody asked for, must not weigh on a slow
+            // simulator.
+            boolean sparing = !askedFor && !player.needsCopies();
+            if (sparing && policy.episodes() == size.fewestEpisodes() && policy.steps() > size.budgetSteps()) {
+                return;
+            }
+            long budget = sparing
+                    ? Math.max(LEAST_RANDOM_BUDGET, policy.steps() / 8)
+                    : Math.max(LEAST_BUDGET, 2 * policy.steps());
+            int copies = Math.clamp(
+                    player.needsCopies() ? pool.idleCopies() : pool.idle(),
+                    1,
+                    Math.min(run.eval().mostCopies(run.copies()), size.mostEpisodes()));
             try {
-                played.put(name, new Evaluator(configuration, model, player, copies, interrupted, null).play(size.firstOf(policy.episodes(), budget), Evaluator.freshSeed(run.seed())));
+                played.put(
+                        name,
+                        new Evaluator(configuration, model, player, copies, interrupted, null)
+                                .play(size.firstOf(policy.episodes(), budget), Evaluator.freshSeed(run.seed())));
             } catch (RunInterruptedException e) {
                 throw e;
             } catch (BellmanException e) {
@@ -72,10 +87,22 @@ players().forEach((name, player) -> {
     private Map<String, Player> players() {
         Map<String, Player> rules = new TreeMap<>();
         try {
-            configuration.evaluated().environments().use(BaselineScorer::offered).keySet()
-                    .forEach(name -> rules.put(name, new Rule(copy -> Objects.requireNonNull(offered(copy).get(name), "the rule is gone"))));
+            configuration
+                    .evaluated()
+                    .environments()
+                    .use(BaselineScorer::offered)
+                    .keySet()
+                    .forEach(name -> rules.put(
+                            name,
+                            new Rule(
+                                    copy -> Objects.requireNonNull(offered(copy).get(name), "the rule is gone"))));
         } catch (RuntimeException e) {
-            notices.accept(String.valueOf(configuration.evaluated().choice().plugin().failure("to give its baselines", e).getMessage()));
+            notices.accept(String.valueOf(configuration
+                    .evaluated()
+                    .choice()
+                    .plugin()
+                    .failure("to give its baselines", e)
+                    .getMessage()));
         }
         given.forEach((name, rule) -> rules.put(name, new Rule(_ -> rule)));
         Map<String, Player> players = new LinkedHashMap<>();
@@ -125,7 +152,10 @@ players().forEach((name, player) -> {
             try {
                 byRow.forEach((row, rule) -> {
                     if (collector.isPlaying(row)) {
-                        collector.choose(row, Objects.requireNonNull(rule.apply(collector.steps().observation(row)), "it returned null"));
+                        collector.choose(
+                                row,
+                                Objects.requireNonNull(
+                                        rule.apply(collector.steps().observation(row)), "it returned null"));
                     }
                 });
             } catch (RuntimeException | AssertionError | LinkageError e) {

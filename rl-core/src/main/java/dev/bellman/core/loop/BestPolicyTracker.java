@@ -108,7 +108,8 @@ final class BestPolicyTracker implements Stateful {
             return;
         }
         stored.policy().restore(model);
-        PolicyScorer.Scored scored = scorer.play(stored, EvaluationSize.ofSelection(configuration, bestStep, thorough), selectionSeed);
+        PolicyScorer.Scored scored =
+                scorer.play(stored, EvaluationSize.ofSelection(configuration, bestStep, thorough), selectionSeed);
         if (scored.evaluation().meanReturn() != bestReturn && settings.sample().isEmpty() && model.isStochastic()) {
             scored = compare(stored, Double.POSITIVE_INFINITY);
         }
@@ -210,9 +211,10 @@ final class BestPolicyTracker implements Stateful {
         }
         long steps = scored.snapshot().steps();
         Evaluation more = scorer.play(
-                scored.snapshot(),
-                EvaluationSize.ofResult(configuration, steps),
-                Rng.derive(Rng.derive(configuration.run().seed(), "confirmation"), steps)).evaluation();
+                        scored.snapshot(),
+                        EvaluationSize.ofResult(configuration, steps),
+                        Rng.derive(Rng.derive(configuration.run().seed(), "confirmation"), steps))
+                .evaluation();
         return more.meanReturn() - MARGIN * more.standardError() >= passMark.getAsDouble();
     }
 

@@ -33,7 +33,13 @@ final class EpisodeMetrics {
                     finite.put(name, value);
                 }
             });
-            return new Episode(episode.steps(), episode.copy(), episode.score(), episode.length(), episode.truncated(), Collections.unmodifiableMap(finite));
+            return new Episode(
+                    episode.steps(),
+                    episode.copy(),
+                    episode.score(),
+                    episode.length(),
+                    episode.truncated(),
+                    Collections.unmodifiableMap(finite));
         } catch (Throwable e) {
             throw source.failure("to give the metrics " + source.place(episode.copy()), e);
         }
@@ -42,7 +48,8 @@ final class EpisodeMetrics {
     /** Room for a further metric beside {@code known} others, with no value in it yet. */
     static double[] newColumn(String name, int known, int episodes) {
         if (known >= MOST_NAMES) {
-            throw new BellmanException("The environment has over " + MOST_NAMES + " metrics, among them '" + name + "'. Their names should be the same in every episode.");
+            throw new BellmanException("The environment has over " + MOST_NAMES + " metrics, among them '" + name
+                    + "'. Their names should be the same in every episode.");
         }
         double[] values = new double[episodes];
         Arrays.fill(values, Double.NaN);
@@ -52,7 +59,8 @@ final class EpisodeMetrics {
     /** The mean of each column over the episodes that have a value. */
     static Map<String, Double> means(Map<String, double[]> columns) {
         Map<String, Double> means = new TreeMap<>();
-        columns.forEach((name, values) -> Arrays.stream(values).filter(Double::isFinite).average().ifPresent(mean -> means.put(name, mean)));
+        columns.forEach((name, values) ->
+                Arrays.stream(values).filter(Double::isFinite).average().ifPresent(mean -> means.put(name, mean)));
         return Collections.unmodifiableMap(means);
     }
 }

@@ -51,11 +51,11 @@ public record EvaluationSize(int fewestEpisodes, int mostEpisodes, long budgetSt
     }
 
     /** For a baseline, which plays the first of a policy's {@code episodes} for as long as they fit {@code budget}. */
-EvaluationSize firstOf(int episodes, long budget) {
-    return new EvaluationSize(Math.min(3, episodes), episodes, budget, stepLimit);
-}
+    EvaluationSize firstOf(int episodes, long budget) {
+        return new EvaluationSize(Math.min(3, episodes), episodes, budget, stepLimit);
+    }
 
-public EvaluationSize withStepLimit(int limit) {
+    public EvaluationSize withStepLimit(int limit) {
         return new EvaluationSize(fewestEpisodes, mostEpisodes, budgetSteps, limit);
     }
 

@@ -35,7 +35,10 @@ public final class Evaluator {
     private final BooleanSupplier interrupted;
     private final @Nullable StepListener stepListener;
 
-    Evaluator(Configuration configuration, Model model, Player player,
+    Evaluator(
+            Configuration configuration,
+            Model model,
+            Player player,
             int copies,
             BooleanSupplier interrupted,
             @Nullable StepListener stepListener) {
@@ -72,9 +75,11 @@ public final class Evaluator {
     }
 
     public EvaluationStatistics play(EvaluationSize size, long seed) {
-EnvironmentPool pool = configuration.evaluated().environments();
-VectorEnvironment<?, ?> environment = stepListener != null || player.needsCopies() ? pool.takeCopies(task.copies()) : pool.take(task.copies());
-try {
+        EnvironmentPool pool = configuration.evaluated().environments();
+        VectorEnvironment<?, ?> environment = stepListener != null || player.needsCopies()
+                ? pool.takeCopies(task.copies())
+                : pool.take(task.copies());
+        try {
             return new Play(environment, size, seed).toEnd();
         } catch (BellmanException e) {
             throw e;
@@ -108,7 +113,11 @@ try {
             this.size = size;
             this.seed = seed;
             collector = new Collector(model.agentConfig().spaces(), model.preprocessing(), task, size.stepLimit());
-            played = new EvaluationStatistics(size.mostEpisodes(), seed == freshSeed(configuration.run().seed()) ? Optional.of(new StepStatistics(model.agentConfig().spaces())) : Optional.empty());
+            played = new EvaluationStatistics(
+                    size.mostEpisodes(),
+                    seed == freshSeed(configuration.run().seed())
+                            ? Optional.of(new StepStatistics(model.agentConfig().spaces()))
+                            : Optional.empty());
         }
 
         EvaluationStatistics toEnd() {
@@ -126,14 +135,24 @@ try {
         }
 
         private void playRound(VectorRunner runner) {
-    int[] playing = IntStream.range(0, randoms.length).filter(collector::isPlaying).toArray();
-    played.stepStatistics().ifPresent(seen -> IntStream.of(playing).forEach(row -> seen.addObservation(collector.steps(), row)));
-    player.act(collector, randoms);
-    configuration.environments().extraSteps().add(stepListener == null ? ExtraSteps.Purpose.EVALUATION : ExtraSteps.Purpose.VIDEO, playing.length);
-    runner.step(() -> {});
-    played.stepStatistics().ifPresent(seen -> IntStream.of(playing).forEach(row -> seen.addAction(collector.steps(), row)));
-    collector.advance();
-}
+            int[] playing = IntStream.range(0, randoms.length)
+                    .filter(collector::isPlaying)
+                    .toArray();
+            played.stepStatistics()
+                    .ifPresent(
+                            seen -> IntStream.of(playing).forEach(row -> seen.addObservation(collector.steps(), row)));
+            player.act(collector, randoms);
+            configuration
+                    .environments()
+                    .extraSteps()
+                    .add(
+                            stepListener == null ? ExtraSteps.Purpose.EVALUATION : ExtraSteps.Purpose.VIDEO,
+                            playing.length);
+            runner.step(() -> {});
+            played.stepStatistics()
+                    .ifPresent(seen -> IntStream.of(playing).forEach(row -> seen.addAction(collector.steps(), row)));
+            collector.advance();
+        }
 
         @Override
         public OptionalLong next(int row) {
@@ -145,9 +164,9 @@ try {
 
         @Override
         public void started(int row) {
-if (player.needsCopies()) {
-    player.started(row, copy(row));
-}
+            if (player.needsCopies()) {
+                player.started(row, copy(row));
+            }
             if (stepListener != null) {
                 stepListener.started(numbers[row], copy(row), collector.steps());
             }
@@ -175,7 +194,7 @@ if (player.needsCopies()) {
         }
 
         private Environment<?, ?> copy(int row) {
-return ((EnvironmentCopies) environment).copies().get(row);
+            return ((EnvironmentCopies) environment).copies().get(row);
         }
     }
 }

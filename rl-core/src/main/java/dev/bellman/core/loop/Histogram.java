@@ -28,7 +28,9 @@ public final class Histogram {
     }
 
     public List<Long> counts() {
-        return Arrays.stream(counts, 0, (int) (Math.floor(high / width) - firstBin) + 1).boxed().toList();
+        return Arrays.stream(counts, 0, (int) (Math.floor(high / width) - firstBin) + 1)
+                .boxed()
+                .toList();
     }
 
     void add(double value) {

@@ -13,10 +13,10 @@ import java.util.function.BooleanSupplier;
 final class PolicyScorer {
     /** A policy, acting in the way that gave this evaluation. */
     record Scored(PolicySnapshot snapshot, EvaluationStatistics played, Evaluation evaluation) {
-    Scored(PolicySnapshot snapshot, EvaluationStatistics played) {
-        this(snapshot, played, played.summarize());
+        Scored(PolicySnapshot snapshot, EvaluationStatistics played) {
+            this(snapshot, played, played.summarize());
+        }
     }
-}
 
     private final Configuration configuration;
     private final Model model;
@@ -31,7 +31,7 @@ final class PolicyScorer {
 
     /** Plays in the way that the snapshot says. */
     Scored play(PolicySnapshot snapshot, EvaluationSize size, long seed) {
-return new Scored(snapshot, play(snapshot.samples(), size, seed));
+        return new Scored(snapshot, play(snapshot.samples(), size, seed));
     }
 
     /**

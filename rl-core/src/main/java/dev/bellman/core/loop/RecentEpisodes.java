@@ -23,16 +23,16 @@ public final class RecentEpisodes implements Stateful {
     private final double[] scores = new double[WINDOW];
     private final double[] lengths = new double[WINDOW];
     private final Map<String, double[]> ownMetrics = new TreeMap<>();
-private long count;
+    private long count;
 
     public void add(Episode episode) {
         int slot = (int) (count++ % WINDOW);
         scores[slot] = episode.score();
         lengths[slot] = episode.length();
-if (!ownMetrics.isEmpty() || !episode.metrics().isEmpty()) {
-    ownMetrics.values().forEach(values -> values[slot] = Double.NaN);
-    episode.metrics().forEach((name, value) -> column(name)[slot] = value);
-}
+        if (!ownMetrics.isEmpty() || !episode.metrics().isEmpty()) {
+            ownMetrics.values().forEach(values -> values[slot] = Double.NaN);
+            episode.metrics().forEach((name, value) -> column(name)[slot] = value);
+        }
     }
 
     /** The progress of a learner that has played these episodes. */
@@ -42,7 +42,7 @@ if (!ownMetrics.isEmpty() || !episode.metrics().isEmpty()) {
         meanReturn.ifPresent(mean -> metrics.put("rollout/ep_rew_mean", mean));
         mean(lengths).ifPresent(mean -> metrics.put("rollout/ep_len_mean", mean));
         EpisodeMetrics.means(ownMetrics).forEach((name, mean) -> metrics.put("metrics/" + name, mean));
-metrics.put("time/fps", seconds > 0 ? steps / seconds : 0);
+        metrics.put("time/fps", seconds > 0 ? steps / seconds : 0);
         metrics.put("train/n_updates", (double) learner.updates());
         return new Progress(steps, learner.updates(), count, seconds, meanReturn, Collections.unmodifiableMap(metrics));
     }
@@ -66,24 +66,24 @@ metrics.put("time/fps", seconds > 0 ? steps / seconds : 0);
         count = state.sync("count", count);
         state.sync("scores", scores);
         state.sync("lengths", lengths);
-if (state.restoring() ? state.has("metrics") : !ownMetrics.isEmpty()) {
-    state.sync("metrics", this::syncMetrics);
-}
-}
-
-private void syncMetrics(State state) {
-    List<String> names = List.copyOf(ownMetrics.keySet());
-    int stored = state.sync("count", names.size());
-    for (int i = 0; i < stored; i++) {
-        State own = state.child(Integer.toString(i));
-        byte[] present = (state.restoring() ? "" : names.get(i)).getBytes(StandardCharsets.UTF_8);
-        byte[] name = Arrays.copyOf(present, own.sync("name_bytes", present.length));
-        own.sync("name", name);
-        own.sync("values", column(state.restoring() ? new String(name, StandardCharsets.UTF_8) : names.get(i)));
+        if (state.restoring() ? state.has("metrics") : !ownMetrics.isEmpty()) {
+            state.sync("metrics", this::syncMetrics);
+        }
     }
-}
 
-private double[] column(String name) {
-    return ownMetrics.computeIfAbsent(name, _ -> EpisodeMetrics.newColumn(name, ownMetrics.size(), WINDOW));
-}
+    private void syncMetrics(State state) {
+        List<String> names = List.copyOf(ownMetrics.keySet());
+        int stored = state.sync("count", names.size());
+        for (int i = 0; i < stored; i++) {
+            State own = state.child(Integer.toString(i));
+            byte[] present = (state.restoring() ? "" : names.get(i)).getBytes(StandardCharsets.UTF_8);
+            byte[] name = Arrays.copyOf(present, own.sync("name_bytes", present.length));
+            own.sync("name", name);
+            own.sync("values", column(state.restoring() ? new String(name, StandardCharsets.UTF_8) : names.get(i)));
+        }
+    }
+
+    private double[] column(String name) {
+        return ownMetrics.computeIfAbsent(name, _ -> EpisodeMetrics.newColumn(name, ownMetrics.size(), WINDOW));
+    }
 }

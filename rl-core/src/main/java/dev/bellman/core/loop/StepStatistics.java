@@ -32,7 +32,9 @@ final class StepStatistics {
         inputs = new ElementRanges(observations, seen.size() > MOST_INPUTS ? List.of() : seen);
         observation = inputs.elements().isEmpty() ? null : observations.batch(1);
         actions = new ElementRanges(spaces.actions(), spaces.actions().elements());
-        actions.elements().stream().limit(MOST_HISTOGRAMS).forEach(element -> histograms.put(element, covering(spaces.actions(), element)));
+        actions.elements().stream()
+                .limit(MOST_HISTOGRAMS)
+                .forEach(element -> histograms.put(element, covering(spaces.actions(), element)));
     }
 
     ElementRanges inputs() {
@@ -63,7 +65,8 @@ final class StepStatistics {
     /** A histogram that also shows the actions that are never taken, where their range is known. */
     private static Histogram covering(Space<?> space, Space.Element element) {
         Histogram histogram = new Histogram(element.whole());
-        int choices = space instanceof Discrete(int count) ? count : element.labels().size();
+        int choices =
+                space instanceof Discrete(int count) ? count : element.labels().size();
         if (choices > 0) {
             histogram.cover(0);
             histogram.cover(choices - 1);

@@ -36,11 +36,12 @@ public final class Trainer implements Stateful, AutoCloseable {
             Progress progress,
             PolicySnapshot delivered,
             PolicySnapshot last,
-            Assessment assessment, String weightsSha256) {
-    public Evaluation evaluation() {
-        return assessment.evaluation();
+            Assessment assessment,
+            String weightsSha256) {
+        public Evaluation evaluation() {
+            return assessment.evaluation();
+        }
     }
-}
 
     private static final long NANOS_BETWEEN_KEEPS = 2_000_000_000L;
     private static final long TIME_PER_KEEPING_TIME = 500;
@@ -51,7 +52,7 @@ public final class Trainer implements Stateful, AutoCloseable {
     private final BooleanSupplier interrupted;
     private final RecentEpisodes recent = new RecentEpisodes();
     private final TrainingHistory history = new TrainingHistory();
-private final BestPolicyTracker tracker;
+    private final BestPolicyTracker tracker;
     private final LearningLoop loop;
     private @Nullable PolicySnapshot lastGood;
     private double seconds;
@@ -72,7 +73,7 @@ private final BestPolicyTracker tracker;
         this.tracker = new BestPolicyTracker(configuration, learning.model(), this::sampledReturn, interrupted);
         Consumer<Episode> episodes = episode -> {
             recent.add(episode);
-history.add(episode);
+            history.add(episode);
             tracker.countTrainingEpisode(episode.score());
             listener.episode(episode);
         };
@@ -138,10 +139,10 @@ history.add(episode);
     }
 
     /**
- * Picks the policy to deliver, and measures it beside the baselines, among them the program's {@code rules}. It leaves that
- * policy in the model, so no training or saving may follow.
- */
-public Outcome finish(Map<String, Function<Object, Object>> rules) {
+     * Picks the policy to deliver, and measures it beside the baselines, among them the program's {@code rules}. It leaves that
+     * policy in the model, so no training or saving may follow.
+     */
+    public Outcome finish(Map<String, Function<Object, Object>> rules) {
         long updates = learning.learner().updates();
         if (asLearner(learning::finish) != updates) {
             tracker.forget();
@@ -152,15 +153,23 @@ public Outcome finish(Map<String, Function<Object, Object>> rules) {
         loop.close();
         RunSettings run = configuration.run();
         EvaluationSize size = EvaluationSize.ofResult(configuration, last.steps());
-configuration.evaluated().environments().fill(Math.min(run.eval().mostCopies(run.copies()), size.mostEpisodes()), listener::notice);
-PolicyScorer.Scored delivered = tracker.measure(tracker.pick(last), size);
-BaselineScorer baselines = new BaselineScorer(configuration, learning.model(), rules, listener::notice, interrupted);
-PolicySnapshot best = delivered.snapshot();
+        configuration
+                .evaluated()
+                .environments()
+                .fill(Math.min(run.eval().mostCopies(run.copies()), size.mostEpisodes()), listener::notice);
+        PolicyScorer.Scored delivered = tracker.measure(tracker.pick(last), size);
+        BaselineScorer baselines =
+                new BaselineScorer(configuration, learning.model(), rules, listener::notice, interrupted);
+        PolicySnapshot best = delivered.snapshot();
         return new Outcome(
                 progress,
                 best,
                 best.steps() == last.steps() ? best : last.sampling(tracker.samples()),
-                Assessment.of(configuration, delivered.played(), baselines.play(delivered.played(), size), Optional.of(new TrainingFindings(history, progress, best.steps()))),
+                Assessment.of(
+                        configuration,
+                        delivered.played(),
+                        baselines.play(delivered.played(), size),
+                        Optional.of(new TrainingFindings(history, progress, best.steps()))),
                 hash);
     }
 
@@ -180,9 +189,9 @@ PolicySnapshot best = delivered.snapshot();
         seconds = state.sync("seconds", seconds);
         state.sync("episodes", recent);
         if (state.has("history")) {
-    state.sync("history", history);
-}
-state.sync("selection", tracker);
+            state.sync("history", history);
+        }
+        state.sync("selection", tracker);
         if (state.format() > 1) {
             state.sync("extra_steps", configuration.environments().extraSteps());
         }
@@ -214,8 +223,8 @@ state.sync("selection", tracker);
         RunSettings run = configuration.run();
         int episodes = run.eval().episodes().orElse(Integer.MAX_VALUE);
         EnvironmentPool pool = configuration.evaluated().environments();
-pool.fill(Math.min(run.eval().ownCopies(run.copies()), episodes), listener::notice);
-return pool.idle() > 0;
+        pool.fill(Math.min(run.eval().ownCopies(run.copies()), episodes), listener::notice);
+        return pool.idle() > 0;
     }
 
     private void withIdleCopies(Runnable evaluation) {
@@ -239,7 +248,8 @@ return pool.idle() > 0;
 
     /** A stochastic policy samples as it trains. That says nothing of another environment, or of episodes that are cut elsewhere. */
     private double sampledReturn() {
-        return configuration.evalEnvironment().isEmpty() && configuration.evalStepLimit().equals(configuration.stepLimit())
+        return configuration.evalEnvironment().isEmpty()
+                        && configuration.evalStepLimit().equals(configuration.stepLimit())
                 ? recent.presentReturn()
                 : Double.POSITIVE_INFINITY;
     }
@@ -257,7 +267,7 @@ return pool.idle() > 0;
         try {
             do {
                 loop.advance();
-history.reach(loop.steps(), learning.learner());
+                history.reach(loop.steps(), learning.learner());
             } while (!timer.isRaised() && !loop.isDone() && !isEvaluationDue());
         } catch (Throwable e) {
             throw learning.failure("at step " + loop.steps(), e);

@@ -217,16 +217,16 @@ final class TrainingEpisodes implements VectorRunner.Episodes {
 
     private int observationHash(int row) {
         return hash(spec.spaces().observations(), steps.observation(row));
-}
-
-/** A record's own hash would depend on the identity of its arrays and enums. */
-@SuppressWarnings("unchecked") // It is a value of that space.
-private static int hash(Space<?> space, Object observation) {
-    if (!(space instanceof RecordSpace)) {
-        return Arrays.deepHashCode(new Object[] {observation});
     }
-    Tensor packed = space.batch(1);
-    ((Space<Object>) space).write(observation, packed, 0);
-    return Arrays.hashCode(packed.floats());
+
+    /** A record's own hash would depend on the identity of its arrays and enums. */
+    @SuppressWarnings("unchecked") // It is a value of that space.
+    private static int hash(Space<?> space, Object observation) {
+        if (!(space instanceof RecordSpace)) {
+            return Arrays.deepHashCode(new Object[] {observation});
+        }
+        Tensor packed = space.batch(1);
+        ((Space<Object>) space).write(observation, packed, 0);
+        return Arrays.hashCode(packed.floats());
     }
 }

@@ -24,7 +24,10 @@ record TrainingFindings(TrainingHistory history, Progress progress, long policyS
     private static final double RUINOUS_DIVERGENCE = 0.5;
 
     List<Finding> all(boolean beatsRandom, boolean passes) {
-        return Stream.of(constantReturn().filter(_ -> !beatsRandom), stepsTooLarge(beatsRandom), stillImproving().filter(_ -> !passes))
+        return Stream.of(
+                        constantReturn().filter(_ -> !beatsRandom),
+                        stepsTooLarge(beatsRandom),
+                        stillImproving().filter(_ -> !passes))
                 .flatMap(Optional::stream)
                 .toList();
     }
@@ -35,14 +38,21 @@ record TrainingFindings(TrainingHistory history, Progress progress, long policyS
         if (all.count() < FEWEST_EPISODES || all.min() != all.max()) {
             return Optional.empty();
         }
-        return Optional.of(new Finding("constant_reward", "The reward never varies.",
-                "All " + Numerals.brief((double) all.count()) + " training episodes returned " + Numerals.brief(all.min())
-                        + ", so nothing told good actions from bad. If the goal is hard to reach by chance, reward progress towards it or explore for longer."));
+        return Optional.of(
+                new Finding(
+                        "constant_reward",
+                        "The reward never varies.",
+                        "All " + Numerals.brief((double) all.count()) + " training episodes returned "
+                                + Numerals.brief(all.min())
+                                + ", so nothing told good actions from bad. If the goal is hard to reach by chance, reward progress towards it or explore for longer."));
     }
 
     private Optional<Finding> stepsTooLarge(boolean beatsRandom) {
         double last = progress.metrics().getOrDefault(TrainingHistory.DIVERGENCE, Double.NaN);
-        double[] sorted = DoubleStream.concat(history.divergences(), DoubleStream.of(last)).filter(value -> !Double.isNaN(value)).sorted().toArray();
+        double[] sorted = DoubleStream.concat(history.divergences(), DoubleStream.of(last))
+                .filter(value -> !Double.isNaN(value))
+                .sorted()
+                .toArray();
         if (sorted.length == 0) {
             return Optional.empty();
         }
@@ -50,8 +60,11 @@ record TrainingFindings(TrainingHistory history, Progress progress, long policyS
         if (sorted[sorted.length * 2 / 3] < LARGE_DIVERGENCE && (beatsRandom || largest < RUINOUS_DIVERGENCE)) {
             return Optional.empty();
         }
-        return Optional.of(new Finding("steps_too_large", "The learning steps are too large.",
-                "An update moved the policy by a KL divergence of " + Numerals.brief(largest) + ", where about 0.02 is usual. Lower the learning rate."));
+        return Optional.of(new Finding(
+                "steps_too_large",
+                "The learning steps are too large.",
+                "An update moved the policy by a KL divergence of " + Numerals.brief(largest)
+                        + ", where about 0.02 is usual. Lower the learning rate."));
     }
 
     /** The last fifth must beat the one before by three standard errors, and by a twentieth of the rise since the first. */
@@ -59,17 +72,22 @@ record TrainingFindings(TrainingHistory history, Progress progress, long policyS
         Stats first = fifths(0, 1);
         Stats before = fifths(3, 4);
         Stats last = fifths(4, 5);
-        if (first.count() == 0 || Math.min(before.count(), last.count()) < FEWEST_EPISODES || policyStep < 0.8 * (double) progress.steps()) {
+        if (first.count() == 0
+                || Math.min(before.count(), last.count()) < FEWEST_EPISODES
+                || policyStep < 0.8 * (double) progress.steps()) {
             return Optional.empty();
         }
-        double error = Math.sqrt(before.sampleVariance() / (double) before.count() + last.sampleVariance() / (double) last.count());
+        double error = Math.sqrt(
+                before.sampleVariance() / (double) before.count() + last.sampleVariance() / (double) last.count());
         double rise = last.mean() - first.mean();
         if (rise <= 0 || last.mean() - before.mean() <= Math.max(3 * error, rise / 20)) {
             return Optional.empty();
         }
-        return Optional.of(new Finding("still_improving", "It was still improving at the end.",
-                "Training episodes returned " + Numerals.brief(last.mean()) + " in the last fifth of the run, up from " + Numerals.brief(before.mean())
-                        + " in the fifth before. Resume it with more steps."));
+        return Optional.of(new Finding(
+                "still_improving",
+                "It was still improving at the end.",
+                "Training episodes returned " + Numerals.brief(last.mean()) + " in the last fifth of the run, up from "
+                        + Numerals.brief(before.mean()) + " in the fifth before. Resume it with more steps."));
     }
 
     private Stats fifths(int from, int to) {

@@ -25,21 +25,25 @@ final class TrainingHistory implements Stateful {
 
     private long periodEnd = -1;
 
-/** Starts a period if one is due after so many steps. */
-void reach(long steps, Learner learner) {
-    if (steps > periodEnd) {
-        open(steps, learner.updates() == 0 ? Double.NaN : learner.metrics().getOrDefault(DIVERGENCE, Double.NaN));
+    /** Starts a period if one is due after so many steps. */
+    void reach(long steps, Learner learner) {
+        if (steps > periodEnd) {
+            open(steps, learner.updates() == 0 ? Double.NaN : learner.metrics().getOrDefault(DIVERGENCE, Double.NaN));
+        }
     }
-}
 
-void add(Episode episode) {
-    (periods.isEmpty() ? open(episode.steps(), Double.NaN) : periods.getLast()).returns().add(episode.score());
-}
+    void add(Episode episode) {
+        (periods.isEmpty() ? open(episode.steps(), Double.NaN) : periods.getLast())
+                .returns()
+                .add(episode.score());
+    }
 
     /** The returns of the periods that start after step {@code from}, up to step {@code to}. */
     Stats returns(double from, double to) {
         StatsAccumulator all = new StatsAccumulator();
-        periods.stream().filter(period -> period.start() > from && period.start() <= to).forEach(period -> all.addAll(period.returns()));
+        periods.stream()
+                .filter(period -> period.start() > from && period.start() <= to)
+                .forEach(period -> all.addAll(period.returns()));
         return all.snapshot();
     }
 
@@ -54,22 +58,26 @@ void add(Episode episode) {
         int bytesEach = Stats.of().toByteArray().length;
         ByteBuffer bytes = ByteBuffer.allocate(count * (Long.BYTES + Double.BYTES + bytesEach));
         if (!state.restoring()) {
-            periods.forEach(period -> bytes.putLong(period.start()).putDouble(period.divergence()).put(period.returns().snapshot().toByteArray()));
+            periods.forEach(period -> bytes.putLong(period.start())
+                    .putDouble(period.divergence())
+                    .put(period.returns().snapshot().toByteArray()));
         }
         state.sync("periods", bytes.rewind());
         if (state.restoring()) {
             periods.clear();
-periodEnd = -1;
+            periodEnd = -1;
             byte[] returns = new byte[bytesEach];
             while (bytes.hasRemaining()) {
                 Period period = open(bytes.getLong(), bytes.getDouble());
-bytes.get(returns);
-period.returns().addAll(Stats.fromByteArray(returns));
-} } }
+                bytes.get(returns);
+                period.returns().addAll(Stats.fromByteArray(returns));
+            }
+        }
+    }
 
-private Period open(long start, double divergence) {
-    periods.add(new Period(start, divergence, new StatsAccumulator()));
-    periodEnd = start + start / 20;
-    return periods.getLast();
-}
+    private Period open(long start, double divergence) {
+        periods.add(new Period(start, divergence, new StatsAccumulator()));
+        periodEnd = start + start / 20;
+        return periods.getLast();
+    }
 }

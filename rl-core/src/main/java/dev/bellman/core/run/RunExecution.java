@@ -21,7 +21,7 @@ final class RunExecution implements AutoCloseable {
     private final Configuration configuration;
     private final Listeners listeners;
     private final Wiring wiring;
-private final Map<String, Function<Object, Object>> baselines;
+    private final Map<String, Function<Object, Object>> baselines;
     private final Trainer trainer;
     private Layer storedSettings = Layer.EMPTY;
 
@@ -29,7 +29,7 @@ private final Map<String, Function<Object, Object>> baselines;
         JvmFlags.require();
         this.configuration = configuration;
         this.listeners = new Listeners(runner.listeners());
-this.baselines = runner.baselines();
+        this.baselines = runner.baselines();
         this.wiring = new Wiring(configuration.agentConfig(), configuration.environmentSpec()::model, runner.modules());
         try {
             if (fromStart) {
@@ -59,10 +59,10 @@ this.baselines = runner.baselines();
     }
 
     Trainer.Outcome finish() {
-    return trainer.finish(baselines);
-}
+        return trainer.finish(baselines);
+    }
 
-Configuration configuration() {
+    Configuration configuration() {
         return configuration;
     }
 

@@ -55,9 +55,10 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
 
     @Override
     public void evaluated(long steps, Evaluation evaluation) {
-        Map<String, Double> byTag = new HashMap<>(Map.of("eval/mean_reward", evaluation.meanReturn(), "eval/mean_ep_length", evaluation.meanLength()));
-evaluation.metrics().forEach((name, mean) -> byTag.put("eval_metrics/" + name, mean));
-log.metrics(steps, trainer.seconds(), byTag);
+        Map<String, Double> byTag = new HashMap<>(
+                Map.of("eval/mean_reward", evaluation.meanReturn(), "eval/mean_ep_length", evaluation.meanLength()));
+        evaluation.metrics().forEach((name, mean) -> byTag.put("eval_metrics/" + name, mean));
+        log.metrics(steps, trainer.seconds(), byTag);
     }
 
     void checkpointIfDue() {

@@ -24,10 +24,14 @@ import java.util.function.Function;
  * @param interrupted asked about ten times a second; once true, the run is saved and ends in {@link RunInterruptedException}
  * @param baselines the program's rules by name, which are scored beside the environment's
  */
-public record Runner(List<Module> modules, List<Listener> listeners, BooleanSupplier interrupted, Map<String, Function<Object, Object>> baselines) {
-public Runner(List<Module> modules, List<Listener> listeners, BooleanSupplier interrupted) {
-    this(modules, listeners, interrupted, Map.of());
-}
+public record Runner(
+        List<Module> modules,
+        List<Listener> listeners,
+        BooleanSupplier interrupted,
+        Map<String, Function<Object, Object>> baselines) {
+    public Runner(List<Module> modules, List<Listener> listeners, BooleanSupplier interrupted) {
+        this(modules, listeners, interrupted, Map.of());
+    }
 
     /**
      * A run that has ended well.

@@ -22,7 +22,9 @@ final class Scores {
     static Map<String, Object> of(Configuration configuration, Model model, Assessment assessment) {
         Evaluation evaluation = assessment.evaluation();
         Map<String, Object> scores = new LinkedHashMap<>();
-        configuration.evalEnvironment().ifPresent(other -> scores.put("eval_environment", other.description(configuration.environmentSpec())));
+        configuration
+                .evalEnvironment()
+                .ifPresent(other -> scores.put("eval_environment", other.description(configuration.environmentSpec())));
         scores.putAll(plain(evaluation));
         if (model.isStochastic()) {
             scores.put("samples", model.samples());
@@ -31,18 +33,43 @@ final class Scores {
             scores.put("pass_mark", mark);
             scores.put("passed", evaluation.meanReturn() >= mark);
         });
-        configuration.evaluated().baseline().ifPresent(baseline -> scores.put("human_normalized_score", baseline.normalize(evaluation.meanReturn())));
+        configuration
+                .evaluated()
+                .baseline()
+                .ifPresent(
+                        baseline -> scores.put("human_normalized_score", baseline.normalize(evaluation.meanReturn())));
         if (!assessment.baselines().isEmpty()) {
             scores.put("baselines", new LinkedHashMap<>(Maps.transformValues(assessment.baselines(), Scores::plain)));
         }
-        scores.put("findings", assessment.findings().stream().map(finding -> ImmutableMap.of("id", finding.id(), "headline", finding.headline(), "detail", finding.detail())).toList());
-scores.put("actions", assessment.actions().entrySet().stream().map(action -> plain(action.getKey(), action.getValue())).toList());
-return scores;
-}
+        scores.put(
+                "findings",
+                assessment.findings().stream()
+                        .map(finding -> ImmutableMap.of(
+                                "id", finding.id(), "headline", finding.headline(), "detail", finding.detail()))
+                        .toList());
+        scores.put(
+                "actions",
+                assessment.actions().entrySet().stream()
+                        .map(action -> plain(action.getKey(), action.getValue()))
+                        .toList());
+        return scores;
+    }
 
-private static Map<String, Object> plain(Space.Element element, Histogram histogram) {
-    return ImmutableMap.of("name", element.name(), "whole", element.whole(), "labels", element.labels(), "from", histogram.from(), "width", histogram.width(), "counts", histogram.counts());
-}
+    private static Map<String, Object> plain(Space.Element element, Histogram histogram) {
+        return ImmutableMap.of(
+                "name",
+                element.name(),
+                "whole",
+                element.whole(),
+                "labels",
+                element.labels(),
+                "from",
+                histogram.from(),
+                "width",
+                histogram.width(),
+                "counts",
+                histogram.counts());
+    }
 
     private static Map<String, Object> plain(Evaluation evaluation) {
         Map<String, Object> plain = new LinkedHashMap<>();
@@ -61,7 +88,9 @@ private static Map<String, Object> plain(Space.Element element, Histogram histog
         Map<String, Object> plain = plain(baseline.evaluation());
         plain.put("gain", plain(baseline.gain()));
         if (!baseline.metricDifferences().isEmpty()) {
-            plain.put("metric_differences", new TreeMap<>(Maps.transformValues(baseline.metricDifferences(), Scores::plain)));
+            plain.put(
+                    "metric_differences",
+                    new TreeMap<>(Maps.transformValues(baseline.metricDifferences(), Scores::plain)));
         }
         return plain;
     }

@@ -90,24 +90,25 @@ public final class StoredRun implements AutoCloseable {
     }
 
     /** Plays {@code eval.final_episodes} fresh episodes, which follow from {@code seed}, and then the baselines. */
-public Assessment evaluate(Optional<StepListener> stepListener, BooleanSupplier interrupted) {
+    public Assessment evaluate(Optional<StepListener> stepListener, BooleanSupplier interrupted) {
         RunSettings run = configuration.run();
         EnvironmentPool pool = configuration.evaluated().environments();
         int copies = stepListener.isPresent()
                 ? 1
                 : Math.min(size.mostEpisodes(), run.eval().mostCopies(run.copies()));
         pool.fill(copies, notices);
-        
-EvaluationStatistics played = stepListener.map(present -> Evaluator.watched(configuration, model, present, interrupted))
+
+        EvaluationStatistics played = stepListener
+                .map(present -> Evaluator.watched(configuration, model, present, interrupted))
                 .orElseGet(() -> Evaluator.of(configuration, model, Math.min(copies, pool.idle()), interrupted))
                 .play(size, Evaluator.freshSeed(run.seed()));
-BaselineScorer baselines = new BaselineScorer(configuration, model, Map.of(), notices, interrupted);
-return Assessment.of(configuration, played, baselines.play(played, size));
+        BaselineScorer baselines = new BaselineScorer(configuration, model, Map.of(), notices, interrupted);
+        return Assessment.of(configuration, played, baselines.play(played, size));
     }
 
     /** An evaluation's figures by key, with the policy's exact value and its distance from the optimum where those exist. */
     public Map<String, Object> figures(Assessment assessment) {
-Map<String, Object> figures = Scores.of(configuration, model, assessment);
+        Map<String, Object> figures = Scores.of(configuration, model, assessment);
         table().ifPresent(table -> {
             try {
                 double value = table.startValue();

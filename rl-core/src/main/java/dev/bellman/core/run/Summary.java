@@ -90,8 +90,6 @@ final class Summary {
         return summary;
     }
 
-    
-
     private static List<Map<String, String>> plugins(List<PluginConfig<?>> choices) {
         return choices.stream()
                 .map(PluginConfig::plugin)

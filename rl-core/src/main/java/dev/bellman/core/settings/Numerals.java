@@ -22,13 +22,13 @@ public final class Numerals {
 
     private Numerals() {}
 
-/** A number for people: to four significant digits, but with all of its whole part. */
-public static String brief(double value) {
-    if (!Double.isFinite(value) || Math.abs(value) >= 1000) {
-        return String.format(Locale.ROOT, "%,.0f", value);
+    /** A number for people: to four significant digits, but with all of its whole part. */
+    public static String brief(double value) {
+        if (!Double.isFinite(value) || Math.abs(value) >= 1000) {
+            return String.format(Locale.ROOT, "%,.0f", value);
+        }
+        return new BigDecimal(value, new MathContext(4)).stripTrailingZeros().toPlainString();
     }
-    return new BigDecimal(value, new MathContext(4)).stripTrailingZeros().toPlainString();
-}
 
     /** Like {@link #read}, where a whole number is expected: it also refuses points that may mark thousands. */
     public static BigDecimal readUnambiguous(String text) {

@@ -29,6 +29,9 @@ class HistogramTest {
 
         assertThat(shuffled.from()).isEqualTo(sorted.from());
         assertThat(shuffled.counts()).isEqualTo(sorted.counts());
-        assertThat(shuffled.counts().getFirst()).isEqualTo(DoubleStream.of(values).filter(value -> value < sorted.from() + sorted.width()).count());
+        assertThat(shuffled.counts().getFirst())
+                .isEqualTo(DoubleStream.of(values)
+                        .filter(value -> value < sorted.from() + sorted.width())
+                        .count());
     }
 }
