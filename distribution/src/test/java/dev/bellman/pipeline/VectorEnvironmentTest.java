@@ -53,16 +53,20 @@ class VectorEnvironmentTest extends VectorEnvironmentContract {
     }
 
     @Test
-void theStepLimitCutsOneEpisodeAndNotThoseAfterIt() {
-    Result<?, ?> plain = pipeline(CartPole::new).set("step_limit", 5).steps(1200).train();
-    Result<?, ?> batched = pipeline(() -> Vectorized.of(rows -> new BatchedCartPole(rows, true))).set("step_limit", 5).steps(1200).train();
+    void theStepLimitCutsOneEpisodeAndNotThoseAfterIt() {
+        Result<?, ?> plain =
+                pipeline(CartPole::new).set("step_limit", 5).steps(1200).train();
+        Result<?, ?> batched = pipeline(() -> Vectorized.of(rows -> new BatchedCartPole(rows, true)))
+                .set("step_limit", 5)
+                .steps(1200)
+                .train();
 
-    assertThat(batched.progress().episodes()).isEqualTo(plain.progress().episodes());
-    assertThat(batched.weightsSha256()).isEqualTo(plain.weightsSha256());
-    assertThat(batched.meanReturn()).isEqualTo(5);
-}
+        assertThat(batched.progress().episodes()).isEqualTo(plain.progress().episodes());
+        assertThat(batched.weightsSha256()).isEqualTo(plain.weightsSha256());
+        assertThat(batched.meanReturn()).isEqualTo(5);
+    }
 
-@Test
+    @Test
     void environmentsAndTheBackendKeepToOneLimitOfThreads() {
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         Set<Thread> workers = new HashSet<>();

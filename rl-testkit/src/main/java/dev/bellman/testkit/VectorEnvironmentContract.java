@@ -114,13 +114,15 @@ public abstract class VectorEnvironmentContract {
     }
 
     private static void act(VectorEnvironment<Object, Object> environment, StepBatch batch, int row, Rng random) {
-ActionSpace<Object> space = environment.actionSpace();
-if (space instanceof RecordSpace<?> record) {
-    Tensor observations = batch.columns().tensor(Columns.OBSERVATIONS);
-    Object action = new ActionParts(environment.observationSpace(), record).sample(observations, row, batch.constraints(row), random).orElseThrow(() -> new AssertionError("No action is legal"));
-    space.write(action, batch.actions(), row);
-    return;
-}
+        ActionSpace<Object> space = environment.actionSpace();
+        if (space instanceof RecordSpace<?> record) {
+            Tensor observations = batch.columns().tensor(Columns.OBSERVATIONS);
+            Object action = new ActionParts(environment.observationSpace(), record)
+                    .sample(observations, row, batch.constraints(row), random)
+                    .orElseThrow(() -> new AssertionError("No action is legal"));
+            space.write(action, batch.actions(), row);
+            return;
+        }
         Tensor masks = batch.masks();
         space.write(
                 masks == null ? space.sample(random) : Choices.uniform(masks.rowSize(), masks, row, random),
@@ -140,12 +142,21 @@ if (space instanceof RecordSpace<?> record) {
     }
 
     private static int digest(StepBatch batch, int row) {
-Tensor observations = batch.columns().tensor(Columns.OBSERVATIONS);
-double[] observation = IntStream.range(0, observations.rowSize()).mapToDouble(i -> observations.get(row * observations.rowSize() + i)).toArray();
+        Tensor observations = batch.columns().tensor(Columns.OBSERVATIONS);
+        double[] observation = IntStream.range(0, observations.rowSize())
+                .mapToDouble(i -> observations.get(row * observations.rowSize() + i))
+                .toArray();
         Tensor masks = batch.masks();
-        byte[] mask = masks == null ? new byte[0] : Arrays.copyOfRange(masks.bytes(), row * masks.rowSize(), (row + 1) * masks.rowSize());
+        byte[] mask = masks == null
+                ? new byte[0]
+                : Arrays.copyOfRange(masks.bytes(), row * masks.rowSize(), (row + 1) * masks.rowSize());
         return Arrays.deepHashCode(new Object[] {
-            observation, mask, batch.rewards()[row], batch.terminated()[row], batch.truncated()[row], batch.livesLost()[row]
+            observation,
+            mask,
+            batch.rewards()[row],
+            batch.terminated()[row],
+            batch.truncated()[row],
+            batch.livesLost()[row]
         });
     }
 
