@@ -12,7 +12,15 @@ import dev.bellman.nn.ValueOffset;
 /** Q-learning from replayed experience. */
 record Dqn(DqnSettings settings, Task task, QNetwork network) implements Algorithm {
     Dqn(DqnSettings settings, Task task) {
-        this(settings, task, new QNetwork(task, new Trunk(task, settings.network()), settings.dueling(), settings.quantiles(), new ValueOffset(settings.offsetRate())));
+        this(
+                settings,
+                task,
+                new QNetwork(
+                        task,
+                        new Trunk(task, settings.network()),
+                        settings.dueling(),
+                        settings.quantiles(),
+                        new ValueOffset(settings.offsetRate())));
     }
 
     @Override

@@ -73,7 +73,9 @@ public record DqnSettings(
                 doc = "The share of each update's mean TD error that is added to all values; 0 leaves this offset out.")
         double offsetRate,
 
-        @Setting(value = "squared", doc = "The loss on the TD error, without quantiles; huber clips the error's gradient to 1.")
+        @Setting(
+                value = "squared",
+                doc = "The loss on the TD error, without quantiles; huber clips the error's gradient to 1.")
         Loss loss,
 
         @Setting(
@@ -98,7 +100,8 @@ public record DqnSettings(
         @Setting(
                 value = "0",
                 min = 0,
-                doc = "With quantiles, the error up to which their loss is quadratic (kappa); above 0 they draw together.")
+                doc =
+                        "With quantiles, the error up to which their loss is quadratic (kappa); above 0 they draw together.")
         double quantileThreshold) {
 
     /** The losses on the TD error. */
@@ -114,10 +117,45 @@ public record DqnSettings(
     }
 
     /** Without quantiles. */
-    public DqnSettings(double gamma, Schedule epsilon, int explorationHoldSteps, boolean replay, int returnSteps, int batchSize, long warmupSteps,
-            int trainEverySteps, int updatesPerRound, int targetEverySteps, double targetMix, boolean doubleQ, boolean dueling, double offsetRate,
-            Loss loss, boolean scaleRewards, NetworkSettings network, OptimizerSettings optimizer) {
-        this(gamma, epsilon, explorationHoldSteps, replay, returnSteps, batchSize, warmupSteps, trainEverySteps, updatesPerRound,
-                targetEverySteps, targetMix, doubleQ, dueling, offsetRate, loss, scaleRewards, network, optimizer, 0, 0);
+    public DqnSettings(
+            double gamma,
+            Schedule epsilon,
+            int explorationHoldSteps,
+            boolean replay,
+            int returnSteps,
+            int batchSize,
+            long warmupSteps,
+            int trainEverySteps,
+            int updatesPerRound,
+            int targetEverySteps,
+            double targetMix,
+            boolean doubleQ,
+            boolean dueling,
+            double offsetRate,
+            Loss loss,
+            boolean scaleRewards,
+            NetworkSettings network,
+            OptimizerSettings optimizer) {
+        this(
+                gamma,
+                epsilon,
+                explorationHoldSteps,
+                replay,
+                returnSteps,
+                batchSize,
+                warmupSteps,
+                trainEverySteps,
+                updatesPerRound,
+                targetEverySteps,
+                targetMix,
+                doubleQ,
+                dueling,
+                offsetRate,
+                loss,
+                scaleRewards,
+                network,
+                optimizer,
+                0,
+                0);
     }
 }

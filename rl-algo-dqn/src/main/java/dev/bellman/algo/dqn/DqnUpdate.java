@@ -55,7 +55,10 @@ final class DqnUpdate {
         Rows rows = new Rows(inputs.of("actions", batch.actions()), returns, discounts, weights);
         Node outputs = network.outputs(online, observations);
         Node nextOutputs = network.outputs(target, next);
-        Node selector = legal(network.values(settings.doubleQ() && hasTarget ? network.outputs(online, next) : nextOutputs), batch, inputs);
+        Node selector = legal(
+                network.values(settings.doubleQ() && hasTarget ? network.outputs(online, next) : nextOutputs),
+                batch,
+                inputs);
         Fit fit = settings.quantiles() > 0
                 ? fitQuantiles(settings, rows, outputs, nextOutputs, selector)
                 : fitValues(settings, rows, outputs, nextOutputs, selector);
@@ -121,8 +124,10 @@ final class DqnUpdate {
                 rows.returns(), rows.discounts(), QuantileLearning.pick(nextOutputs, selector.argMax()));
         Node values = quantiles.mean(1);
         Node errors = targets.mean(1).minus(values);
-        // The quantiles of a skewed return do not average to its mean, so the mean error would push the offset for ever.
-        Node direction = rows.mean(QuantileLearning.slope(quantiles, targets, settings.quantileThreshold())).times(2);
+        // The quantiles of a skewed return do not average to its mean, so the mean error would push the offset for
+        // ever.
+        Node direction = rows.mean(QuantileLearning.slope(quantiles, targets, settings.quantileThreshold()))
+                .times(2);
         return new Fit(
                 values,
                 errors,

@@ -21,7 +21,15 @@ import java.util.function.UnaryOperator;
 /** Q(lambda) on the latest steps of many copies, with neither replay nor a target network. */
 record Pqn(PqnSettings settings, Task task, QNetwork network) implements Algorithm {
     Pqn(PqnSettings settings, Task task) {
-        this(settings, task, new QNetwork(task, new Trunk(task, settings.network()), settings.dueling(), 0, new ValueOffset(settings.offsetRate())));
+        this(
+                settings,
+                task,
+                new QNetwork(
+                        task,
+                        new Trunk(task, settings.network()),
+                        settings.dueling(),
+                        0,
+                        new ValueOffset(settings.offsetRate())));
     }
 
     @Override

@@ -57,7 +57,8 @@ final class PqnAgent implements Agent {
 
         Parameters parameters = new Parameters(QNetwork.ONLINE);
         Inputs inputs = new Inputs();
-        optimizer = new Optimizer(settings.optimizer(), pqn.objective(parameters, minibatch, offsetShare, inputs), inputs, backend);
+        optimizer = new Optimizer(
+                settings.optimizer(), pqn.objective(parameters, minibatch, offsetShare, inputs), inputs, backend);
         values = new Forward(backend, task.observations().input("observations", copies), pqn.network()::onlineValues);
         parameters.initialize(backend, resources.random("weights"));
         backend.write(QNetwork.REWARD_UNIT, Tensor.scalar(1));

@@ -66,7 +66,8 @@ public final class PqnProvider implements AlgorithmProvider<PqnSettings> {
         int given = settings.rolloutSteps();
         long sameRound = Math.max(Math.min(given, LEAST_ROLLOUT), (long) given * usualCopies(task) / task.copies());
         long fitting = Math.min(sameRound, Math.max(SHORT_RUN_ROLLOUT, budget.total() / task.copies() / LEAST_ROUNDS));
-        return Schedules.stretch(OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
+        return Schedules.stretch(
+                        OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
                 + (fitting == given ? "" : "algorithm.rollout_steps: " + fitting);
     }
 
@@ -77,8 +78,8 @@ public final class PqnProvider implements AlgorithmProvider<PqnSettings> {
                 .ifPresent(obstacles::add);
         long round = (long) settings.rolloutSteps() * task.copies();
         if (round >= budget.total() + task.copies()) {
-            obstacles.add("With this algorithm.rollout_steps, a round of learning takes " + round + " steps, so this run of "
-                    + budget.total() + " learns only once, at its end.");
+            obstacles.add("With this algorithm.rollout_steps, a round of learning takes " + round
+                    + " steps, so this run of " + budget.total() + " learns only once, at its end.");
         }
         return obstacles;
     }

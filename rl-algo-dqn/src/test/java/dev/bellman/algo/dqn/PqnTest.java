@@ -31,14 +31,19 @@ class PqnTest {
 
     @Test
     void matchesPyTorchOnImagesWithLayerNormOverChannels() throws IOException {
-        compare(Recording.read("pqn-images"), Task.of(Bytes.of(2, 5, 5), ACTIONS).withHistory(2));
+        compare(
+                Recording.read("pqn-images"),
+                Task.of(Bytes.of(2, 5, 5), ACTIONS).withHistory(2));
     }
 
     @ParameterizedTest
     @CsvSource({"8, 100000, ''", "1, 100000, 256", "256, 100000, 16", "8, 640, 10", "256, 2000, 4"})
     void fitsItsRolloutsToTheCopiesAndTheBudget(int copies, long steps, String rollout) {
         String changes = new PqnProvider()
-                .adapt(Settings.of(PqnSettings.class, ""), VECTORS.withCopies(copies), new Budget(0, steps, OptionalInt.empty()));
+                .adapt(
+                        Settings.of(PqnSettings.class, ""),
+                        VECTORS.withCopies(copies),
+                        new Budget(0, steps, OptionalInt.empty()));
 
         assertThat(changes).isEqualTo(rollout.isEmpty() ? "" : "algorithm.rollout_steps: " + rollout);
     }
@@ -46,7 +51,8 @@ class PqnTest {
     @Test
     void learnsValuesInTheEnvironmentsUnitsFromARunShorterThanARound() {
         Task task = Task.of(new Discrete(1), ACTIONS);
-        Algorithm pqn = pqn("{epochs: 300, network.hidden: [], optimizer.learning_rate: 0.02, exploration_hold_steps: 1}", task);
+        Algorithm pqn = pqn(
+                "{epochs: 300, network.hidden: [], optimizer.learning_rate: 0.02, exploration_hold_steps: 1}", task);
         try (TestResources resources = new TestResources(task, new ReferenceBackend(), 1)) {
             Agent agent = (Agent) pqn.learner(resources);
             Transitions step = Transitions.allocate(task);
@@ -60,7 +66,8 @@ class PqnTest {
 
             agent.finish();
 
-            assertThat(resources.policy(pqn, step.observations()).floats()).containsExactly(new float[] {0, 1000, 2000}, within(5f));
+            assertThat(resources.policy(pqn, step.observations()).floats())
+                    .containsExactly(new float[] {0, 1000, 2000}, within(5f));
         }
     }
 

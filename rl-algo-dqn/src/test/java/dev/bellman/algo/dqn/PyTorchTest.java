@@ -95,8 +95,7 @@ class PyTorchTest {
                 new TestResources(task, new ReferenceBackend(), 1).withMemory(_ -> new Recital(recorded));
         Agent agent = (Agent) dqn.learner(resources);
         resources.write(recorded.before());
-        recorded.before()
-                .forEach((key, values) -> resources.write(Map.of(key.replace("online", "target"), values)));
+        recorded.before().forEach((key, values) -> resources.write(Map.of(key.replace("online", "target"), values)));
 
         for (float loss : recorded.metrics().get("train/loss")) {
             agent.learn();
@@ -132,7 +131,5 @@ class PyTorchTest {
 
         @Override
         public void sync(State state) {}
-
-        
     }
 }

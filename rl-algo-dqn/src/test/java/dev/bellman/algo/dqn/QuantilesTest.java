@@ -44,7 +44,10 @@ class QuantilesTest {
             float[] learned = new Forward(
                             resources.backend(),
                             TASK.observations().input("states", 2),
-                            raw -> dqn.network().outputs(new Parameters(QNetwork.ONLINE), dqn.network().trunk().encode(raw)))
+                            raw -> dqn.network()
+                                    .outputs(
+                                            new Parameters(QNetwork.ONLINE),
+                                            dqn.network().trunk().encode(raw)))
                     .apply(states)
                     .floats();
             float unit = resources.variables().get("rewards/unit")[0];
@@ -53,7 +56,7 @@ class QuantilesTest {
                 double exponential = -100 * Math.log(1 - level);
                 double[] known = {100 + exponential / 2, 100 + exponential / 2, exponential, 100 * level};
                 for (int pair = 0; pair < known.length; pair++) {
-                    
+
                     assertThat((double) learned[pair * QUANTILES + i] * unit)
                             .as("state %d, action %d, level %s", pair / 2, pair % 2, level)
                             .isCloseTo(known[pair], within(1.5 + known[pair] / 40));

@@ -12,7 +12,11 @@ import java.io.IOException;
 import java.util.Map;
 
 /** What a script in {@code tools} recorded from PyTorch: the data, the weights before and after, and the losses. */
-record Recording(Map<String, float[]> data, Map<String, float[]> before, Map<String, float[]> after, Map<String, float[]> metrics) {
+record Recording(
+        Map<String, float[]> data,
+        Map<String, float[]> before,
+        Map<String, float[]> after,
+        Map<String, float[]> metrics) {
     static Recording read(String name) throws IOException {
         Map<String, Map<String, float[]>> parts = new ObjectMapper()
                 .readValue(Recording.class.getResourceAsStream("/pytorch/" + name + ".json"), new TypeReference<>() {});
