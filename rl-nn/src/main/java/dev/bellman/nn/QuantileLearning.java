@@ -54,7 +54,10 @@ public final class QuantileLearning {
         Node signed = levels(errors.dim(2))
                 .broadcast(errors.shape())
                 .minus(errors.filled(0).greater(errors));
-        return (threshold == 0 ? signed : signed.times(errors.abs().times(1 / threshold).min(1))).stopGradient();
+        return (threshold == 0
+                        ? signed
+                        : signed.times(errors.abs().times(1 / threshold).min(1)))
+                .stopGradient();
     }
 
     private static Node levels(int count) {
