@@ -62,8 +62,8 @@ function comparison(run) {
     gain.low != null && ` (${number(gain.low)} to ${number(gain.high)})`);
   const own = (record, name) => (record && Object.hasOwn(record, name) ? record[name] : undefined);
   const row = (name, score) => el("tr", {}, el("td", {}, name), el("td", {}, number(score.episodes)),
-    el("td", {}, number(score.mean_return), difference(score.gain, true)),
-    metrics.map((metric) => el("td", {}, number(own(score.metrics, metric)), difference(own(score.metric_differences, metric)))));
+    el("td", { class: "figure" }, number(score.mean_return), difference(score.gain, true)),
+    metrics.map((metric) => el("td", { class: "figure" }, number(own(score.metrics, metric)), difference(own(score.metric_differences, metric)))));
   const note = baselines.length > 0 ? "All play the same fresh episodes. The policy's difference from each has a paired 95% interval." : "Means over fresh episodes.";
   const place = run.summary.eval_environment ? ` Evaluated on ${run.summary.eval_environment}.` : "";
   return card(single ? "Scores" : `Scores: ${run.name}`, note + place, table(["", "Episodes", "Return", ...metrics],

@@ -51,9 +51,9 @@ function taskCards(rows) {
       el("td", {}, hasCurve(row) && toggle(row)),
       row.values.map((value) => el("td", {}, value)),
       el("td", finished < row.trials.length ? { class: "bad" } : {}, `${finished}/${row.trials.length}`),
-      el("td", {}, el("b", {}, number(row.iqm))),
-      el("td", {}, row.low == null ? "–" : `${number(row.low)} to ${number(row.high)}`),
-      row.others.map((value) => el("td", {}, number(value))),
+      el("td", { class: "figure" }, el("b", {}, number(row.iqm))),
+      el("td", { class: "figure" }, row.low == null ? "–" : `${number(row.low)} to ${number(row.high)}`),
+      row.others.map((value) => el("td", { class: "figure" }, number(value))),
       el("td", { class: "whisker" }, whisker(row, colour(i), least, most)));
   });
 
