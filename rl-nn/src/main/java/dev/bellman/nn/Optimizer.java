@@ -167,11 +167,16 @@ if (accumulation == null) {
      * longer before it is clipped, so that a rare event keeps its weight.
      */
     public void step(long time, double spread) {
+step(time, spread, 1);
+}
+
+/** Likewise with the learning rate multiplied by {@code factor}. */
+public void step(long time, double spread, double factor) {
         normLimit.floats()[0] = (float) (settings.maxGradientNorm() * Math.max(1, spread));
         if (steps++ % STEPS_BETWEEN_CHECKS == 0) {
             requireFinite();
         }
-        learningRate = settings.learningRate().at(time);
+        learningRate = factor * settings.learningRate().at(time);
         double stepSize = learningRate;
         if (settings.method() == OptimizerSettings.Method.ADAM) {
             double correction = Math.sqrt(1 - StrictMath.pow(settings.decay(), (double) steps));
@@ -214,7 +219,12 @@ if (accumulation == null) {
         return latest()[0];
     }
 
-    /** The latest value of a node that the objective is {@link Objective#returning}. The next step overwrites it. */
+    /** The latest value of one of the objective's metrics. */
+public float metric(String tag) {
+    return latest()[selected().tags.indexOf(tag) + 1];
+}
+
+/** The latest value of a node that the objective is {@link Objective#returning}. The next step overwrites it. */
     public Tensor result(Node output) {
         return selected().routine.result(output);
     }

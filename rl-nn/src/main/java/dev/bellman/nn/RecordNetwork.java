@@ -10,6 +10,7 @@ import dev.bellman.api.tensor.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,8 @@ final class RecordNetwork {
     private static final double LEAST_WEIGHT = 0.01;
 
     private static final int COMBINATION_WIDTH = 16;
+private static final int BINS = 16;
+private static final int MOST_BINNED_FIELDS = 16;
 
 private final RecordLayout layout;
     private final NetworkSettings settings;
@@ -32,7 +35,7 @@ private final RecordLayout layout;
         this.layout = layout;
         this.settings = settings;
         this.trunk = trunk;
-        width = Integer.getInteger("ew", Math.max(1, (settings.hidden().isEmpty() ? 64 : settings.hidden().getFirst()) / 2));
+        width = Math.max(1, (settings.hidden().isEmpty() ? 64 : settings.hidden().getFirst()) / 2);
     }
 
     /** Everything in one vector for each row: the fields, each image's features, and a summary of each list. */
@@ -44,7 +47,8 @@ private final RecordLayout layout;
                 parts.add(trunk.imageFeatures(parameters.child("images").child(leaf.path()), image(nodes.fixed(), leaf)));
             }
         }
-        Node context = joined(parts);
+        bins(parts.isEmpty() ? observations : parts.getFirst()).ifPresent(parts::add);
+Node context = joined(parts);
         for (RecordLayout.ListLayout list : layout.lists()) {
             ListNodes elements = elements(nodes, list);
             Node hidden = hidden(parameters.child("lists").child(list.path()), nodes, list, context);
@@ -110,7 +114,23 @@ Node combinationScores(Parameters parameters, Node observations, List<ActionPart
         return encode(elements(nodes, list).take(elements(nodes, list).values(), indexes), list);
     }
 
-    /** Two layers on each element. The context's share of the first is computed once for each row. */
+    /**
+ * Each single number of the record again, as its share in overlapping bins from -2 to 2 deviations (after Gorishniy et al., 2022).
+ * A small network can then learn a sharp rule, such as an opening hour.
+ */
+private Optional<Node> bins(Node standardized) {
+    List<Node> numbers = layout.leaves().stream().filter(leaf -> leaf.field() instanceof Field.Numbers && leaf.shape().rank() == 0)
+        .map(leaf -> standardized.slice(leaf.offset(), leaf.end())).toList();
+    if (!settings.standardize() || numbers.isEmpty()) {
+        return Optional.empty();
+    }
+    int bins = Math.max(4, BINS * MOST_BINNED_FIELDS / Math.max(MOST_BINNED_FIELDS, numbers.size()));
+    Node places = joined(numbers).times(bins / 4.0).repeatColumns(bins).flatten();
+    Node centres = Encodings.constant(places.dim(1), i -> i % bins - (bins - 1) / 2.0).repeatRows(places.dim(0));
+    return Optional.of(places.minus(centres).abs().times(-2).plus(2).max(0));
+}
+
+/** Two layers on each element. The context's share of the first is computed once for each row. */
     private Node hidden(Parameters parameters, RecordNodes nodes, RecordLayout.ListLayout list, Node context) {
         Layers layers = trunk.layers(1);
         Node own = layers.dense(parameters.child("element"), encoded(nodes, list), width, Activation.IDENTITY);
@@ -136,6 +156,7 @@ Node combinationScores(Parameters parameters, Node observations, List<ActionPart
                 numbers = list == null ? ObservationStatistics.standardize(numbers, settings.tails()) : ObservationStatistics.standardize(list, numbers, settings.tails());
             }
             parts.add(numbers);
+
         }
         for (RecordLayout.Leaf leaf : fields.leaves()) {
             if (leaf.field() instanceof Field.Category category) {

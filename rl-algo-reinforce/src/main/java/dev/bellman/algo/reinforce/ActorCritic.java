@@ -46,7 +46,9 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
             algorithm.optimizer.learning_rate: 0.00025
             """;
 
-    /** Under a narrow normal distribution a ratio could overflow. */
+    static final String KL = "train/approx_kl";
+
+/** Under a narrow normal distribution a ratio could overflow. */
     private static final double LARGEST_LOG_RATIO = 20;
 
     /** The networks stated for one batch, and the parameters of both. The values, {@code [batch]}, are 0 without a baseline. */
@@ -119,7 +121,7 @@ Node logProbabilities = policy.logProbability(actions);
             loss = mean.apply(PolicyLearning.clippedLoss(ratios, advantages, clip));
             Node changes = ratios.minus(1);
             metrics.put("train/policy_gradient_loss", loss);
-            metrics.put("train/approx_kl", mean.apply(changes.minus(logRatios)));
+            metrics.put(KL, mean.apply(changes.minus(logRatios)));
             metrics.put("train/clip_fraction", mean.apply(changes.abs().greater(clip.broadcast(ratios.shape()))));
         }
         Node entropyLoss = mean.apply(policy.entropy()).negate();

@@ -33,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 /** What the three methods share: sampling actions, estimating each step's value, and turning rewards into advantages. */
 abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, RolloutAgent {
     private static final double UNIT_JUMP = 2;
+private static final double LEAST_VALUE_SCALE = 0.02;
+private static final double VALUE_SCALE_RATE = 0.05;
 
     /** Where rare rewards decide, a policy that is already certain would take too long to learn of them. */
     private static final float BARRIER_WEIGHT = 0.002f;
@@ -56,6 +58,10 @@ private final CompiledPolicy.Chooser sampler;
     private long steps;
     private float unit = 1;
     private float offset;
+
+/** What an output of 1 from the value network stands for. */
+private float valueScale = 1;
+
     private double explainedVariance;
 
     /** Also gives the networks their first weights. */
@@ -108,7 +114,7 @@ float[] acted = policy.other(0).floats();
         float[] estimated = estimates.floats(RolloutBuffer.VALUES);
         for (int copy = 0; copy < estimated.length; copy++) {
             
-            estimated[copy] = offset + acted[copy];
+            estimated[copy] = offset + valueScale * acted[copy];
         }
     }
 
@@ -131,7 +137,7 @@ float[] acted = policy.other(0).floats();
                 nextValues = nextValues == null
                         ? valuing.apply(transitions.nextObservations()).floats()
                         : nextValues;
-                endValues[copy] = offset + nextValues[copy];
+                endValues[copy] = offset + valueScale * nextValues[copy];
             }
         }
     }
@@ -163,7 +169,10 @@ float[] acted = policy.other(0).floats();
             returns[i] = advantages[i] + estimated[i] - offset;
         }
         explainedVariance = PolicyLearning.explainedVariance(returns, advantages, size);
-        if (settings.scaleRewards()) {
+if (settings.standardizeValues() && size > 1) {
+    standardize(returns, size);
+}
+if (settings.scaleRewards()) {
             advantageScale.add(advantages, size);
         }
         return offset - before;
@@ -225,10 +234,26 @@ float[] acted = policy.other(0).floats();
         actor.sync("rewards", rewardScale);
         actor.sync("advantages", advantageScale);
         unit = state.format() == 1 ? rewardScale.unit() : actor.sync("unit", unit);
-        state.sync("optimizer", optimizer());
+        if (actor.has("value_scale")) {
+    valueScale = actor.sync("value_scale", valueScale);
+}
+state.sync("optimizer", optimizer());
     }
 
-    private void refreshScales() {
+    /** The scale moves a little in each round, since all values move with it. */
+private void standardize(float[] returns, int size) {
+    double squares = 0;
+    for (int i = 0; i < size; i++) {
+        squares += (double) returns[i] * returns[i];
+    }
+    double wanted = Math.clamp(Math.sqrt(squares / size), LEAST_VALUE_SCALE, settings.scaleRewards() ? 1 : Float.MAX_VALUE);
+    valueScale = updates() == 0 ? (float) wanted : valueScale * (float) StrictMath.pow(wanted / valueScale, VALUE_SCALE_RATE);
+    for (int i = 0; i < size; i++) {
+        returns[i] /= valueScale;
+    }
+}
+
+private void refreshScales() {
         statistics.refresh();
         float before = unit;
         unit = rewardScale.unit();

@@ -43,7 +43,11 @@ sealed interface PolicySettings permits ReinforceSettings, A2cSettings, PpoSetti
 
     OptimizerSettings optimizer();
 
-    /** Whether values are learned. */
+    default boolean standardizeValues() {
+    return false;
+}
+
+/** Whether values are learned. */
     default boolean baseline() {
         return true;
     }

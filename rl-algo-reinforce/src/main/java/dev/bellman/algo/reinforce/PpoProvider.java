@@ -9,6 +9,9 @@ public final class PpoProvider extends PolicyProvider<PpoSettings> {
             algorithm.epochs: 4
             algorithm.batch_size: 256
             algorithm.clip_range: 0.1
+            algorithm.max_growth: 1
+            algorithm.target_kl: 0
+            algorithm.standardize_values: false
             """;
 
     @Override
