@@ -72,6 +72,18 @@ def nature() -> None:
     show(config.name, f"{seconds:.1f} s, and {rest:.1f} s without updates: {1 - rest / seconds:.0%} is in them")
 
 
+def records() -> None:
+    """One PPO update on lists of 5 to 25 elements, and a step on 5 elements under two bounds"""
+
+    def run(*arguments: int) -> list[float]:
+        return [float(word) for word in java("dev.bellman.benchmarks.Records", *arguments).output.split()]
+
+    theirs = min(peer("torch_records.py", "5", "25").numbers("us_per_update"))
+    compare("batch 256", run(50, 5, 25, 100)[0], theirs, "us", "PyTorch")
+    tight, loose = run(8, 5, 5, 10)[1], run(500, 5, 5, 10)[1]
+    show("a bound of 500 against 8", f"{loose:.1f} us against {tight:.1f} us a step: {loose / tight:.2f}x")
+
+
 def q_learning() -> None:
     """Q-learning on the 8x8 FrozenLake, against the same loop on Gymnasium"""
     steps, peer_steps = 50_000_000, 1_000_000
@@ -126,6 +138,7 @@ PARTS: dict[str, Callable[[], None]] = {
         a2c,
         sac,
         nature,
+        records,
         q_learning,
         same_bytes,
         api,

@@ -50,6 +50,8 @@ def ppo(
         batch_size=batch,
         epochs=4,
         shared_trunk=False,
+        max_growth=1,
+        target_kl=0,
     )
 
 

@@ -15,6 +15,9 @@ algorithm:
   entropy_weight: 0
   value_weight: 0.5
   offset_rate: 0
+  max_growth: 1
+  target_kl: 0
+  standardize_values: false
   normalize_advantages: true
   scale_rewards: false
   shared_trunk: false

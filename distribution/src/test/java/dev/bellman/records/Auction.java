@@ -16,13 +16,13 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /** Sell to one of the bidders, with or without a fee, in spaces that have no record class. A sale earns 1 at best. */
-final class Auction implements Environment<Map<String, Object>, Map<String, Object>>, Constrained<Map<String, Object>> {
+public final class Auction implements Environment<Map<String, Object>, Map<String, Object>>, Constrained<Map<String, Object>> {
     private final int bound;
     private final boolean withFee;
     private Rng random;
     private float[] bids;
 
-    Auction(int bound, boolean withFee) {
+    public Auction(int bound, boolean withFee) {
         this.bound = bound;
         this.withFee = withFee;
     }

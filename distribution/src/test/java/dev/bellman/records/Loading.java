@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * Load the most valuable parcel that some van can carry, in a van that can, at the haste that the hour asks for. An episode of 4
  * loads earns about 4 at best, and under 1 at random.
  */
-final class Loading implements Environment<Loading.Depot, Loading.Load>, Constrained<Loading.Load> {
+public final class Loading implements Environment<Loading.Depot, Loading.Load>, Constrained<Loading.Load> {
     enum Zone {
         NORTH,
         SOUTH
@@ -45,7 +45,7 @@ final class Loading implements Environment<Loading.Depot, Loading.Load>, Constra
         this.mostParcels = mostParcels;
     }
 
-    Loading() {
+    public Loading() {
         this(6);
     }
 

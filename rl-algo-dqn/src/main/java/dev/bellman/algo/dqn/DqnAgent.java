@@ -48,7 +48,7 @@ final class DqnAgent implements Agent {
         batch = ReplayBatch.allocate(task, settings.replay() ? settings.batchSize() : task.copies());
         update = new DqnUpdate(dqn, batch, resources);
         values = new Forward(
-                backend, task.observations().input("observations", task.copies()), dqn.network()::onlineValues);
+                backend, task, dqn.network()::onlineValues);
         explorer = new Explorer(task, settings.explorationHoldSteps(), resources.random("exploration"));
         sampling = resources.random("replay");
         statistics = dqn.network().trunk().statistics(backend);
@@ -170,7 +170,7 @@ final class DqnAgent implements Agent {
     }
 
     private void step(long now) {
-        update.optimizer().step(now, settings.scaleRewards() ? rewardScale.adjust(batch) : 1);
+        update.step(now, settings.scaleRewards() ? rewardScale.adjust(batch) : 1);
     }
 
     private void refreshScales() {

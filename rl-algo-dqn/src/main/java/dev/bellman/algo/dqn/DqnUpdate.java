@@ -6,14 +6,17 @@ import dev.bellman.api.backend.Routine;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Parameters;
 import dev.bellman.api.memory.ReplayBatch;
+import dev.bellman.api.tensor.Columns;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.nn.Inputs;
 import dev.bellman.nn.Losses;
 import dev.bellman.nn.Objective;
 import dev.bellman.nn.Optimizer;
 import dev.bellman.nn.QuantileLearning;
+import dev.bellman.nn.SizedGraphs;
 import dev.bellman.nn.ValueLearning;
 import dev.bellman.nn.ValueOffset;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The compiled update on a batch of transitions, and the target network that it reads. */
@@ -28,8 +31,13 @@ final class DqnUpdate {
     /** Each row's value, TD error and loss, and the scalar that the {@link ValueOffset} follows. */
     private record Fit(Node values, Node errors, Node losses, Node offsetError) {}
 
-    private final Optimizer optimizer;
-    private final Node errors;
+    /** The update in one size, with its TD errors. */
+private record Sized(Optimizer.Compiled step, Node errors) {}
+
+private final ReplayBatch batch;
+private final Optimizer optimizer;
+private final SizedGraphs<Sized> sizes;
+private Sized latest;
     private final Runnable initialize;
     private final @Nullable Routine moveTarget;
 
@@ -42,9 +50,32 @@ final class DqnUpdate {
         Parameters online = new Parameters(QNetwork.ONLINE);
         Parameters target = hasTarget ? new Parameters("target") : online;
 
-        Inputs inputs = new Inputs();
-        Node observations = network.trunk().encode(inputs.of("observations", batch.observations()));
-        Node next = network.trunk().encode(inputs.of("next_observations", batch.nextObservations()));
+        this.batch = batch;
+optimizer = new Optimizer(settings.optimizer(), backend, false);
+sizes = new SizedGraphs<>(dqn.network().task().observations(), batch.size(), List.of(Columns.OBSERVATIONS, Columns.NEXT_OBSERVATIONS),
+    (seen, inputs) -> compile(dqn, online, target, seen, inputs));
+latest = sizes.first();
+
+
+        Routine copy = hasTarget ? backend.compile(ValueLearning.follow(target, online, 1)) : null;
+        moveTarget = copy == null || settings.targetMix() == 1
+                ? copy
+                : backend.compile(ValueLearning.follow(target, online, settings.targetMix()));
+        initialize = () -> {
+            online.initialize(backend, resources.random("weights"));
+            if (copy != null) {
+                copy.run();
+            }
+        };
+        initialize.run();
+}
+
+private Sized compile(Dqn dqn, Parameters online, Parameters target, List<Node> seen, Inputs inputs) {
+DqnSettings settings = dqn.settings();
+boolean hasTarget = settings.targetEverySteps() > 0;
+QNetwork network = dqn.network();
+Node observations = network.trunk().encode(seen.get(0));
+Node next = network.trunk().encode(seen.get(1));
         Node returns = inputs.of("returns", batch.returns());
         Node discounts = inputs.of("discounts", batch.discounts());
         if (settings.scaleRewards()) {
@@ -62,34 +93,29 @@ final class DqnUpdate {
         Fit fit = settings.quantiles() > 0
                 ? fitQuantiles(settings, rows, outputs, nextOutputs, selector)
                 : fitValues(settings, rows, outputs, nextOutputs, selector);
-        errors = fit.errors();
+        Node errors = fit.errors();
         Node meanValue = fit.values().mean();
         Objective objective = Objective.minimize(rows.mean(fit.losses()), online)
                 .reporting("train/mean_value", settings.scaleRewards() ? QNetwork.unscaled(meanValue) : meanValue)
                 .returning(errors);
         objective = network.offset().follow(objective, online, fit.offsetError());
-        optimizer = new Optimizer(settings.optimizer(), objective, inputs, backend);
+        return new Sized(optimizer.compile(objective, inputs), errors);
+}
 
-        Routine copy = hasTarget ? backend.compile(ValueLearning.follow(target, online, 1)) : null;
-        moveTarget = copy == null || settings.targetMix() == 1
-                ? copy
-                : backend.compile(ValueLearning.follow(target, online, settings.targetMix()));
-        initialize = () -> {
-            online.initialize(backend, resources.random("weights"));
-            if (copy != null) {
-                copy.run();
-            }
-        };
-        initialize.run();
-    }
+/** One step on the batch as it is now. */
+void step(long time, double spread) {
+    latest = sizes.load(batch.observations(), batch.nextObservations());
+    optimizer.select(latest.step());
+    optimizer.step(time, spread);
+}
 
-    Optimizer optimizer() {
+Optimizer optimizer() {
         return optimizer;
     }
 
     /** The TD error of each row in the latest step. */
     float[] errors() {
-        return optimizer.result(errors).floats();
+        return optimizer.result(latest.errors()).floats();
     }
 
     /** Goes back to the first weights. */

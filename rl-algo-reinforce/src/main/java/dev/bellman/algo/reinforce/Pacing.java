@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** Sees to it that rounds of learning come often enough, however many the copies. */
 final class Pacing {
-    /** Up to so many copies the defaults hold. With more, each copy takes fewer steps in a round. */
+    /** From the default up to so many copies the defaults hold. With more or fewer, each copy takes what keeps a round's size. */
     private static final int USUAL_COPIES = 32;
 
     /** The steps in a round of REINFORCE on many copies, and in a part of an episode that may never end. */
@@ -38,7 +38,7 @@ final class Pacing {
         }
         int fitting = Math.max(LEAST_ROLLOUT, rolloutSteps(settings) * DEFAULT_COPIES / copies);
         return yaml
-                + (copies > USUAL_COPIES && fitting < rolloutSteps(settings)
+                + ((copies > USUAL_COPIES && fitting < rolloutSteps(settings)) || copies < DEFAULT_COPIES
                         ? "algorithm.rollout_steps: " + fitting
                         : "");
     }

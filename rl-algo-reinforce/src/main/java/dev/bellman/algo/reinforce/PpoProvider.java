@@ -1,6 +1,8 @@
 package dev.bellman.algo.reinforce;
 
 import dev.bellman.api.agent.Task;
+import dev.bellman.api.space.Box;
+import dev.bellman.api.space.RecordSpace;
 import dev.bellman.nn.Trunk;
 
 /** Provides {@code ppo} (Schulman et al., 2017). */
@@ -8,6 +10,7 @@ public final class PpoProvider extends PolicyProvider<PpoSettings> {
     private static final String FOR_IMAGES = ActorCritic.FOR_IMAGES + """
             algorithm.epochs: 4
             algorithm.batch_size: 256
+            algorithm.gae_lambda: 0.95
             algorithm.clip_range: 0.1
             algorithm.max_growth: 1
             algorithm.target_kl: 0
@@ -31,6 +34,11 @@ public final class PpoProvider extends PolicyProvider<PpoSettings> {
 
     @Override
     public String recommend(Task task) {
-        return "copies: 8\n" + (Trunk.seesImages(task) ? FOR_IMAGES : "");
+        if (Trunk.seesImages(task)) {
+    return "copies: 8\n" + FOR_IMAGES;
+}
+// The entropy of a choice collapses within a few rounds, where that of a real number falls slowly.
+return "copies: 8\n" + (task.actions() instanceof Box ? "" : "algorithm.entropy_weight: 0.03\n")
+    + (task.observations() instanceof RecordSpace ? "budget_steps: 2_000_000\n" : "");
     }
 }

@@ -10,7 +10,7 @@ public record PpoSettings(
         @Setting(value = "0.99", min = 0, max = 1, doc = GAMMA)
         double gamma,
 
-        @Setting(value = "0.95", min = 0, max = 1, doc = GAE_LAMBDA)
+        @Setting(value = "0.9", min = 0, max = 1, doc = GAE_LAMBDA)
         double gaeLambda,
 
         @Setting(value = "128", min = 1, max = 1_000_000, doc = ROLLOUT_STEPS)

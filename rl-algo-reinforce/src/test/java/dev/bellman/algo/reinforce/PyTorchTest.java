@@ -23,7 +23,8 @@ import org.junit.jupiter.api.Test;
 class PyTorchTest {
     private static final Task MASKED =
             Task.of(Box.unbounded(3), new Discrete(3)).withMasks();
-    private static final String COMMON = """
+    private static final String PLAIN = "target_kl: 0\nstandardize_values: false\n";
+private static final String COMMON = """
             gamma: 0.9
             entropy_weight: 0.05
             scale_rewards: false
@@ -62,14 +63,14 @@ class PyTorchTest {
 
     @Test
     void ppoWithMasks() throws IOException {
-        compare("ppo", MASKED.withCopies(3), 4, Settings.of(PpoSettings.class, PPO));
-    }
+        compare("ppo", MASKED.withCopies(3), 4, Settings.of(PpoSettings.class, PPO + PLAIN));
+}
 
-    @Test
+@Test
     void ppoWithContinuousActions() throws IOException {
         Task task = Task.of(Box.unbounded(3), Box.of(-1, 3, 3)).withCopies(3);
 
-        compare("ppo-continuous", task, 4, Settings.of(PpoSettings.class, PPO));
+        compare("ppo-continuous", task, 4, Settings.of(PpoSettings.class, PPO + PLAIN));
     }
 
     private void compare(String name, Task task, int updates, PolicySettings settings) throws IOException {
