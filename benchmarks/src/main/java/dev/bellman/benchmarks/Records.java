@@ -30,8 +30,11 @@ public final class Records {
         double step = Double.POSITIVE_INFINITY;
         for (int repeat = 0; repeat < REPEATS; repeat++) {
             Progress progress = Pipeline.of("ppo", () -> new Picking(numbers[0], numbers[1], numbers[2]))
-                .set("algorithm", Map.of("epochs", numbers[3], "batch_size", 256, "target_kl", 0, "max_growth", 1))
-                .set("eval", Map.of("every_steps", 0, "final_episodes", 1)).steps(1024L * 400 / numbers[3]).train().progress();
+                    .set("algorithm", Map.of("epochs", numbers[3], "batch_size", 256, "target_kl", 0, "max_growth", 1))
+                    .set("eval", Map.of("every_steps", 0, "final_episodes", 1))
+                    .steps(1024L * 400 / numbers[3])
+                    .train()
+                    .progress();
             update = Math.min(update, 1e6 * progress.seconds() / progress.updates());
             step = Math.min(step, 1e6 * progress.seconds() / progress.steps());
         }

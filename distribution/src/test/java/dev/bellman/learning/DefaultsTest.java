@@ -18,8 +18,16 @@ class DefaultsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "dqn, 1e-3, 1e3", "dqn, 1e3, 1e-3", "reinforce, 1e-3, 1e3", "reinforce, 1e3, 1e-3",
-        "pqn, 1e-3, 1e3", "pqn, 1e3, 1e-3", "a2c, 1e-3, 1e3", "a2c, 1e3, 1e-3", "ppo, 1e-3, 1e3", "ppo, 1e3, 1e-3"
+        "dqn, 1e-3, 1e3",
+        "dqn, 1e3, 1e-3",
+        "reinforce, 1e-3, 1e3",
+        "reinforce, 1e3, 1e-3",
+        "pqn, 1e-3, 1e3",
+        "pqn, 1e3, 1e-3",
+        "a2c, 1e-3, 1e3",
+        "a2c, 1e3, 1e-3",
+        "ppo, 1e-3, 1e3",
+        "ppo, 1e3, 1e-3"
     })
     void balancesThePoleInAnyUnits(String algorithm, double observationScale, double rewardScale) {
         Pipeline<?, ?> pipeline = Pipeline.of(

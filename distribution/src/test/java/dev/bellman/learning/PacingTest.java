@@ -27,7 +27,16 @@ class PacingTest {
     private final List<String> heard = new ArrayList<>();
 
     @ParameterizedTest
-    @CsvSource({"dqn, 1, 800", "pqn, 1, 100", "pqn, 256, 2000", "reinforce, 1, 800", "a2c, 8, 100", "ppo, 8, 800", "a2c, 256, 2000", "ppo, 256, 2000"})
+    @CsvSource({
+        "dqn, 1, 800",
+        "pqn, 1, 100",
+        "pqn, 256, 2000",
+        "reinforce, 1, 800",
+        "a2c, 8, 100",
+        "ppo, 8, 800",
+        "a2c, 256, 2000",
+        "ppo, 256, 2000"
+    })
     void theDefaultsFitAShortRun(String algorithm, int copies, long steps) {
         Result<?, ?> result = heeded(Pipeline.of(algorithm, "cartpole"))
                 .set("copies", copies)

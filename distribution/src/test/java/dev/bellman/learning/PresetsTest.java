@@ -24,7 +24,9 @@ class PresetsTest {
     void balancesThePoleWithOneSettingChanged(String algorithm, String key, int value) {
         Pipeline<?, ?> pipeline = Pipeline.of(algorithm, "cartpole").set(key, value);
 
-        assertThat(Seeds.train("cartpole | " + algorithm + ", " + key + " " + value, pipeline, 10).reaching(475)).isGreaterThanOrEqualTo(9);
+        assertThat(Seeds.train("cartpole | " + algorithm + ", " + key + " " + value, pipeline, 10)
+                        .reaching(475))
+                .isGreaterThanOrEqualTo(9);
     }
 
     @ParameterizedTest

@@ -95,8 +95,16 @@ class ScalingTest {
     /** A bonus of 1 is nothing beside what further steps earn or cost. */
     @ParameterizedTest
     @CsvSource({
-        "dqn, 1000, 1", "reinforce, 1000, 1", "a2c, 1000, 1", "ppo, 1000, 1",
-        "pqn, 1000, 1", "pqn, -1000, 0", "dqn, -1000, 0", "reinforce, -1000, 0", "a2c, -1000, 0", "ppo, -1000, 0"
+        "dqn, 1000, 1",
+        "reinforce, 1000, 1",
+        "a2c, 1000, 1",
+        "ppo, 1000, 1",
+        "pqn, 1000, 1",
+        "pqn, -1000, 0",
+        "dqn, -1000, 0",
+        "reinforce, -1000, 0",
+        "a2c, -1000, 0",
+        "ppo, -1000, 0"
     })
     void keepsAConstantRewardWhereTheAgentCanEndTheEpisode(String algorithm, double wage, int right) {
         Pipeline<Integer, Integer> pipeline = Pipeline.of(algorithm, () -> new Shift(wage));

@@ -30,36 +30,53 @@ final class Suite {
         double score(String algorithm, Map<String, Object> settings, long seed) {
             Pipeline<?, ?> pipeline = Pipeline.of(algorithm, (Supplier) environment);
             settings.forEach(pipeline::set);
-            Result<?, ?> result = pipeline.seed(seed).steps(steps).set("threads", 1).set("eval.every_steps", 0).set("eval.final_episodes", 100).train();
+            Result<?, ?> result = pipeline.seed(seed)
+                    .steps(steps)
+                    .set("threads", 1)
+                    .set("eval.every_steps", 0)
+                    .set("eval.final_episodes", 100)
+                    .train();
             double random = result.baseline(BaselineScore.RANDOM).evaluation().meanReturn();
-            double best = Double.isNaN(reference) ? result.baseline("rule").evaluation().meanReturn() : reference;
+            double best = Double.isNaN(reference)
+                    ? result.baseline("rule").evaluation().meanReturn()
+                    : reference;
             return (result.meanReturn() - random) / (best - random);
         }
     }
 
     static final List<Entry> CHOSEN_ON = List.of(
-        new Entry("cartpole", CartPole::new, 30_000, 500),
-        new Entry("cartpole, observations x 1000, rewards x 0.001", () -> new Rescaled<>(new CartPole(), 1e3, 1e-3), 30_000, 0.5),
-        new Entry("pendulum", Pendulum::new, 150_000, -150),
-        new Entry("acrobot", Acrobot::new, 50_000, -85),
-        new Entry("market", Market::new, 30_000, 14.7),
-        new Entry("drone", Drone::new, 50_000, -5),
-        new Entry("grid", Grid::new, 40_000, 1),
-        new Entry("heating", () -> new Heating(Heating.Season.WINTER, 0.3), 400_000, Double.NaN),
-        new Entry("supply-chain", () -> create(new SupplyChainProvider(), ""), 300_000, Double.NaN),
-        new Entry("bin-packing", () -> create(new BinPackingProvider(), ""), 300_000, Double.NaN),
-        new Entry("dispatch", () -> create(new DispatchProvider(), ""), 150_000, Double.NaN));
+            new Entry("cartpole", CartPole::new, 30_000, 500),
+            new Entry(
+                    "cartpole, observations x 1000, rewards x 0.001",
+                    () -> new Rescaled<>(new CartPole(), 1e3, 1e-3),
+                    30_000,
+                    0.5),
+            new Entry("pendulum", Pendulum::new, 150_000, -150),
+            new Entry("acrobot", Acrobot::new, 50_000, -85),
+            new Entry("market", Market::new, 30_000, 14.7),
+            new Entry("drone", Drone::new, 50_000, -5),
+            new Entry("grid", Grid::new, 40_000, 1),
+            new Entry("heating", () -> new Heating(Heating.Season.WINTER, 0.3), 400_000, Double.NaN),
+            new Entry("supply-chain", () -> create(new SupplyChainProvider(), ""), 300_000, Double.NaN),
+            new Entry("bin-packing", () -> create(new BinPackingProvider(), ""), 300_000, Double.NaN),
+            new Entry("dispatch", () -> create(new DispatchProvider(), ""), 150_000, Double.NaN));
 
     static final List<Entry> LEFT_OUT = List.of(
-        new Entry("frozenlake", () -> create(new FrozenLakeProvider(), ""), 150_000, 0.74),
-        new Entry("loading", Loading::new, 30_000, 4),
-        new Entry("auction", () -> new Auction(20, true), 20_000, 3));
+            new Entry("frozenlake", () -> create(new FrozenLakeProvider(), ""), 150_000, 0.74),
+            new Entry("loading", Loading::new, 30_000, 4),
+            new Entry("auction", () -> new Auction(20, true), 20_000, 3));
 
     private Suite() {}
 
     /** The mean of the middle half. */
     static double interquartileMean(List<Double> scores) {
-        return scores.stream().sorted().skip(scores.size() / 4).limit(scores.size() - 2L * (scores.size() / 4)).mapToDouble(x -> x).average().orElseThrow();
+        return scores.stream()
+                .sorted()
+                .skip(scores.size() / 4)
+                .limit(scores.size() - 2L * (scores.size() / 4))
+                .mapToDouble(x -> x)
+                .average()
+                .orElseThrow();
     }
 
     private static <S extends Record> Environment<?, ?> create(EnvironmentProvider<S> provider, String yaml) {

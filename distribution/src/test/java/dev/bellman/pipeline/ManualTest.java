@@ -15,11 +15,11 @@ import dev.bellman.core.Policy;
 import dev.bellman.core.Result;
 import dev.bellman.core.Session;
 import dev.bellman.nn.Layers;
+import dev.bellman.pipeline.Workshop.Next;
+import dev.bellman.pipeline.Workshop.Queue;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.OptionalInt;
-import dev.bellman.pipeline.Workshop.Next;
-import dev.bellman.pipeline.Workshop.Queue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -79,24 +79,24 @@ class ManualTest {
     }
 
     @Test
-void beatARule() {
-    Path run = folder.resolve("workshop");
-    Queue queue = new Workshop().reset(0);
-    Result<Queue, Next> result = Pipeline.of("ppo", Workshop::new)
-        .baseline("rule", Workshop::mostUrgent)
-        .steps(200_000)
-        .out(run)
-        .train();
-    double gain = result.baseline("rule").gain().mean();
-    Next next = result.policy().act(queue);
-    System.out.println("GAIN " + result.baseline("rule") + " " + result.meanReturn());
-    assertThat(gain).isPositive();
+    void beatARule() {
+        Path run = folder.resolve("workshop");
+        Queue queue = new Workshop().reset(0);
+        Result<Queue, Next> result = Pipeline.of("ppo", Workshop::new)
+                .baseline("rule", Workshop::mostUrgent)
+                .steps(200_000)
+                .out(run)
+                .train();
+        double gain = result.baseline("rule").gain().mean();
+        Next next = result.policy().act(queue);
+        System.out.println("GAIN " + result.baseline("rule") + " " + result.meanReturn());
+        assertThat(gain).isPositive();
 
-    Policy<Queue, Next> policy = Policy.load(run, Queue.class, Next.class);
-    assertThat(policy.act(queue)).isEqualTo(next);
-}
+        Policy<Queue, Next> policy = Policy.load(run, Queue.class, Next.class);
+        assertThat(policy.act(queue)).isEqualTo(next);
+    }
 
-@Test
+    @Test
     void compose() {
         Result<float[], Integer> result = Pipeline.of("dqn", Thermostat::new)
                 .preprocess("history", Map.of("length", 2))

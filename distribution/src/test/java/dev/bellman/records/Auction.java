@@ -16,7 +16,8 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /** Sell to one of the bidders, with or without a fee, in spaces that have no record class. A sale earns 1 at best. */
-public final class Auction implements Environment<Map<String, Object>, Map<String, Object>>, Constrained<Map<String, Object>> {
+public final class Auction
+        implements Environment<Map<String, Object>, Map<String, Object>>, Constrained<Map<String, Object>> {
     private final int bound;
     private final boolean withFee;
     private Rng random;
@@ -29,12 +30,18 @@ public final class Auction implements Environment<Map<String, Object>, Map<Strin
 
     @Override
     public Space<Map<String, Object>> observationSpace() {
-        return Space.of(List.of(Field.category("day", "week", "weekend"), Field.image("logo", 2, 2), Field.list("bidders", bound, Field.number("bid"))));
+        return Space.of(List.of(
+                Field.category("day", "week", "weekend"),
+                Field.image("logo", 2, 2),
+                Field.list("bidders", bound, Field.number("bid"))));
     }
 
     @Override
     public ActionSpace<Map<String, Object>> actionSpace() {
-        return ActionSpace.of(withFee ? List.of(Field.pick("bidder", "bidders"), Field.whole("fee", 1, 3)) : List.of(Field.pick("bidder", "bidders")));
+        return ActionSpace.of(
+                withFee
+                        ? List.of(Field.pick("bidder", "bidders"), Field.whole("fee", 1, 3))
+                        : List.of(Field.pick("bidder", "bidders")));
     }
 
     @Override
@@ -57,7 +64,8 @@ public final class Auction implements Environment<Map<String, Object>, Map<Strin
     @Override
     public Step<Map<String, Object>> step(Map<String, Object> action) {
         assertThat(isLegal(action)).isTrue();
-        double best = IntStream.range(0, bids.length).mapToDouble(i -> bids[i]).max().orElseThrow();
+        double best =
+                IntStream.range(0, bids.length).mapToDouble(i -> bids[i]).max().orElseThrow();
         double reward = bids[(int) action.get("bidder")] / best - 0.3 * ((int) action.getOrDefault("fee", 1) - 1);
         return new Step<>(draw(), reward, false);
     }
@@ -69,6 +77,7 @@ public final class Auction implements Environment<Map<String, Object>, Map<Strin
             bids[i] = (float) random.nextDouble(0, 1000);
             bidders.add(Map.of("bid", bids[i]));
         }
-        return Map.of("day", random.nextBoolean() ? "week" : "weekend", "logo", new byte[] {0, 1, 2, -1}, "bidders", bidders);
+        return Map.of(
+                "day", random.nextBoolean() ? "week" : "weekend", "logo", new byte[] {0, 1, 2, -1}, "bidders", bidders);
     }
 }

@@ -33,9 +33,15 @@ public final class Loading implements Environment<Loading.Depot, Loading.Load>, 
 
     record Clock(float hour, @Size(3) float[] forecast) {}
 
-    record Depot(Clock clock, @Size(max = 12) List<Parcel> waiting, @Size(max = 4) List<Van> vans) {}
+    record Depot(
+            Clock clock,
+            @Size(max = 12) List<Parcel> waiting,
+            @Size(max = 4) List<Van> vans) {}
 
-    record Load(@Pick("waiting") int parcel, @Pick("vans") int van, @Range(min = 0, max = 1) float haste) {}
+    record Load(
+            @Pick("waiting") int parcel,
+            @Pick("vans") int van,
+            @Range(min = 0, max = 1) float haste) {}
 
     private final int mostParcels;
     private Rng random;
@@ -66,7 +72,8 @@ public final class Loading implements Environment<Loading.Depot, Loading.Load>, 
 
     @Override
     public boolean isLegal(Load load) {
-        return depot.waiting().get(load.parcel()).weight() <= depot.vans().get(load.van()).capacity();
+        return depot.waiting().get(load.parcel()).weight()
+                <= depot.vans().get(load.van()).capacity();
     }
 
     @Override
@@ -86,12 +93,19 @@ public final class Loading implements Environment<Loading.Depot, Loading.Load>, 
     double reward(Load load) {
         Parcel parcel = depot.waiting().get(load.parcel());
         double best = depot.waiting().stream().mapToDouble(Parcel::value).max().orElseThrow();
-        return parcel.value() / best - (parcel.zone() == depot.vans().get(load.van()).zone() ? 0 : 0.5) - Math.abs(load.haste() - depot.clock().hour() / 24);
+        return parcel.value() / best
+                - (parcel.zone() == depot.vans().get(load.van()).zone() ? 0 : 0.5)
+                - Math.abs(load.haste() - depot.clock().hour() / 24);
     }
 
     private Depot draw() {
-        List<Parcel> parcels = Stream.generate(() -> new Parcel(random.nextInt(1, 900), random.nextDouble(1, 100), Zone.values()[random.nextInt(2)], random.nextBoolean()))
-            .limit(random.nextInt(mostParcels / 2, mostParcels + 1)).toList();
+        List<Parcel> parcels = Stream.generate(() -> new Parcel(
+                        random.nextInt(1, 900),
+                        random.nextDouble(1, 100),
+                        Zone.values()[random.nextInt(2)],
+                        random.nextBoolean()))
+                .limit(random.nextInt(mostParcels / 2, mostParcels + 1))
+                .toList();
         List<Van> vans = new ArrayList<>(List.of(new Van(900, Zone.NORTH), new Van(900, Zone.SOUTH)));
         vans.add(new Van(random.nextInt(600), Zone.values()[random.nextInt(2)]));
         Collections.shuffle(vans, random);

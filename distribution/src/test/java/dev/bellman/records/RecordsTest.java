@@ -56,7 +56,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RecordsTest {
-    record Yard(Loading.Clock clock, @Size(max = 200) List<Loading.Parcel> waiting, @Size(max = 4) List<Loading.Van> vans) {}
+    record Yard(
+            Loading.Clock clock,
+            @Size(max = 200) List<Loading.Parcel> waiting,
+            @Size(max = 4) List<Loading.Van> vans) {}
 
     @TempDir
     static Path shared;
@@ -68,7 +71,11 @@ class RecordsTest {
 
     @BeforeAll
     static void train() {
-        trained = Pipeline.of("ppo", Loading::new).seed(1001).steps(20_000).out(shared.resolve("run")).train();
+        trained = Pipeline.of("ppo", Loading::new)
+                .seed(1001)
+                .steps(20_000)
+                .out(shared.resolve("run"))
+                .train();
     }
 
     @Test
@@ -86,8 +93,13 @@ class RecordsTest {
             total += loading.reward(policy.actWithin(new Yard(depot.clock(), depot.waiting(), depot.vans()), loading));
         }
         assertThat(total / 100).isGreaterThan(0.75);
-        assertThat(Pipeline.of("ppo", Loading::new).load(shared.resolve("run")).actWithin(new Loading().reset(1), _ -> true)).isInstanceOf(Loading.Load.class);
-        assertThatThrownBy(() -> Policy.load(shared.resolve("run"), Loading.Clock.class, Loading.Load.class)).isInstanceOf(InvalidInputException.class).hasMessageContaining("waiting[up to 12]");
+        assertThat(Pipeline.of("ppo", Loading::new)
+                        .load(shared.resolve("run"))
+                        .actWithin(new Loading().reset(1), _ -> true))
+                .isInstanceOf(Loading.Load.class);
+        assertThatThrownBy(() -> Policy.load(shared.resolve("run"), Loading.Clock.class, Loading.Load.class))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining("waiting[up to 12]");
         assertThatThrownBy(() -> trained.policy().act(loading.reset(0))).hasMessageContaining("actWithin");
     }
 
@@ -96,59 +108,103 @@ class RecordsTest {
         Loading.Depot depot = new Loading(12).reset(3);
         List<Loading.Parcel> parcels = depot.waiting();
         double[] plain = probabilities(Space.of(Loading.Depot.class), depot, parcels.size());
-        double[] reversed = probabilities(Space.of(Loading.Depot.class), new Loading.Depot(depot.clock(), parcels.reversed(), depot.vans().reversed()), parcels.size());
-        assertThat(IntStream.range(0, plain.length).mapToDouble(i -> reversed[plain.length - 1 - i]).toArray()).containsExactly(plain, within(1e-5));
-        assertThat(probabilities(Space.of(Yard.class), new Yard(depot.clock(), parcels, depot.vans()), parcels.size())).containsExactly(plain, within(1e-5));
+        double[] reversed = probabilities(
+                Space.of(Loading.Depot.class),
+                new Loading.Depot(
+                        depot.clock(), parcels.reversed(), depot.vans().reversed()),
+                parcels.size());
+        assertThat(IntStream.range(0, plain.length)
+                        .mapToDouble(i -> reversed[plain.length - 1 - i])
+                        .toArray())
+                .containsExactly(plain, within(1e-5));
+        assertThat(probabilities(Space.of(Yard.class), new Yard(depot.clock(), parcels, depot.vans()), parcels.size()))
+                .containsExactly(plain, within(1e-5));
         assertThat(Arrays.stream(plain).max().orElseThrow()).isGreaterThan(2.0 / plain.length);
     }
 
     @ParameterizedTest
     @CsvSource({"dqn, false", "dqn, true", "pqn, false", "reinforce, true", "a2c, true", "ppo, false"})
     void learnsResumesAndExportsSpacesBuiltAtRunTime(String algorithm, boolean withFee) {
-        Supplier<Pipeline<Map<String, Object>, Map<String, Object>>> pipeline = () -> Pipeline.of(algorithm, () -> new Auction(20, withFee)).seed(1001);
+        Supplier<Pipeline<Map<String, Object>, Map<String, Object>>> pipeline =
+                () -> Pipeline.of(algorithm, () -> new Auction(20, withFee)).seed(1001);
         long steps = algorithm.equals("a2c") ? 30_000 : 10_000;
         pipeline.get().steps(steps).out(folder.resolve("run")).train();
-        Result<?, ?> resumed = pipeline.get().steps(steps + 1000).set("threads", 1).resume(folder.resolve("run"));
+        Result<?, ?> resumed =
+                pipeline.get().steps(steps + 1000).set("threads", 1).resume(folder.resolve("run"));
         assertThat(resumed.meanReturn()).isGreaterThan(2.6);
-        
-        assertThat(resumed.weightsSha256()).isEqualTo(pipeline.get().config(folder.resolve("run/config.yaml")).train().weightsSha256());
+
+        assertThat(resumed.weightsSha256())
+                .isEqualTo(pipeline.get()
+                        .config(folder.resolve("run/config.yaml"))
+                        .train()
+                        .weightsSha256());
         assertThat(export(folder.resolve("run")).outputs()).containsEntry("action/bidder", "int32[batch]");
     }
 
     @Test
     void anExportNamesItsInputsAndOutputsByField() {
         Export export = export(shared.resolve("run"));
-        assertThat(export.inputs()).contains(entry("observation/clock.forecast", "float32[batch, 3]"), entry("observation/waiting/length", "int32[batch]"),
-            entry("observation/waiting.zone", "int32[batch, 12]"), entry("action_mask/van", "uint8[batch, 4]"));
-        assertThat(export.outputs().keySet()).startsWith("action/parcel", "action/van", "action/haste").contains("probabilities/van", "mean/haste");
+        assertThat(export.inputs())
+                .contains(
+                        entry("observation/clock.forecast", "float32[batch, 3]"),
+                        entry("observation/waiting/length", "int32[batch]"),
+                        entry("observation/waiting.zone", "int32[batch, 12]"),
+                        entry("action_mask/van", "uint8[batch, 4]"));
+        assertThat(export.outputs().keySet())
+                .startsWith("action/parcel", "action/van", "action/haste")
+                .contains("probabilities/van", "mean/haste");
         assertThat(export.metadata()).containsEntry("labels/observation/waiting.zone", "NORTH,SOUTH");
     }
 
     @Test
     void trainsOnTheOnnxBackend() {
-        assertThat(Pipeline.of("ppo", () -> new Auction(8, true)).seed(1001).set("backend", "onnx").steps(4096).train().meanReturn()).isGreaterThan(2.5);
+        assertThat(Pipeline.of("ppo", () -> new Auction(8, true))
+                        .seed(1001)
+                        .set("backend", "onnx")
+                        .steps(4096)
+                        .train()
+                        .meanReturn())
+                .isGreaterThan(2.5);
     }
 
     @Test
     void aRecordingPrefillsAMemory() throws IOException {
         Supplier<Auction> auction = () -> new Auction(8, true);
         EnvironmentProvider<NoSettings> provider = provider(auction);
-        Pipeline.of("ppo", "auction").provider(provider).steps(100).out(folder.resolve("run")).train();
+        Pipeline.of("ppo", "auction")
+                .provider(provider)
+                .steps(100)
+                .out(folder.resolve("run"))
+                .train();
         Path file = folder.resolve("play.arrow");
-        try (StoredRun run = new StoredRun(Catalog.builtIn().with(provider), folder.resolve("run"), false, List.of(Layer.parse("eval: {epsilon: 1, final_episodes: 700}", Origin.of("test"))), _ -> {});
+        try (StoredRun run = new StoredRun(
+                        Catalog.builtIn().with(provider),
+                        folder.resolve("run"),
+                        false,
+                        List.of(Layer.parse("eval: {epsilon: 1, final_episodes: 700}", Origin.of("test"))),
+                        _ -> {});
                 FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-                Recorder recorder = new Recorder(run.configuration().agentConfig().spaces(), channel)) {
+                Recorder recorder =
+                        new Recorder(run.configuration().agentConfig().spaces(), channel)) {
             run.evaluate(Optional.of(recorder), () -> false);
             recorder.finish();
         }
-        Result<?, ?> result = Pipeline.of("dqn", auction).seed(1001).set("prefill", file).set("algorithm.warmup_steps", 0).set("algorithm.updates_per_round", 200).steps(20).train();
+        Result<?, ?> result = Pipeline.of("dqn", auction)
+                .seed(1001)
+                .set("prefill", file)
+                .set("algorithm.warmup_steps", 0)
+                .set("algorithm.updates_per_round", 200)
+                .steps(20)
+                .train();
         assertThat(result.meanReturn()).isGreaterThan(2.4);
     }
 
     @Test
     void aSessionTakesRecords() {
         Loading loading = new Loading();
-        try (Session<Loading.Depot, Loading.Load> session = Pipeline.of("ppo").seed(1001).session(loading.observationSpace(), ActionSpace.of(Loading.Load.class), loading)) {
+        try (Session<Loading.Depot, Loading.Load> session = Pipeline.of("ppo")
+                .seed(1001)
+                .session(loading.observationSpace(), ActionSpace.of(Loading.Load.class), loading)) {
             double late = 0;
             for (int episode = 0; episode < 6000; episode++) {
                 session.start(loading.reset(episode));
@@ -162,13 +218,18 @@ class RecordsTest {
 
     @Test
     void anAlgorithmThatCannotTakeTheActionIsRefusedByName() {
-        assertThatThrownBy(() -> Pipeline.of("dqn", Loading::new).train()).isInstanceOf(InvalidInputException.class).hasMessageContainingAll("dqn cannot work", "record action", "ppo");
+        assertThatThrownBy(() -> Pipeline.of("dqn", Loading::new).train())
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContainingAll("dqn cannot work", "record action", "ppo");
     }
 
     @Test
     void aListPastItsSizeNamesItsPath() {
-        assertThatThrownBy(() -> Pipeline.of("ppo", () -> new Loading(40)).train()).isInstanceOf(BellmanException.class).hasMessageMatching("(?s).*waiting has \\d+ elements, and its @Size allows 12.*");
-        assertThat(Checker.check(() -> new Loading(40)).faults().get(Fault.OBSERVATION_OUTSIDE_SPACE)).contains("waiting has");
+        assertThatThrownBy(() -> Pipeline.of("ppo", () -> new Loading(40)).train())
+                .isInstanceOf(BellmanException.class)
+                .hasMessageMatching("(?s).*waiting has \\d+ elements, and its @Size allows 12.*");
+        assertThat(Checker.check(() -> new Loading(40)).faults().get(Fault.OBSERVATION_OUTSIDE_SPACE))
+                .contains("waiting has");
         assertThat(Checker.check(Loading::new).faults()).isEmpty();
     }
 
@@ -181,31 +242,48 @@ class RecordsTest {
         };
         Network trunk = (parameters, flat) -> Layers.uniform().dense(parameters, flat, 16, Activation.RELU);
         for (Network network : List.of(Network.ofHead(head), trunk.withHead(head))) {
-            assertThat(Pipeline.of("ppo", () -> new Auction(8, false)).network(network).seed(1001).steps(4096).train().meanReturn()).isGreaterThan(2.7);
+            assertThat(Pipeline.of("ppo", () -> new Auction(8, false))
+                            .network(network)
+                            .seed(1001)
+                            .steps(4096)
+                            .train()
+                            .meanReturn())
+                    .isGreaterThan(2.7);
         }
         assertThat(heads).containsExactly("agent/policy/parts/bidder/head/", "agent/value/head/");
     }
 
     private Export export(Path run) {
-        return Export.write(Catalog.builtIn(), SavedPolicy.read(run.resolve("policy.arrow"), Catalog.builtIn(), List.of()), folder.resolve("policy.onnx"));
+        return Export.write(
+                Catalog.builtIn(),
+                SavedPolicy.read(run.resolve("policy.arrow"), Catalog.builtIn(), List.of()),
+                folder.resolve("policy.onnx"));
     }
 
     /** Of the first pick, with every parcel legal. */
     private static <T> double[] probabilities(Space<T> space, T observation, int count) {
         SavedPolicy saved = SavedPolicy.read(shared.resolve("run/policy.arrow"), Catalog.builtIn(), List.of());
-        AgentConfig config = saved.agentConfig().withSpaces(new Spaces(space, ActionSpace.of(Loading.Load.class), true));
+        AgentConfig config =
+                saved.agentConfig().withSpaces(new Spaces(space, ActionSpace.of(Loading.Load.class), true));
         try (Model model = new SavedPolicy(config, saved.state()).load(1)) {
             Transitions step = Transitions.allocate(config.task().withCopies(1));
             space.write(observation, step.observations(), 0);
             ActionParts parts = config.task().parts().orElseThrow();
             List<double[]> found = new ArrayList<>();
-            model.compile(1).act(step.observations(), step.masks(), step.actions(), (row, part) -> parts.writeMask(part, step.observations(), step.actions(), row, null, step.masks()), _ -> true,
-                (distribution, row, part, masks, actions) -> {
-                    distribution.mode(row, masks, actions);
-                    if (part == 0) {
-                        found.add(((Categorical) distribution).probabilities(row, masks, true));
-                    }
-                });
+            model.compile(1)
+                    .act(
+                            step.observations(),
+                            step.masks(),
+                            step.actions(),
+                            (row, part) ->
+                                    parts.writeMask(part, step.observations(), step.actions(), row, null, step.masks()),
+                            _ -> true,
+                            (distribution, row, part, masks, actions) -> {
+                                distribution.mode(row, masks, actions);
+                                if (part == 0) {
+                                    found.add(((Categorical) distribution).probabilities(row, masks, true));
+                                }
+                            });
             return Arrays.copyOf(found.getFirst(), count);
         }
     }

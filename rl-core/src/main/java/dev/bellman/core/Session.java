@@ -89,7 +89,7 @@ public final class Session<O, A> implements AutoCloseable {
                 actAsTrained();
             } else {
                 agent.act(batch.observations(), batch.masks(), batch.actions(), collector);
-agent.learn();
+                agent.learn();
             }
         } catch (Throwable e) {
             throw failure(e);
@@ -134,8 +134,6 @@ agent.learn();
             wiring.close(run::notice);
         }
     }
-
-    
 
     private void actAsTrained() {
         if (trained == null) {

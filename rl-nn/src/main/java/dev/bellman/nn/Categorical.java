@@ -100,11 +100,11 @@ public final class Categorical implements Distribution {
     }
 
     /** The loaded logits or values, {@code [batch, actions]}. */
-public Tensor scores() {
-    return loaded;
-}
+    public Tensor scores() {
+        return loaded;
+    }
 
-/** How likely each action is in one row: to be drawn if {@code sampled}, and otherwise to be the mode. */
+    /** How likely each action is in one row: to be drawn if {@code sampled}, and otherwise to be the mode. */
     public double[] probabilities(int row, @Nullable Tensor masks, boolean sampled) {
         double[] chances = new double[probabilities[row].length];
         if (sampled) {

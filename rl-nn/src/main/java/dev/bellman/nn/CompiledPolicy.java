@@ -33,10 +33,15 @@ public final class CompiledPolicy {
     }
 
     /** One part of a record action, with the buffers in which its distribution works. */
-    private record Stage(ActionParts.Part part, Distribution distribution, @Nullable Tensor masks, Tensor actions) {}
+    private record Stage(
+            ActionParts.Part part,
+            Distribution distribution,
+            @Nullable Tensor masks,
+            Tensor actions) {}
 
     /** {@code whole} is the distribution of an action that has no parts. */
-    private record Compiled(Routine routine, Outputs outputs, @Nullable Distribution whole, List<Stage> stages) {}
+    private record Compiled(
+            Routine routine, Outputs outputs, @Nullable Distribution whole, List<Stage> stages) {}
 
     private final int rows;
     private final SizedGraphs<Compiled> sizes;
@@ -47,16 +52,27 @@ public final class CompiledPolicy {
         rows = task.copies();
         sizes = SizedGraphs.of(task.observations(), rows, (observations, inputs) -> {
             Outputs outputs = network.apply(observations);
-            Routine routine = inputs.compile(backend, new Graph(Stream.concat(outputs.head().outputs().stream(), outputs.others().stream()).toList(), List.of()));
+            Routine routine = inputs.compile(
+                    backend,
+                    new Graph(
+                            Stream.concat(outputs.head().outputs().stream(), outputs.others().stream())
+                                    .toList(),
+                            List.of()));
             return outputs.head() instanceof PolicyHead.Composite composite
-                ? new Compiled(routine, outputs, null, stages(composite, task))
-                : new Compiled(routine, outputs, Distribution.of(outputs.head(), task.actions()), List.of());
+                    ? new Compiled(routine, outputs, null, stages(composite, task))
+                    : new Compiled(routine, outputs, Distribution.of(outputs.head(), task.actions()), List.of());
         });
         latest = sizes.first();
     }
 
     /** Runs the network, and lets {@code chooser} write the action of each row that is {@code playing}. */
-    public void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks, IntPredicate playing, Chooser chooser) {
+    public void act(
+            Tensor observations,
+            @Nullable Tensor masks,
+            Tensor actions,
+            PartMasks partMasks,
+            IntPredicate playing,
+            Chooser chooser) {
         latest = sizes.load(observations);
         Distribution whole = latest.whole();
         if (whole == null) {
@@ -106,10 +122,17 @@ public final class CompiledPolicy {
                 }
                 if (own != null) {
                     partMasks.fill(row, index);
-                    System.arraycopy(masks.bytes(), row * masks.rowSize() + stage.part().maskOffset(), own.bytes(), row * own.rowSize(), own.rowSize());
+                    System.arraycopy(
+                            masks.bytes(),
+                            row * masks.rowSize() + stage.part().maskOffset(),
+                            own.bytes(),
+                            row * own.rowSize(),
+                            own.rowSize());
                 }
                 chooser.choose(stage.distribution(), row, index, own, stage.actions());
-                actions.floats()[row * actions.rowSize() + stage.part().column()] = (float) stage.actions().get(row) + (own == null ? 0 : stage.part().low());
+                actions.floats()[row * actions.rowSize() + stage.part().column()] = (float)
+                                stage.actions().get(row)
+                        + (own == null ? 0 : stage.part().low());
             }
             stale = own != null && index < head.leading();
         }
@@ -118,10 +141,18 @@ public final class CompiledPolicy {
     private static List<Stage> stages(PolicyHead.Composite head, Task task) {
         ActionParts actions = task.parts().orElseThrow();
         CompositeDistribution composite = new CompositeDistribution(head, head.parts(), actions, null);
-        return IntStream.range(0, actions.parts().size()).mapToObj(i -> {
-            ActionParts.Part part = actions.parts().get(i);
-            Tensor masks = part.isReal() ? null : Tensor.zeros(DataType.BYTE, Shape.of(task.copies(), composite.width(i)));
-            return new Stage(part, composite.part(i), masks, RecordHeads.space(part).batch(task.copies()));
-        }).toList();
+        return IntStream.range(0, actions.parts().size())
+                .mapToObj(i -> {
+                    ActionParts.Part part = actions.parts().get(i);
+                    Tensor masks = part.isReal()
+                            ? null
+                            : Tensor.zeros(DataType.BYTE, Shape.of(task.copies(), composite.width(i)));
+                    return new Stage(
+                            part,
+                            composite.part(i),
+                            masks,
+                            RecordHeads.space(part).batch(task.copies()));
+                })
+                .toList();
     }
 }

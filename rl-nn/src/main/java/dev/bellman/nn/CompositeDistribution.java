@@ -22,12 +22,15 @@ final class CompositeDistribution implements DistributionGraph {
     private final @Nullable Node masks;
     private final List<Distribution> distributions;
 
-    CompositeDistribution(PolicyHead.Composite head, List<PolicyHead> heads, ActionParts actions, @Nullable Node masks) {
+    CompositeDistribution(
+            PolicyHead.Composite head, List<PolicyHead> heads, ActionParts actions, @Nullable Node masks) {
         this.head = head;
         this.heads = heads;
         this.parts = actions.parts();
         this.masks = masks == null ? null : masks.toFloat();
-        distributions = IntStream.range(0, parts.size()).mapToObj(i -> distribution(i, heads.get(i))).toList();
+        distributions = IntStream.range(0, parts.size())
+                .mapToObj(i -> distribution(i, heads.get(i)))
+                .toList();
     }
 
     Distribution part(int index) {
@@ -41,11 +44,15 @@ final class CompositeDistribution implements DistributionGraph {
 
     @Override
     public Node logProbability(Node actions) {
-        return IntStream.range(0, parts.size()).mapToObj(i -> {
-            ActionParts.Part part = parts.get(i);
-            Node value = actions.slice(part.column(), part.column() + 1);
-            return part(i).logProbability(part.isReal() ? value : Encodings.toInt(value.minus(part.low()), width(i)));
-        }).reduce(Node::plus).orElseThrow();
+        return IntStream.range(0, parts.size())
+                .mapToObj(i -> {
+                    ActionParts.Part part = parts.get(i);
+                    Node value = actions.slice(part.column(), part.column() + 1);
+                    return part(i).logProbability(
+                                    part.isReal() ? value : Encodings.toInt(value.minus(part.low()), width(i)));
+                })
+                .reduce(Node::plus)
+                .orElseThrow();
     }
 
     @Override
@@ -67,7 +74,8 @@ final class CompositeDistribution implements DistributionGraph {
     @Override
     public SequencedMap<String, Node> exported() {
         int rows = head.actions().dim(0);
-        List<Node> columns = new ArrayList<>(Collections.nCopies(parts.size(), Node.scalar(0).broadcast(Shape.of(rows, 1))));
+        List<Node> columns =
+                new ArrayList<>(Collections.nCopies(parts.size(), Node.scalar(0).broadcast(Shape.of(rows, 1))));
         SequencedMap<String, Node> outputs = new LinkedHashMap<>();
         List<PolicyHead> given = List.of();
         for (int i = 0; i < parts.size(); i++) {
@@ -75,7 +83,9 @@ final class CompositeDistribution implements DistributionGraph {
             given = i <= head.leading() ? head.given().apply(RecordNetwork.joined(columns)) : given;
             SequencedMap<String, Node> own = distribution(i, given.get(i)).exported();
             Node value = own.pollFirstEntry().getValue();
-            columns.set(part.column(), part.isReal() ? value : value.toFloat().plus(part.low()).reshape(rows, 1));
+            columns.set(
+                    part.column(),
+                    part.isReal() ? value : value.toFloat().plus(part.low()).reshape(rows, 1));
             own.forEach((name, node) -> outputs.put(name + "/" + part.name(), node));
         }
         outputs.putFirst("action", RecordNetwork.joined(columns));
@@ -84,7 +94,11 @@ final class CompositeDistribution implements DistributionGraph {
 
     private Distribution distribution(int index, PolicyHead own) {
         ActionParts.Part part = parts.get(index);
-        Node legal = masks == null || part.isReal() ? null : masks.slice(part.maskOffset(), part.maskOffset() + own.outputs().getFirst().dim(1));
+        Node legal = masks == null || part.isReal()
+                ? null
+                : masks.slice(
+                        part.maskOffset(),
+                        part.maskOffset() + own.outputs().getFirst().dim(1));
         return Distribution.of(own, RecordHeads.space(part), legal);
     }
 

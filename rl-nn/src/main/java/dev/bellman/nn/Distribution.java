@@ -30,8 +30,6 @@ public sealed interface Distribution extends DistributionGraph permits Categoric
                 : new Categorical(head, masks);
     }
 
-    
-
     /**
      * Takes the head's outputs from a routine that has just computed them.
      *

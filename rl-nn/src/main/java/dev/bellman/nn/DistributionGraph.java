@@ -12,8 +12,12 @@ public sealed interface DistributionGraph permits Distribution, CompositeDistrib
     /** Of any head. {@code actions} are those that were taken, on which the later parts of a record action depend. */
     static DistributionGraph of(PolicyHead head, Task task, @Nullable Node masks, Node actions) {
         return head instanceof PolicyHead.Composite composite
-            ? new CompositeDistribution(composite, composite.given().apply(actions), task.parts().orElseThrow(), masks)
-            : Distribution.of(head, task.actions(), masks);
+                ? new CompositeDistribution(
+                        composite,
+                        composite.given().apply(actions),
+                        task.parts().orElseThrow(),
+                        masks)
+                : Distribution.of(head, task.actions(), masks);
     }
 
     /** The log-probability {@code [batch]} of each row's action. */

@@ -32,9 +32,13 @@ sealed interface ListNodes {
         int rows = lengths().dim(0);
         int width = perElement.dim(1);
         Node dense = sideBySide(perElement);
-        Node present = Encodings.below(lengths(), dense.dim(1) / width).repeatColumns(width).flatten();
+        Node present = Encodings.below(lengths(), dense.dim(1) / width)
+                .repeatColumns(width)
+                .flatten();
         Node kept = present.select(dense, dense.filled(0));
-        return kept.dim(1) == slots * width ? kept : kept.concat(Node.scalar(0).broadcast(Shape.of(rows, slots * width - kept.dim(1))));
+        return kept.dim(1) == slots * width
+                ? kept
+                : kept.concat(Node.scalar(0).broadcast(Shape.of(rows, slots * width - kept.dim(1))));
     }
 
     /** The values of the element that each row's index {@code [batch, 1]} names. */
@@ -47,10 +51,13 @@ sealed interface ListNodes {
     record Padded(Node values, Node lengths, Node present, int slots) implements ListNodes {
         static Padded of(Node rows, RecordLayout.ListLayout list) {
             int elements = rows.dim(0) * list.max();
-            Node lengths = rows.slice(list.countOffset(), list.countOffset() + 1).reshape(rows.dim(0));
+            Node lengths =
+                    rows.slice(list.countOffset(), list.countOffset() + 1).reshape(rows.dim(0));
             Node present = Encodings.below(lengths, list.max()).reshape(elements, 1);
-            Node values = rows.slice(list.offset(), list.end()).reshape(elements, list.element().width());
-            return new Padded(present.broadcast(values.shape()).select(values, values.filled(0)), lengths, present, list.max());
+            Node values = rows.slice(list.offset(), list.end())
+                    .reshape(elements, list.element().width());
+            return new Padded(
+                    present.broadcast(values.shape()).select(values, values.filled(0)), lengths, present, list.max());
         }
 
         @Override
@@ -60,12 +67,17 @@ sealed interface ListNodes {
 
         @Override
         public Node spread(Node perRow) {
-            return perRow.reshape(perRow.dim(0), 1, perRow.dim(1)).broadcast(Shape.of(perRow.dim(0), slots, perRow.dim(1))).reshape(values.dim(0), perRow.dim(1));
+            return perRow.reshape(perRow.dim(0), 1, perRow.dim(1))
+                    .broadcast(Shape.of(perRow.dim(0), slots, perRow.dim(1)))
+                    .reshape(values.dim(0), perRow.dim(1));
         }
 
         @Override
         public Node sum(Node perElement) {
-            return perElement.times(present.broadcast(perElement.shape())).reshape(lengths.dim(0), slots, perElement.dim(1)).sum(1);
+            return perElement
+                    .times(present.broadcast(perElement.shape()))
+                    .reshape(lengths.dim(0), slots, perElement.dim(1))
+                    .sum(1);
         }
 
         @Override
@@ -81,7 +93,8 @@ sealed interface ListNodes {
      * @param targets the same, but one past the last row for padding
      * @param slots the element in each slot of each row
      */
-    record Packed(Node values, Node lengths, Node positions, Node owners, Node targets, Node slots) implements ListNodes {
+    record Packed(Node values, Node lengths, Node positions, Node owners, Node targets, Node slots)
+            implements ListNodes {
         @Override
         public Node spread(Node perRow) {
             return perRow.rows(owners);
@@ -91,7 +104,11 @@ sealed interface ListNodes {
         public Node sum(Node perElement) {
             int rows = lengths.dim(0);
             int width = perElement.dim(1);
-            return perElement.scatter(targets, rows + 1).reshape(1, (rows + 1) * width).slice(0, rows * width).reshape(rows, width);
+            return perElement
+                    .scatter(targets, rows + 1)
+                    .reshape(1, (rows + 1) * width)
+                    .slice(0, rows * width)
+                    .reshape(rows, width);
         }
 
         @Override

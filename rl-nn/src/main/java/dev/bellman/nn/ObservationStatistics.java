@@ -34,7 +34,8 @@ public final class ObservationStatistics implements Stateful {
 
         void add(Tensor observations, int offset) {
             if (observations.type() == DataType.FLOAT) {
-                changed |= normalizer.add(observations.floats(), offset, observations.shape().dim(0));
+                changed |= normalizer.add(
+                        observations.floats(), offset, observations.shape().dim(0));
                 return;
             }
             for (int i = 0; i < vector.length; i++) {
@@ -69,7 +70,9 @@ public final class ObservationStatistics implements Stateful {
         this.backend = backend;
         this.lists = lists.stream().filter(list -> list.element().numbers() > 0).toList();
         rows = new Numbers(NAME, size);
-        elements = this.lists.stream().map(list -> new Numbers(name(list), list.element().numbers())).toList();
+        elements = this.lists.stream()
+                .map(list -> new Numbers(name(list), list.element().numbers()))
+                .toList();
     }
 
     static Node standardize(Node rows, NetworkSettings.Tails tails) {
@@ -82,12 +85,19 @@ public final class ObservationStatistics implements Stateful {
 
     /** Counts a batch of raw observations. */
     public void add(Tensor observations) {
-        for (int start = 0; rows.vector.length > 0 && start < observations.shape().size(); start += observations.rowSize()) {
+        for (int start = 0;
+                rows.vector.length > 0 && start < observations.shape().size();
+                start += observations.rowSize()) {
             rows.add(observations, start);
             for (int i = 0; i < lists.size(); i++) {
                 RecordLayout.ListLayout list = lists.get(i);
                 for (int element = 0; element < observations.floats()[start + list.countOffset()]; element++) {
-                    elements.get(i).add(observations, start + list.offset() + element * list.element().width());
+                    elements.get(i)
+                            .add(
+                                    observations,
+                                    start
+                                            + list.offset()
+                                            + element * list.element().width());
                 }
             }
         }
@@ -109,7 +119,11 @@ public final class ObservationStatistics implements Stateful {
     }
 
     private static Node standardize(String name, Node rows, NetworkSettings.Tails tails) {
-        return Normalizer.standardize(rows, variable(name, "mean", rows.dim(1)).read(), variable(name, "scale", rows.dim(1)).read(), tails);
+        return Normalizer.standardize(
+                rows,
+                variable(name, "mean", rows.dim(1)).read(),
+                variable(name, "scale", rows.dim(1)).read(),
+                tails);
     }
 
     private static String name(RecordLayout.ListLayout list) {

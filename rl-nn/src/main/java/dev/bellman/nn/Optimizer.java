@@ -31,35 +31,40 @@ public final class Optimizer implements Stateful {
     private static final int STEPS_BETWEEN_CHECKS = 32;
 
     /** One objective, compiled for this optimizer. */
-public static final class Compiled {
-    private final Routine routine;
-    private final @Nullable Routine accumulation;
-    private final List<Variable> weights;
-    private final List<String> tags;
+    public static final class Compiled {
+        private final Routine routine;
+        private final @Nullable Routine accumulation;
+        private final List<Variable> weights;
+        private final List<String> tags;
 
-    /** The loss, then the node of each tag. */
-    private final List<Node> watched;
+        /** The loss, then the node of each tag. */
+        private final List<Node> watched;
 
-    private Compiled(Routine routine, @Nullable Routine accumulation, List<Variable> weights, List<String> tags, List<Node> watched) {
-        this.routine = routine;
-        this.accumulation = accumulation;
-        this.weights = weights;
-        this.tags = tags;
-        this.watched = watched;
+        private Compiled(
+                Routine routine,
+                @Nullable Routine accumulation,
+                List<Variable> weights,
+                List<String> tags,
+                List<Node> watched) {
+            this.routine = routine;
+            this.accumulation = accumulation;
+            this.weights = weights;
+            this.tags = tags;
+            this.watched = watched;
+        }
     }
-}
 
-private final OptimizerSettings settings;
+    private final OptimizerSettings settings;
     private final Tensor rate = Tensor.scalar(0);
     private final Tensor epsilon = Tensor.scalar(0);
     private final Tensor normLimit = Tensor.scalar(0);
     private final Node limitInput = Node.input("optimizer_norm_limit");
-private final Node rateInput = Node.input("optimizer_rate");
-private final Node epsilonInput = Node.input("optimizer_epsilon");
-private final NetworkBackend backend;
-private final boolean accumulates;
-private @Nullable Compiled selected;
-private float[] latest = {};
+    private final Node rateInput = Node.input("optimizer_rate");
+    private final Node epsilonInput = Node.input("optimizer_epsilon");
+    private final NetworkBackend backend;
+    private final boolean accumulates;
+    private @Nullable Compiled selected;
+    private float[] latest = {};
     private boolean unread;
     private long steps;
     private double learningRate;
@@ -67,24 +72,24 @@ private float[] latest = {};
     /** An optimizer whose every step follows the gradient of one batch. */
     public Optimizer(OptimizerSettings settings, Objective objective, Inputs inputs, NetworkBackend backend) {
         this(settings, backend, false);
-compile(objective, inputs);
-}
+        compile(objective, inputs);
+    }
 
-/**
- * An optimizer for one objective in several {@link SizedGraphs sizes}, which are still to be {@link #compile compiled}.
- *
- * @param accumulates whether it can also {@link #accumulate}
- */
-public Optimizer(OptimizerSettings settings, NetworkBackend backend, boolean accumulates) {
-this.settings = settings;
-this.backend = backend;
-this.accumulates = accumulates;
-}
+    /**
+     * An optimizer for one objective in several {@link SizedGraphs sizes}, which are still to be {@link #compile compiled}.
+     *
+     * @param accumulates whether it can also {@link #accumulate}
+     */
+    public Optimizer(OptimizerSettings settings, NetworkBackend backend, boolean accumulates) {
+        this.settings = settings;
+        this.backend = backend;
+        this.accumulates = accumulates;
+    }
 
-/** Compiles the objective in one more size, with the same variables and metrics. The first is {@link #select selected}. */
-public Compiled compile(Objective objective, Inputs inputs) {
-List<Variable> variables = objective.variables();
-Routine accumulation = null;
+    /** Compiles the objective in one more size, with the same variables and metrics. The first is {@link #select selected}. */
+    public Compiled compile(Objective objective, Inputs inputs) {
+        List<Variable> variables = objective.variables();
+        Routine accumulation = null;
         List<Node> gradients = Gradients.of(objective.loss(), variables);
         Map<String, Node> metrics = new TreeMap<>(objective.metrics());
         Node loss = objective.loss();
@@ -96,7 +101,7 @@ Routine accumulation = null;
             metrics.replaceAll((_, part) -> sums.totalWith(part));
             accumulation = inputs.compile(backend, new Graph(List.of(), sums.additions()));
             updates.addAll(sums.resets());
-}
+        }
         Node scale = Node.scalar(1);
         if (settings.maxGradientNorm() > 0) {
             Node norm = gradients.stream()
@@ -110,7 +115,8 @@ Routine accumulation = null;
         for (int i = 0; i < variables.size(); i++) {
             updates.add(rule(new Update.Descent(variables.get(i), gradients.get(i), scale, rateInput), epsilonInput));
         }
-        List<Node> watched = Stream.concat(Stream.of(loss), metrics.values().stream()).toList();
+        List<Node> watched =
+                Stream.concat(Stream.of(loss), metrics.values().stream()).toList();
         List<Node> outputs = Stream.concat(watched.stream(), objective.outputs().stream())
                 .distinct()
                 .toList();
@@ -118,35 +124,35 @@ Routine accumulation = null;
         routine.bind(rateInput, rate);
         routine.bind(limitInput, normLimit);
         routine.bind(epsilonInput, epsilon);
-Compiled compiled = new Compiled(routine, accumulation, variables, List.copyOf(metrics.keySet()), watched);
-if (selected == null) {
-    selected = compiled;
-    latest = new float[watched.size()];
-}
-return compiled;
-}
-
-/** Makes the next steps run this size. */
-@SuppressWarnings("ReferenceEquality") // Each is compiled once.
-public void select(Compiled compiled) {
-    if (compiled != selected) {
-        latest();
-        selected = compiled;
+        Compiled compiled = new Compiled(routine, accumulation, variables, List.copyOf(metrics.keySet()), watched);
+        if (selected == null) {
+            selected = compiled;
+            latest = new float[watched.size()];
+        }
+        return compiled;
     }
-}
+
+    /** Makes the next steps run this size. */
+    @SuppressWarnings("ReferenceEquality") // Each is compiled once.
+    public void select(Compiled compiled) {
+        if (compiled != selected) {
+            latest();
+            selected = compiled;
+        }
+    }
 
     /** An optimizer that can also {@link #accumulate}, for data that does not fit one batch of a fixed size. */
     public static Optimizer accumulating(
             OptimizerSettings settings, Objective objective, Inputs inputs, NetworkBackend backend) {
         Optimizer optimizer = new Optimizer(settings, backend, true);
-optimizer.compile(objective, inputs);
-return optimizer;
+        optimizer.compile(objective, inputs);
+        return optimizer;
     }
 
     /** Keeps the gradient, loss and metrics of the present batch, for the next step to add to those of its own. */
     public void accumulate() {
         Routine accumulation = selected().accumulation;
-if (accumulation == null) {
+        if (accumulation == null) {
             throw new IllegalStateException("Only an optimizer made by Optimizer.accumulating can accumulate");
         }
         accumulation.run();
@@ -167,11 +173,11 @@ if (accumulation == null) {
      * longer before it is clipped, so that a rare event keeps its weight.
      */
     public void step(long time, double spread) {
-step(time, spread, 1);
-}
+        step(time, spread, 1);
+    }
 
-/** Likewise with the learning rate multiplied by {@code factor}. */
-public void step(long time, double spread, double factor) {
+    /** Likewise with the learning rate multiplied by {@code factor}. */
+    public void step(long time, double spread, double factor) {
         normLimit.floats()[0] = (float) (settings.maxGradientNorm() * Math.max(1, spread));
         if (steps++ % STEPS_BETWEEN_CHECKS == 0) {
             requireFinite();
@@ -220,11 +226,11 @@ public void step(long time, double spread, double factor) {
     }
 
     /** The latest value of one of the objective's metrics. */
-public float metric(String tag) {
-    return latest()[selected().tags.indexOf(tag) + 1];
-}
+    public float metric(String tag) {
+        return latest()[selected().tags.indexOf(tag) + 1];
+    }
 
-/** The latest value of a node that the objective is {@link Objective#returning}. The next step overwrites it. */
+    /** The latest value of a node that the objective is {@link Objective#returning}. The next step overwrites it. */
     public Tensor result(Node output) {
         return selected().routine.result(output);
     }
@@ -240,7 +246,7 @@ public float metric(String tag) {
         if (steps > 0) {
             metrics.put("train/learning_rate", learningRate);
             List<String> tags = selected().tags;
-for (int i = 0; i < tags.size(); i++) {
+            for (int i = 0; i < tags.size(); i++) {
                 metrics.put(tags.get(i), (double) latest()[i + 1]);
             }
         }
@@ -255,10 +261,10 @@ for (int i = 0; i < tags.size(); i++) {
     }
 
     private Compiled selected() {
-    return Objects.requireNonNull(selected, "No objective has been compiled");
-}
+        return Objects.requireNonNull(selected, "No objective has been compiled");
+    }
 
-private float[] latest() {
+    private float[] latest() {
         for (int i = 0; unread && i < latest.length; i++) {
             latest[i] = selected().routine.result(selected().watched.get(i)).floats()[0];
         }

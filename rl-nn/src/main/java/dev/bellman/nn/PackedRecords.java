@@ -14,7 +14,13 @@ final class PackedRecords {
     /** The room for one list: its elements over the whole batch, and those of one row. */
     record Room(int elements, int slots) {}
 
-    private record Buffers(RecordLayout.ListLayout list, Tensor values, Tensor positions, Tensor owners, Tensor targets, Tensor slots) {}
+    private record Buffers(
+            RecordLayout.ListLayout list,
+            Tensor values,
+            Tensor positions,
+            Tensor owners,
+            Tensor targets,
+            Tensor slots) {}
 
     private final RecordLayout layout;
     private final Tensor fixed;
@@ -29,16 +35,23 @@ final class PackedRecords {
         for (int i = 0; i < rooms.size(); i++) {
             RecordLayout.ListLayout list = layout.lists().get(i);
             int elements = rooms.get(i).elements();
-            Buffers buffers = new Buffers(list,
-                Tensor.zeros(DataType.FLOAT, Shape.of(elements, list.element().width())), Tensor.zeros(DataType.FLOAT, Shape.of(elements, 1)),
-                Tensor.zeros(DataType.INT, Shape.of(elements)), Tensor.zeros(DataType.INT, Shape.of(elements)),
-                Tensor.zeros(DataType.INT, Shape.of(batch * rooms.get(i).slots())));
+            Buffers buffers = new Buffers(
+                    list,
+                    Tensor.zeros(
+                            DataType.FLOAT, Shape.of(elements, list.element().width())),
+                    Tensor.zeros(DataType.FLOAT, Shape.of(elements, 1)),
+                    Tensor.zeros(DataType.INT, Shape.of(elements)),
+                    Tensor.zeros(DataType.INT, Shape.of(elements)),
+                    Tensor.zeros(DataType.INT, Shape.of(batch * rooms.get(i).slots())));
             lists.add(buffers);
             String prefix = name + "_" + i;
-            nodes.add(new ListNodes.Packed(inputs.of(prefix + "_values", buffers.values()),
-                fixedInput.slice(list.countOffset(), list.countOffset() + 1).reshape(batch),
-                inputs.of(prefix + "_positions", buffers.positions()), inputs.of(prefix + "_owners", buffers.owners()),
-                inputs.of(prefix + "_targets", buffers.targets()), inputs.of(prefix + "_slots", buffers.slots())));
+            nodes.add(new ListNodes.Packed(
+                    inputs.of(prefix + "_values", buffers.values()),
+                    fixedInput.slice(list.countOffset(), list.countOffset() + 1).reshape(batch),
+                    inputs.of(prefix + "_positions", buffers.positions()),
+                    inputs.of(prefix + "_owners", buffers.owners()),
+                    inputs.of(prefix + "_targets", buffers.targets()),
+                    inputs.of(prefix + "_slots", buffers.slots())));
         }
         rows = new RecordNodes(fixedInput, nodes).asRows(layout);
     }
@@ -52,7 +65,12 @@ final class PackedRecords {
     void fill(Tensor source, int[] sourceRows) {
         float[] from = source.floats();
         for (int row = 0; row < sourceRows.length; row++) {
-            System.arraycopy(from, sourceRows[row] * layout.width(), fixed.floats(), row * layout.fixedWidth(), layout.fixedWidth());
+            System.arraycopy(
+                    from,
+                    sourceRows[row] * layout.width(),
+                    fixed.floats(),
+                    row * layout.fixedWidth(),
+                    layout.fixedWidth());
         }
         for (Buffers buffers : lists) {
             fill(buffers, from, sourceRows);
@@ -69,7 +87,8 @@ final class PackedRecords {
         for (int row = 0; row < sourceRows.length; row++) {
             int start = sourceRows[row] * layout.width();
             int length = (int) from[start + buffers.list().countOffset()];
-            System.arraycopy(from, start + buffers.list().offset(), buffers.values().floats(), used * width, length * width);
+            System.arraycopy(
+                    from, start + buffers.list().offset(), buffers.values().floats(), used * width, length * width);
             for (int position = 0; position < length; position++, used++) {
                 buffers.positions().floats()[used] = position;
                 owners[used] = row;

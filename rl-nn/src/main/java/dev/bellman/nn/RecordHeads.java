@@ -42,7 +42,12 @@ public final class RecordHeads {
         this.trunk = trunk;
         this.parts = actions.parts();
         this.initialDeviation = initialDeviation;
-        leading = IntStream.range(0, parts.size() - 1).filter(i -> !parts.get(i).isReal()).limit(MOST_CONDITIONS).max().orElse(-1) + 1;
+        leading = IntStream.range(0, parts.size() - 1)
+                        .filter(i -> !parts.get(i).isReal())
+                        .limit(MOST_CONDITIONS)
+                        .max()
+                        .orElse(-1)
+                + 1;
     }
 
     /** The policy, from {@link Trunk#encode encoded} observations and the trunk's features of them. */
@@ -54,10 +59,15 @@ public final class RecordHeads {
 
     /** Keeps the deviations of real numbers {@link ActionScale#boundLogDeviations within bounds}. */
     public List<Update> deviationBounds(Parameters parameters) {
-        return parts.stream().filter(ActionParts.Part::isReal).<Update>map(part -> {
-            Node logs = logDeviation(parameters.child(part.name()));
-            return new Update.Assign(((Op.Read) logs.op()).variable(), new ActionScale(box(part)).boundLogDeviations(logs, initialDeviation));
-        }).toList();
+        return parts.stream()
+                .filter(ActionParts.Part::isReal)
+                .<Update>map(part -> {
+                    Node logs = logDeviation(parameters.child(part.name()));
+                    return new Update.Assign(
+                            ((Op.Read) logs.op()).variable(),
+                            new ActionScale(box(part)).boundLogDeviations(logs, initialDeviation));
+                })
+                .toList();
     }
 
     /** The plain space of one part. */
@@ -72,11 +82,19 @@ public final class RecordHeads {
         for (ActionParts.Part part : parts) {
             Parameters own = parameters.child(part.name());
             RecordLayout.ListLayout list = part.list();
-            heads.add(list == null ? head(own, part, hidden) : new PolicyHead.Categorical(trunk.records().scores(own, encoded, list, context, 1, GAIN, false)));
+            heads.add(
+                    list == null
+                            ? head(own, part, hidden)
+                            : new PolicyHead.Categorical(
+                                    trunk.records().scores(own, encoded, list, context, 1, GAIN, false)));
             if (heads.size() <= leading && !part.isReal()) {
                 context = context.concat(choice(part, encoded, actions.slice(part.column(), part.column() + 1)));
-                boolean needed = parts.subList(heads.size(), parts.size()).stream().anyMatch(later -> later.list() == null);
-                hidden = needed ? trunk.layers(Math.sqrt(2)).dense(own.child("given"), context, Math.max(16, features.dim(1)), Activation.RELU) : hidden;
+                boolean needed =
+                        parts.subList(heads.size(), parts.size()).stream().anyMatch(later -> later.list() == null);
+                hidden = needed
+                        ? trunk.layers(Math.sqrt(2))
+                                .dense(own.child("given"), context, Math.max(16, features.dim(1)), Activation.RELU)
+                        : hidden;
             }
         }
         return heads;
@@ -87,7 +105,9 @@ public final class RecordHeads {
         if (part.list() != null) {
             return trunk.records().element(encoded, part.list(), value);
         }
-        return part.field() instanceof Field.Category ? Encodings.oneHot(value, part.count()) : new ActionScale(box(part)).toUnits(value);
+        return part.field() instanceof Field.Category
+                ? Encodings.oneHot(value, part.count())
+                : new ActionScale(box(part)).toUnits(value);
     }
 
     private PolicyHead head(Parameters parameters, ActionParts.Part part, Node hidden) {
@@ -104,9 +124,13 @@ public final class RecordHeads {
         // A bell over the values, so that what is learned of one holds for its neighbours.
         double step = 2.0 / Math.max(1, part.count() - 1);
         Node values = Encodings.constant(part.count(), i -> i * step - 1).repeatRows(rows);
-        Node distances = values.minus(mean.broadcast(values.shape())).dividedBy(deviation.plus(LEAST_DEVIATION * step).broadcast(values.shape()));
+        Node distances = values.minus(mean.broadcast(values.shape()))
+                .dividedBy(deviation.plus(LEAST_DEVIATION * step).broadcast(values.shape()));
         Node logits = distances.square().times(-0.5);
-        return new PolicyHead.Categorical(part.count() > MOST_FREE_VALUES ? logits : logits.plus(trunk.head(parameters.child("values"), hidden, part.count(), GAIN)));
+        return new PolicyHead.Categorical(
+                part.count() > MOST_FREE_VALUES
+                        ? logits
+                        : logits.plus(trunk.head(parameters.child("values"), hidden, part.count(), GAIN)));
     }
 
     private Node logDeviation(Parameters parameters) {

@@ -23,10 +23,10 @@ final class RecordNetwork {
     private static final double LEAST_WEIGHT = 0.01;
 
     private static final int COMBINATION_WIDTH = 16;
-private static final int BINS = 16;
-private static final int MOST_BINNED_FIELDS = 16;
+    private static final int BINS = 16;
+    private static final int MOST_BINNED_FIELDS = 16;
 
-private final RecordLayout layout;
+    private final RecordLayout layout;
     private final NetworkSettings settings;
     private final Trunk trunk;
     private final int width;
@@ -35,7 +35,8 @@ private final RecordLayout layout;
         this.layout = layout;
         this.settings = settings;
         this.trunk = trunk;
-        width = Math.max(1, (settings.hidden().isEmpty() ? 64 : settings.hidden().getFirst()) / 2);
+        width = Math.max(
+                1, (settings.hidden().isEmpty() ? 64 : settings.hidden().getFirst()) / 2);
     }
 
     /** Everything in one vector for each row: the fields, each image's features, and a summary of each list. */
@@ -44,11 +45,12 @@ private final RecordLayout layout;
         List<Node> parts = new ArrayList<>(fields(nodes.fixed(), layout, null));
         for (RecordLayout.Leaf leaf : layout.leaves()) {
             if (leaf.field() instanceof Field.Image) {
-                parts.add(trunk.imageFeatures(parameters.child("images").child(leaf.path()), image(nodes.fixed(), leaf)));
+                parts.add(
+                        trunk.imageFeatures(parameters.child("images").child(leaf.path()), image(nodes.fixed(), leaf)));
             }
         }
         bins(parts.isEmpty() ? observations : parts.getFirst()).ifPresent(parts::add);
-Node context = joined(parts);
+        Node context = joined(parts);
         for (RecordLayout.ListLayout list : layout.lists()) {
             ListNodes elements = elements(nodes, list);
             Node hidden = hidden(parameters.child("lists").child(list.path()), nodes, list, context);
@@ -67,7 +69,9 @@ Node context = joined(parts);
         RecordNodes nodes = RecordNodes.of(observations, layout);
         List<Node> parts = new ArrayList<>(fields(nodes.fixed(), layout, null));
         if (layout.fixedWidth() > layout.categoriesEnd()) {
-            parts.add(nodes.fixed().slice(layout.categoriesEnd(), layout.fixedWidth()).times(1.0 / 255));
+            parts.add(nodes.fixed()
+                    .slice(layout.categoriesEnd(), layout.fixedWidth())
+                    .times(1.0 / 255));
         }
         layout.lists().forEach(list -> parts.add(elements(nodes, list).padded(encoded(nodes, list), list.max())));
         return joined(parts);
@@ -78,59 +82,88 @@ Node context = joined(parts);
      *
      * @param bound whether every slot up to the list's bound is wanted, rather than those that the batch needs
      */
-    Node scores(Parameters parameters, Node observations, RecordLayout.ListLayout list, Node context, int outputs, double gain, boolean bound) {
+    Node scores(
+            Parameters parameters,
+            Node observations,
+            RecordLayout.ListLayout list,
+            Node context,
+            int outputs,
+            double gain,
+            boolean bound) {
         RecordNodes nodes = RecordNodes.of(observations, layout);
         Node hidden = hidden(parameters, nodes, list, context.concat(joined(fields(nodes.fixed(), layout, null))));
         Node scores = trunk.head(parameters.child("head"), hidden, outputs, gain);
-        return bound ? elements(nodes, list).padded(scores, list.max()) : elements(nodes, list).sideBySide(scores);
+        return bound
+                ? elements(nodes, list).padded(scores, list.max())
+                : elements(nodes, list).sideBySide(scores);
     }
 
     /** {@code outputs} scores for each combination of the parts' values. Each value has a short vector, and a combination's layer sees their sum. */
-Node combinationScores(Parameters parameters, Node observations, List<ActionParts.Part> parts, Node context, int outputs, double gain) {
-    if (parts.size() == 1) {
-        return scores(parameters, observations, Objects.requireNonNull(parts.getFirst().list()), context, outputs, gain, true);
+    Node combinationScores(
+            Parameters parameters,
+            Node observations,
+            List<ActionParts.Part> parts,
+            Node context,
+            int outputs,
+            double gain) {
+        if (parts.size() == 1) {
+            return scores(
+                    parameters,
+                    observations,
+                    Objects.requireNonNull(parts.getFirst().list()),
+                    context,
+                    outputs,
+                    gain,
+                    true);
+        }
+        int rows = context.dim(0);
+        int combinations = parts.stream().mapToInt(ActionParts.Part::count).reduce(1, Math::multiplyExact);
+        List<Node> terms = new ArrayList<>();
+        int before = 1;
+        for (ActionParts.Part part : parts) {
+            Parameters own = parameters.child(part.name());
+            Node vectors = part.list() == null
+                    ? trunk.layers(1).dense(own, context, part.count() * COMBINATION_WIDTH, Activation.IDENTITY)
+                    : scores(own, observations, part.list(), context, COMBINATION_WIDTH, 1, true);
+            terms.add(vectors.reshape(rows, 1, part.count(), 1, COMBINATION_WIDTH)
+                    .broadcast(Shape.of(
+                            rows, before, part.count(), combinations / before / part.count(), COMBINATION_WIDTH))
+                    .reshape(rows * combinations, COMBINATION_WIDTH));
+            before *= part.count();
+        }
+        Node hidden =
+                settings.activation().apply(terms.stream().reduce(Node::plus).orElseThrow());
+        return trunk.head(parameters.child("combinations"), hidden, outputs, gain)
+                .reshape(rows, combinations * outputs);
     }
-    int rows = context.dim(0);
-    int combinations = parts.stream().mapToInt(ActionParts.Part::count).reduce(1, Math::multiplyExact);
-    List<Node> terms = new ArrayList<>();
-    int before = 1;
-    for (ActionParts.Part part : parts) {
-        Parameters own = parameters.child(part.name());
-        Node vectors = part.list() == null
-            ? trunk.layers(1).dense(own, context, part.count() * COMBINATION_WIDTH, Activation.IDENTITY)
-            : scores(own, observations, part.list(), context, COMBINATION_WIDTH, 1, true);
-        terms.add(vectors.reshape(rows, 1, part.count(), 1, COMBINATION_WIDTH)
-            .broadcast(Shape.of(rows, before, part.count(), combinations / before / part.count(), COMBINATION_WIDTH))
-            .reshape(rows * combinations, COMBINATION_WIDTH));
-        before *= part.count();
-    }
-    Node hidden = settings.activation().apply(terms.stream().reduce(Node::plus).orElseThrow());
-    return trunk.head(parameters.child("combinations"), hidden, outputs, gain).reshape(rows, combinations * outputs);
-}
 
-/** The encoded fields of the element that each row's index {@code [batch, 1]} names. */
+    /** The encoded fields of the element that each row's index {@code [batch, 1]} names. */
     Node element(Node observations, RecordLayout.ListLayout list, Node indexes) {
         RecordNodes nodes = RecordNodes.of(observations, layout);
         return encode(elements(nodes, list).take(elements(nodes, list).values(), indexes), list);
     }
 
     /**
- * Each single number of the record again, as its share in overlapping bins from -2 to 2 deviations (after Gorishniy et al., 2022).
- * A small network can then learn a sharp rule, such as an opening hour.
- */
-private Optional<Node> bins(Node standardized) {
-    List<Node> numbers = layout.leaves().stream().filter(leaf -> leaf.field() instanceof Field.Numbers && leaf.shape().rank() == 0)
-        .map(leaf -> standardized.slice(leaf.offset(), leaf.end())).toList();
-    if (!settings.standardize() || numbers.isEmpty()) {
-        return Optional.empty();
+     * Each single number of the record again, as its share in overlapping bins from -2 to 2 deviations (after Gorishniy et al., 2022).
+     * A small network can then learn a sharp rule, such as an opening hour.
+     */
+    private Optional<Node> bins(Node standardized) {
+        List<Node> numbers = layout.leaves().stream()
+                .filter(leaf ->
+                        leaf.field() instanceof Field.Numbers && leaf.shape().rank() == 0)
+                .map(leaf -> standardized.slice(leaf.offset(), leaf.end()))
+                .toList();
+        if (!settings.standardize() || numbers.isEmpty()) {
+            return Optional.empty();
+        }
+        int bins = Math.max(4, BINS * MOST_BINNED_FIELDS / Math.max(MOST_BINNED_FIELDS, numbers.size()));
+        Node places = joined(numbers).times(bins / 4.0).repeatColumns(bins).flatten();
+        Node centres = Encodings.constant(places.dim(1), i -> i % bins - (bins - 1) / 2.0)
+                .repeatRows(places.dim(0));
+        return Optional.of(places.minus(centres).abs().times(-2).plus(2).max(0));
     }
-    int bins = Math.max(4, BINS * MOST_BINNED_FIELDS / Math.max(MOST_BINNED_FIELDS, numbers.size()));
-    Node places = joined(numbers).times(bins / 4.0).repeatColumns(bins).flatten();
-    Node centres = Encodings.constant(places.dim(1), i -> i % bins - (bins - 1) / 2.0).repeatRows(places.dim(0));
-    return Optional.of(places.minus(centres).abs().times(-2).plus(2).max(0));
-}
 
-/** Two layers on each element. The context's share of the first is computed once for each row. */
+    /** Two layers on each element. The context's share of the first is computed once for each row. */
     private Node hidden(Parameters parameters, RecordNodes nodes, RecordLayout.ListLayout list, Node context) {
         Layers layers = trunk.layers(1);
         Node own = layers.dense(parameters.child("element"), encoded(nodes, list), width, Activation.IDENTITY);
@@ -153,21 +186,27 @@ private Optional<Node> bins(Node standardized) {
         if (fields.numbers() > 0) {
             Node numbers = fields.numbers() == rows.dim(1) ? rows : rows.slice(0, fields.numbers());
             if (settings.standardize()) {
-                numbers = list == null ? ObservationStatistics.standardize(numbers, settings.tails()) : ObservationStatistics.standardize(list, numbers, settings.tails());
+                numbers = list == null
+                        ? ObservationStatistics.standardize(numbers, settings.tails())
+                        : ObservationStatistics.standardize(list, numbers, settings.tails());
             }
             parts.add(numbers);
-
         }
         for (RecordLayout.Leaf leaf : fields.leaves()) {
             if (leaf.field() instanceof Field.Category category) {
-                parts.add(Encodings.oneHot(rows.slice(leaf.offset(), leaf.end()), category.labels().size()));
+                parts.add(Encodings.oneHot(
+                        rows.slice(leaf.offset(), leaf.end()), category.labels().size()));
             }
         }
         return parts;
     }
 
     private ListNodes elements(RecordNodes nodes, RecordLayout.ListLayout list) {
-        return nodes.lists().get(layout.lists().stream().map(RecordLayout.ListLayout::path).toList().indexOf(list.path()));
+        return nodes.lists()
+                .get(layout.lists().stream()
+                        .map(RecordLayout.ListLayout::path)
+                        .toList()
+                        .indexOf(list.path()));
     }
 
     private static Node image(Node fixed, RecordLayout.Leaf leaf) {
@@ -178,6 +217,8 @@ private Optional<Node> bins(Node standardized) {
     /** Joins by halves, so that many parts are not copied many times. */
     static Node joined(List<Node> parts) {
         int half = parts.size() / 2;
-        return half == 0 ? parts.getFirst() : joined(parts.subList(0, half)).concat(joined(parts.subList(half, parts.size())));
+        return half == 0
+                ? parts.getFirst()
+                : joined(parts.subList(0, half)).concat(joined(parts.subList(half, parts.size())));
     }
 }

@@ -18,15 +18,19 @@ record RecordNodes(Node fixed, List<ListNodes> lists) {
         if (packed != null) {
             return packed;
         }
-        return new RecordNodes(layout.lists().isEmpty() ? rows : rows.slice(0, layout.fixedWidth()),
-            layout.lists().stream().<ListNodes>map(list -> ListNodes.Padded.of(rows, list)).toList());
+        return new RecordNodes(
+                layout.lists().isEmpty() ? rows : rows.slice(0, layout.fixedWidth()),
+                layout.lists().stream()
+                        .<ListNodes>map(list -> ListNodes.Padded.of(rows, list))
+                        .toList());
     }
 
     /** The same records as the padded rows that any algorithm or network can read. */
     Node asRows(RecordLayout layout) {
         Node rows = fixed;
         for (int i = 0; i < lists.size(); i++) {
-            rows = rows.concat(lists.get(i).padded(lists.get(i).values(), layout.lists().get(i).max()));
+            rows = rows.concat(lists.get(i)
+                    .padded(lists.get(i).values(), layout.lists().get(i).max()));
         }
         PACKED.put(rows, this);
         return rows;

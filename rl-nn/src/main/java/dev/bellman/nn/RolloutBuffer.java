@@ -36,7 +36,7 @@ public final class RolloutBuffer implements Stateful {
     private Batch columns;
     private int size;
     private int[] order = {};
-private int[] filled = {};
+    private int[] filled = {};
 
     /** For steps with the columns of {@code step}, which are a learner's {@link Transitions} and its {@link #estimates}. */
     public RolloutBuffer(Batch step, int capacity) {
@@ -122,7 +122,7 @@ private int[] filled = {};
         int[] rows = Arrays.copyOfRange(order, from, from + minibatch.rows());
         Arrays.fill(rows, count, rows.length, rows[count - 1]);
         minibatch.gather(columns, rows);
-filled = rows;
+        filled = rows;
         float[] weights = minibatch.floats(Columns.WEIGHTS);
         Arrays.fill(weights, 0, count, 1f / total);
         Arrays.fill(weights, count, weights.length, 0);
@@ -130,11 +130,11 @@ filled = rows;
     }
 
     /** The rows that the latest minibatch was filled from, for a column that it leaves to {@link SizedGraphs}. */
-public int[] filledRows() {
-    return filled;
-}
+    public int[] filledRows() {
+        return filled;
+    }
 
-@Override
+    @Override
     public void sync(State state) {
         int rows = state.sync("size", size);
         reserve(rows);

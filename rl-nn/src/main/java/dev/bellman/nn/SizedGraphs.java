@@ -42,7 +42,8 @@ public final class SizedGraphs<T> {
 
     /** For a graph that reads one batch. {@code compile} compiles through the inputs that it is given, and may add its own. */
     public static <T> SizedGraphs<T> of(Space<?> space, int rows, BiFunction<Node, Inputs, T> compile) {
-        return new SizedGraphs<>(space, rows, List.of("observations"), (nodes, inputs) -> compile.apply(nodes.getFirst(), inputs));
+        return new SizedGraphs<>(
+                space, rows, List.of("observations"), (nodes, inputs) -> compile.apply(nodes.getFirst(), inputs));
     }
 
     /** For a graph that reads a batch for each name. One size is compiled at once, so its variables exist from the start. */
@@ -54,7 +55,9 @@ public final class SizedGraphs<T> {
         lists = space instanceof RecordSpace<?> record ? record.layout().lists() : List.of();
         plainNodes = names.stream().map(name -> space.input(name, rows)).toList();
         bound = new Tensor[names.size()];
-        first = lists.isEmpty() ? compile.apply(plainNodes, plainInputs) : sized(rooms(allRows)).compiled();
+        first = lists.isEmpty()
+                ? compile.apply(plainNodes, plainInputs)
+                : sized(rooms(allRows)).compiled();
     }
 
     /** What was compiled at once. */
@@ -113,8 +116,12 @@ public final class SizedGraphs<T> {
     private Sized<T> sized(List<PackedRecords.Room> rooms) {
         return sizes.computeIfAbsent(rooms, _ -> {
             Inputs inputs = new Inputs();
-            List<PackedRecords> buffers = names.stream().map(name -> new PackedRecords(((RecordSpace<?>) space).layout(), allRows.length, rooms, name, inputs)).toList();
-            return new Sized<>(compile.apply(buffers.stream().map(PackedRecords::rows).toList(), inputs), buffers);
+            List<PackedRecords> buffers = names.stream()
+                    .map(name ->
+                            new PackedRecords(((RecordSpace<?>) space).layout(), allRows.length, rooms, name, inputs))
+                    .toList();
+            return new Sized<>(
+                    compile.apply(buffers.stream().map(PackedRecords::rows).toList(), inputs), buffers);
         });
     }
 
@@ -134,7 +141,8 @@ public final class SizedGraphs<T> {
             }
             // The sizes of several lists multiply, so with more than two each has fewer.
             int elements = roundUp(Math.max(most, LEAST_ELEMENTS), most > FINE_ELEMENTS && lists.size() <= 2 ? 4 : 1);
-            int slots = Math.min(list.max(), roundUp(Math.max(longest, lists.size() <= 2 ? LEAST_SLOTS : 4 * LEAST_SLOTS), 1));
+            int slots = Math.min(
+                    list.max(), roundUp(Math.max(longest, lists.size() <= 2 ? LEAST_SLOTS : 4 * LEAST_SLOTS), 1));
             rooms.add(new PackedRecords.Room((int) Math.min(elements, (long) rows.length * list.max()), slots));
         }
         return rooms;

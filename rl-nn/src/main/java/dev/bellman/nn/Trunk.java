@@ -33,8 +33,8 @@ public final class Trunk implements Network {
     private final Task task;
     private final NetworkSettings settings;
     private final boolean image;
-private final int leastSide;
-private final Optional<Network> ownTrunk;
+    private final int leastSide;
+    private final Optional<Network> ownTrunk;
 
     public Trunk(Task task, NetworkSettings settings) {
         this.task = task;
@@ -45,8 +45,8 @@ private final Optional<Network> ownTrunk;
                     (side - 1L) * settings.strides().get(i) + settings.kernels().get(i), 1, Integer.MAX_VALUE);
         }
         leastSide = side;
-ownTrunk = task.network().filter(Network::replacesTrunk);
-image = imageSide(task) >= (ownTrunk.isPresent() ? 1 : side);
+        ownTrunk = task.network().filter(Network::replacesTrunk);
+        image = imageSide(task) >= (ownTrunk.isPresent() ? 1 : side);
     }
 
     /** Whether the task's observations are images that fit the default convolutions, for {@link dev.bellman.api.agent.AlgorithmProvider#recommend}. */
@@ -60,9 +60,9 @@ image = imageSide(task) >= (ownTrunk.isPresent() ? 1 : side);
             return observations.oneHot(count);
         }
         if (task.observations() instanceof RecordSpace) {
-    return observations;
-}
-if (image) {
+            return observations;
+        }
+        if (image) {
             return channelsLast(observations).toFloat(1.0 / 255);
         }
         Node rows = observations.flatten();
@@ -76,14 +76,16 @@ if (image) {
     @Override
     public Node features(Parameters parameters, Node observations) {
         boolean record = task.observations() instanceof RecordSpace;
-if (ownTrunk.isPresent()) {
-    return ownTrunk.get().features(parameters.child("network"), record ? records().flat(observations) : observations).flatten();
-}
-Layers layers = layers(Math.sqrt(2));
-Activation activation = settings.layerNorm() ? Activation.IDENTITY : settings.activation();
-Node x = image ? convolve(parameters, observations) : observations;
-x = record ? records().summary(parameters, x) : x;
-for (int i = 0; i < settings.hidden().size(); i++) {
+        if (ownTrunk.isPresent()) {
+            return ownTrunk.get()
+                    .features(parameters.child("network"), record ? records().flat(observations) : observations)
+                    .flatten();
+        }
+        Layers layers = layers(Math.sqrt(2));
+        Activation activation = settings.layerNorm() ? Activation.IDENTITY : settings.activation();
+        Node x = image ? convolve(parameters, observations) : observations;
+        x = record ? records().summary(parameters, x) : x;
+        for (int i = 0; i < settings.hidden().size(); i++) {
             x = layers.dense(parameters.child("dense" + i), x, settings.hidden().get(i), activation);
             x = layerNorm(parameters.child("dense_norm" + i), x);
         }
@@ -91,62 +93,83 @@ for (int i = 0; i < settings.hidden().size(); i++) {
     }
 
     /** Encoded observations as {@code [batch, width]}, to which a critic can join actions: vectors as they are, and otherwise their features. */
-public Node vector(Parameters parameters, Node encoded) {
-    return image || task.observations() instanceof RecordSpace ? features(parameters, encoded) : encoded;
-}
-
-/**
- * A linear layer on the features, or the user's own head. Orthogonal weights start at the length {@code gain}: 1 suits values,
- * 0.01 a policy.
- */
-public Node head(Parameters parameters, Node features, int width, double gain) {
-    Node outputs = task.network().flatMap(Network::head).flatMap(own -> own.outputs(parameters, features, width))
-        .orElseGet(() -> layers(gain).dense(parameters, features, width, Activation.IDENTITY));
-    if (!outputs.shape().equals(Shape.of(features.dim(0), width))) {
-        throw new InvalidInputException("The head " + parameters.prefix() + " must give " + width + " outputs for each row, and gives " + outputs.shape());
+    public Node vector(Parameters parameters, Node encoded) {
+        return image || task.observations() instanceof RecordSpace ? features(parameters, encoded) : encoded;
     }
-    return outputs;
-}
 
-/** Whether the discrete action picks from a list, whose elements {@link #actionScores} then scores with shared weights. */
-public boolean scoresElements() {
-    return task.parts().stream().flatMap(actions -> actions.parts().stream()).anyMatch(part -> part.list() != null);
-}
+    /**
+     * A linear layer on the features, or the user's own head. Orthogonal weights start at the length {@code gain}: 1 suits values,
+     * 0.01 a policy.
+     */
+    public Node head(Parameters parameters, Node features, int width, double gain) {
+        Node outputs = task.network()
+                .flatMap(Network::head)
+                .flatMap(own -> own.outputs(parameters, features, width))
+                .orElseGet(() -> layers(gain).dense(parameters, features, width, Activation.IDENTITY));
+        if (!outputs.shape().equals(Shape.of(features.dim(0), width))) {
+            throw new InvalidInputException("The head " + parameters.prefix() + " must give " + width
+                    + " outputs for each row, and gives " + outputs.shape());
+        }
+        return outputs;
+    }
 
-/** A head with {@code perAction} outputs for each discrete action, {@code [batch, actions * perAction]}, action by action. */
-public Node actionScores(Parameters parameters, Node encoded, Node features, int perAction, double gain) {
-    return scoresElements()
-        ? records().combinationScores(parameters, encoded, task.parts().orElseThrow().parts(), features, perAction, gain)
-        : head(parameters, features, task.actionCount() * perAction, gain);
-}
+    /** Whether the discrete action picks from a list, whose elements {@link #actionScores} then scores with shared weights. */
+    public boolean scoresElements() {
+        return task.parts().stream()
+                .flatMap(actions -> actions.parts().stream())
+                .anyMatch(part -> part.list() != null);
+    }
+
+    /** A head with {@code perAction} outputs for each discrete action, {@code [batch, actions * perAction]}, action by action. */
+    public Node actionScores(Parameters parameters, Node encoded, Node features, int perAction, double gain) {
+        return scoresElements()
+                ? records()
+                        .combinationScores(
+                                parameters, encoded, task.parts().orElseThrow().parts(), features, perAction, gain)
+                : head(parameters, features, task.actionCount() * perAction, gain);
+    }
 
     /** New statistics for a learner to keep. They do nothing if these observations are not standardised. */
     public ObservationStatistics statistics(NetworkBackend backend) {
         if (standardizes() && task.observations() instanceof RecordSpace<?> record) {
-    return new ObservationStatistics(record.layout().numbers(), record.layout().lists(), backend);
-}
-return new ObservationStatistics(standardizes() ? task.observations().shape().size() : 0, List.of(), backend);
-}
-
-RecordNetwork records() {
-    return new RecordNetwork(((RecordSpace<?>) task.observations()).layout(), settings, this);
-}
-
-/** Of an image in a record, {@code [batch, height, width, channels]}: a few features, so that it does not drown the other fields. */
-Node imageFeatures(Parameters parameters, Node images) {
-    Node x = Math.min(images.dim(1), images.dim(2)) >= leastSide ? convolve(parameters, images) : images;
-    return layers(Math.sqrt(2)).dense(parameters.child("dense"), x, settings.hidden().isEmpty() ? 64 : settings.hidden().getFirst(), settings.activation());
-}
-
-private Node convolve(Parameters parameters, Node images) {
-    Node x = images;
-    for (int i = 0; i < settings.filters().size(); i++) {
-        x = layers(Math.sqrt(2)).convolution(parameters.child("convolution" + i), x, settings.filters().get(i), settings.kernels().get(i),
-            settings.strides().get(i), 0, settings.layerNorm() ? Activation.IDENTITY : settings.activation());
-        x = layerNorm(parameters.child("convolution_norm" + i), x);
+            return new ObservationStatistics(
+                    record.layout().numbers(), record.layout().lists(), backend);
+        }
+        return new ObservationStatistics(
+                standardizes() ? task.observations().shape().size() : 0, List.of(), backend);
     }
-    return x;
-}
+
+    RecordNetwork records() {
+        return new RecordNetwork(((RecordSpace<?>) task.observations()).layout(), settings, this);
+    }
+
+    /** Of an image in a record, {@code [batch, height, width, channels]}: a few features, so that it does not drown the other fields. */
+    Node imageFeatures(Parameters parameters, Node images) {
+        Node x = Math.min(images.dim(1), images.dim(2)) >= leastSide ? convolve(parameters, images) : images;
+        return layers(Math.sqrt(2))
+                .dense(
+                        parameters.child("dense"),
+                        x,
+                        settings.hidden().isEmpty() ? 64 : settings.hidden().getFirst(),
+                        settings.activation());
+    }
+
+    private Node convolve(Parameters parameters, Node images) {
+        Node x = images;
+        for (int i = 0; i < settings.filters().size(); i++) {
+            x = layers(Math.sqrt(2))
+                    .convolution(
+                            parameters.child("convolution" + i),
+                            x,
+                            settings.filters().get(i),
+                            settings.kernels().get(i),
+                            settings.strides().get(i),
+                            0,
+                            settings.layerNorm() ? Activation.IDENTITY : settings.activation());
+            x = layerNorm(parameters.child("convolution_norm" + i), x);
+        }
+        return x;
+    }
 
     /** Normalises over the last axis and activates, if the settings ask for layer norm. */
     private Node layerNorm(Parameters parameters, Node x) {

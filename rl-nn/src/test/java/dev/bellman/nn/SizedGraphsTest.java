@@ -30,22 +30,35 @@ class SizedGraphsTest {
     record Take(@Pick("items") int item) {}
 
     private final RecordSpace<Shelf> space = Space.of(Shelf.class);
-    private final Task task = Task.of(space, ActionSpace.of(Take.class)).flattened().withCopies(3);
+    private final Task task =
+            Task.of(space, ActionSpace.of(Take.class)).flattened().withCopies(3);
     private final ReferenceBackend backend = new ReferenceBackend();
 
     @Test
     void packedRowsGiveWhatPaddedOnesDo() {
-        Trunk trunk = new Trunk(task, new NetworkSettings(List.of(4), Activation.RELU, List.of(), List.of(), List.of(), NetworkSettings.Initialization.UNIFORM, false));
+        Trunk trunk = new Trunk(
+                task,
+                new NetworkSettings(
+                        List.of(4),
+                        Activation.RELU,
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        NetworkSettings.Initialization.UNIFORM,
+                        false));
         Parameters parameters = new Parameters("net");
         UnaryOperator<Node> network = rows -> {
             Node features = trunk.features(parameters, rows);
-            return trunk.actionScores(parameters.child("scores"), rows, features, 2, 1).concat(features).concat(rows);
+            return trunk.actionScores(parameters.child("scores"), rows, features, 2, 1)
+                    .concat(features)
+                    .concat(rows);
         };
         Forward padded = new Forward(backend, space.input("observations", 3), network);
         Forward packed = new Forward(backend, task, network);
         parameters.initialize(backend, new Rng(1));
         for (Tensor batch : List.of(batch(0, 1, 2), batch(9, 0, 3), batch(40, 40, 40))) {
-            assertThat(packed.apply(batch).floats()).containsExactly(padded.apply(batch).floats(), within(1e-5f));
+            assertThat(packed.apply(batch).floats())
+                    .containsExactly(padded.apply(batch).floats(), within(1e-5f));
         }
     }
 
@@ -64,7 +77,14 @@ class SizedGraphsTest {
         Rng random = new Rng(lengths[0]);
         Tensor batch = space.batch(lengths.length);
         for (int row = 0; row < lengths.length; row++) {
-            space.write(new Shelf(row, Stream.generate(() -> new Item(random.nextFloat(), random.nextBoolean())).limit(lengths[row]).toList()), batch, row);
+            space.write(
+                    new Shelf(
+                            row,
+                            Stream.generate(() -> new Item(random.nextFloat(), random.nextBoolean()))
+                                    .limit(lengths[row])
+                                    .toList()),
+                    batch,
+                    row);
         }
         return batch;
     }

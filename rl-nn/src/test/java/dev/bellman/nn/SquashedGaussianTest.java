@@ -28,7 +28,8 @@ class SquashedGaussianTest {
         for (int i = 0; i < POINTS; i++) {
             grid[i] = 10 + 20 * (i + 0.5f) / POINTS;
         }
-        double[] logs = values(Distribution.of(head(POINTS, 0.5), BOX).logProbability(Node.constant(Tensor.ofFloats(Shape.of(POINTS, 1), grid))));
+        double[] logs = values(Distribution.of(head(POINTS, 0.5), BOX)
+                .logProbability(Node.constant(Tensor.ofFloats(Shape.of(POINTS, 1), grid))));
 
         assertThat(Arrays.stream(logs).map(Math::exp).sum() * 20 / POINTS).isCloseTo(1, within(1e-4));
         assertThat(Arrays.stream(logs).map(log -> -log * Math.exp(log)).sum() * 20 / POINTS)
@@ -63,7 +64,8 @@ class SquashedGaussianTest {
 
     @Test
     void anExportedActionIsInItsBoxWhereTheNetworkGivesNaN() {
-        assertThat(values(Distribution.of(head(1, Double.NaN), BOX).exported().get("action"))[0]).isBetween(10.0, 30.0);
+        assertThat(values(Distribution.of(head(1, Double.NaN), BOX).exported().get("action"))[0])
+                .isBetween(10.0, 30.0);
     }
 
     private static PolicyHead head(int rows, double mean) {

@@ -47,8 +47,7 @@ final class DqnAgent implements Agent {
         warmupSteps = settings.replay() ? settings.warmupSteps() : 0;
         batch = ReplayBatch.allocate(task, settings.replay() ? settings.batchSize() : task.copies());
         update = new DqnUpdate(dqn, batch, resources);
-        values = new Forward(
-                backend, task, dqn.network()::onlineValues);
+        values = new Forward(backend, task, dqn.network()::onlineValues);
         explorer = new Explorer(task, settings.explorationHoldSteps(), resources.random("exploration"));
         sampling = resources.random("replay");
         statistics = dqn.network().trunk().statistics(backend);

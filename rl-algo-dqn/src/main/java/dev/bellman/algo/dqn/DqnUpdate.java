@@ -32,12 +32,12 @@ final class DqnUpdate {
     private record Fit(Node values, Node errors, Node losses, Node offsetError) {}
 
     /** The update in one size, with its TD errors. */
-private record Sized(Optimizer.Compiled step, Node errors) {}
+    private record Sized(Optimizer.Compiled step, Node errors) {}
 
-private final ReplayBatch batch;
-private final Optimizer optimizer;
-private final SizedGraphs<Sized> sizes;
-private Sized latest;
+    private final ReplayBatch batch;
+    private final Optimizer optimizer;
+    private final SizedGraphs<Sized> sizes;
+    private Sized latest;
     private final Runnable initialize;
     private final @Nullable Routine moveTarget;
 
@@ -51,11 +51,13 @@ private Sized latest;
         Parameters target = hasTarget ? new Parameters("target") : online;
 
         this.batch = batch;
-optimizer = new Optimizer(settings.optimizer(), backend, false);
-sizes = new SizedGraphs<>(dqn.network().task().observations(), batch.size(), List.of(Columns.OBSERVATIONS, Columns.NEXT_OBSERVATIONS),
-    (seen, inputs) -> compile(dqn, online, target, seen, inputs));
-latest = sizes.first();
-
+        optimizer = new Optimizer(settings.optimizer(), backend, false);
+        sizes = new SizedGraphs<>(
+                dqn.network().task().observations(),
+                batch.size(),
+                List.of(Columns.OBSERVATIONS, Columns.NEXT_OBSERVATIONS),
+                (seen, inputs) -> compile(dqn, online, target, seen, inputs));
+        latest = sizes.first();
 
         Routine copy = hasTarget ? backend.compile(ValueLearning.follow(target, online, 1)) : null;
         moveTarget = copy == null || settings.targetMix() == 1
@@ -68,14 +70,14 @@ latest = sizes.first();
             }
         };
         initialize.run();
-}
+    }
 
-private Sized compile(Dqn dqn, Parameters online, Parameters target, List<Node> seen, Inputs inputs) {
-DqnSettings settings = dqn.settings();
-boolean hasTarget = settings.targetEverySteps() > 0;
-QNetwork network = dqn.network();
-Node observations = network.trunk().encode(seen.get(0));
-Node next = network.trunk().encode(seen.get(1));
+    private Sized compile(Dqn dqn, Parameters online, Parameters target, List<Node> seen, Inputs inputs) {
+        DqnSettings settings = dqn.settings();
+        boolean hasTarget = settings.targetEverySteps() > 0;
+        QNetwork network = dqn.network();
+        Node observations = network.trunk().encode(seen.get(0));
+        Node next = network.trunk().encode(seen.get(1));
         Node returns = inputs.of("returns", batch.returns());
         Node discounts = inputs.of("discounts", batch.discounts());
         if (settings.scaleRewards()) {
@@ -100,16 +102,16 @@ Node next = network.trunk().encode(seen.get(1));
                 .returning(errors);
         objective = network.offset().follow(objective, online, fit.offsetError());
         return new Sized(optimizer.compile(objective, inputs), errors);
-}
+    }
 
-/** One step on the batch as it is now. */
-void step(long time, double spread) {
-    latest = sizes.load(batch.observations(), batch.nextObservations());
-    optimizer.select(latest.step());
-    optimizer.step(time, spread);
-}
+    /** One step on the batch as it is now. */
+    void step(long time, double spread) {
+        latest = sizes.load(batch.observations(), batch.nextObservations());
+        optimizer.select(latest.step());
+        optimizer.step(time, spread);
+    }
 
-Optimizer optimizer() {
+    Optimizer optimizer() {
         return optimizer;
     }
 

@@ -33,7 +33,7 @@ final class EpisodeAgent extends OnPolicyAgent {
     private final Optimizer optimizer;
 
     private final Consumer<RolloutBuffer> feed;
-private int episodes;
+    private int episodes;
 
     EpisodeAgent(ActorCritic algorithm, ReinforceSettings settings, Resources resources) {
         super(algorithm, resources);
@@ -43,8 +43,8 @@ private int episodes;
         finished = newBuffer(CHUNK_STEPS);
         estimator = new AdvantageEstimator(settings.gamma(), 1, 1);
         chunk = newMinibatch(finished, CHUNK_STEPS);
-optimizer = new Optimizer(settings.optimizer(), resources.backend(), true);
-feed = compileUpdate(algorithm, chunk, null, optimizer);
+        optimizer = new Optimizer(settings.optimizer(), resources.backend(), true);
+        feed = compileUpdate(algorithm, chunk, null, optimizer);
     }
 
     @Override
@@ -107,7 +107,7 @@ feed = compileUpdate(algorithm, chunk, null, optimizer);
         double spread = normalize(finished.columns(), total);
         for (int from = 0; from < total; from += CHUNK_STEPS) {
             finished.fill(chunk, from, total);
-feed.accept(finished);
+            feed.accept(finished);
             if (from + CHUNK_STEPS < total) {
                 optimizer.accumulate();
             }

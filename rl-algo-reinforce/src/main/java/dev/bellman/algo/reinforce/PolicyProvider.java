@@ -9,11 +9,11 @@ import java.util.List;
 /** What the providers of the three methods share. */
 abstract class PolicyProvider<S extends Record & PolicySettings> implements AlgorithmProvider<S> {
     @Override
-public boolean takesRecordActions() {
-    return true;
-}
+    public boolean takesRecordActions() {
+        return true;
+    }
 
-@Override
+    @Override
     public String adapt(S settings, Task task, Budget budget) {
         return Pacing.adapt(settings, task, budget);
     }

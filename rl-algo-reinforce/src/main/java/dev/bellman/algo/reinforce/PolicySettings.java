@@ -44,10 +44,10 @@ sealed interface PolicySettings permits ReinforceSettings, A2cSettings, PpoSetti
     OptimizerSettings optimizer();
 
     default boolean standardizeValues() {
-    return false;
-}
+        return false;
+    }
 
-/** Whether values are learned. */
+    /** Whether values are learned. */
     default boolean baseline() {
         return true;
     }

@@ -35,10 +35,10 @@ public final class PpoProvider extends PolicyProvider<PpoSettings> {
     @Override
     public String recommend(Task task) {
         if (Trunk.seesImages(task)) {
-    return "copies: 8\n" + FOR_IMAGES;
-}
-// The entropy of a choice collapses within a few rounds, where that of a real number falls slowly.
-return "copies: 8\n" + (task.actions() instanceof Box ? "" : "algorithm.entropy_weight: 0.03\n")
-    + (task.observations() instanceof RecordSpace ? "budget_steps: 2_000_000\n" : "");
+            return "copies: 8\n" + FOR_IMAGES;
+        }
+        // The entropy of a choice collapses within a few rounds, where that of a real number falls slowly.
+        return "copies: 8\n" + (task.actions() instanceof Box ? "" : "algorithm.entropy_weight: 0.03\n")
+                + (task.observations() instanceof RecordSpace ? "budget_steps: 2_000_000\n" : "");
     }
 }

@@ -22,8 +22,14 @@ public record PpoSettings(
         @Setting(value = "128", min = 1, doc = "The steps in one update; a pass ends with a smaller one if need be.")
         int batchSize,
 
-@Setting(value = "8", ifNotStored = "1", min = 1, max = 1024, doc = "How many times as long rollouts may grow in a long run, with larger batches and fewer passes; 1 keeps them as they are.")
-int maxGrowth,
+        @Setting(
+                value = "8",
+                ifNotStored = "1",
+                min = 1,
+                max = 1024,
+                doc =
+                        "How many times as long rollouts may grow in a long run, with larger batches and fewer passes; 1 keeps them as they are.")
+        int maxGrowth,
 
         @Setting(
                 value = "0.2",
@@ -31,11 +37,19 @@ int maxGrowth,
                 doc = "How far from 1 the ratio of an action's new and old probability is rewarded.")
         Schedule clipRange,
 
-@Setting(value = "0.02 to 0.005 over 1000000 steps", ifNotStored = "0", min = 0, doc = "The KL divergence by which a round should move the policy. The learning rate follows it, and a round that goes far past it ends early; 0 turns this off.")
-Schedule targetKl,
+        @Setting(
+                value = "0.02 to 0.005 over 1000000 steps",
+                ifNotStored = "0",
+                min = 0,
+                doc =
+                        "The KL divergence by which a round should move the policy. The learning rate follows it, and a round that goes far past it ends early; 0 turns this off.")
+        Schedule targetKl,
 
-@Setting(value = "true", ifNotStored = "false", doc = "Whether the value network learns in units of the recent deviation of returns.")
-boolean standardizeValues,
+        @Setting(
+                value = "true",
+                ifNotStored = "false",
+                doc = "Whether the value network learns in units of the recent deviation of returns.")
+        boolean standardizeValues,
 
         @Setting(value = "0", min = 0, doc = ENTROPY_WEIGHT) double entropyWeight,
         @Setting(value = "0.5", min = 0, doc = VALUE_WEIGHT) double valueWeight,

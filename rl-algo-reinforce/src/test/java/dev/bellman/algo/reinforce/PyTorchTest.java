@@ -24,7 +24,7 @@ class PyTorchTest {
     private static final Task MASKED =
             Task.of(Box.unbounded(3), new Discrete(3)).withMasks();
     private static final String PLAIN = "target_kl: 0\nstandardize_values: false\n";
-private static final String COMMON = """
+    private static final String COMMON = """
             gamma: 0.9
             entropy_weight: 0.05
             scale_rewards: false
@@ -64,9 +64,9 @@ private static final String COMMON = """
     @Test
     void ppoWithMasks() throws IOException {
         compare("ppo", MASKED.withCopies(3), 4, Settings.of(PpoSettings.class, PPO + PLAIN));
-}
+    }
 
-@Test
+    @Test
     void ppoWithContinuousActions() throws IOException {
         Task task = Task.of(Box.unbounded(3), Box.of(-1, 3, 3)).withCopies(3);
 

@@ -15,11 +15,11 @@ import java.util.random.RandomGenerator;
 /** The random inputs of one graph. A graph draws nothing itself, so every backend sees the same numbers. */
 final class Noise {
     private final String name;
-private final Inputs inputs;
+    private final Inputs inputs;
     private final List<Consumer<RandomGenerator>> draws = new ArrayList<>();
 
     Noise(String name, Inputs inputs) {
-this.name = name;
+        this.name = name;
         this.inputs = inputs;
     }
 

@@ -43,7 +43,8 @@ record Sac(SacSettings settings, Task task, Trunk trunk) implements Algorithm {
     Normal normal(Parameters parameters, Node encoded) {
         int count = task.actionCount();
         Node outputs = trunk.head(parameters.child("head"), trunk.features(parameters, encoded), 2 * count, 0.01);
-        return new Normal(outputs.slice(0, count), outputs.slice(count, 2 * count).clip(LEAST_LOG_DEVIATION, MOST_LOG_DEVIATION));
+        return new Normal(
+                outputs.slice(0, count), outputs.slice(count, 2 * count).clip(LEAST_LOG_DEVIATION, MOST_LOG_DEVIATION));
     }
 
     /** Each critic's values {@code [batch]}, in reward units. They share the layers that make a vector of an image or a record. */
@@ -59,7 +60,9 @@ record Sac(SacSettings settings, Task task, Trunk trunk) implements Algorithm {
     private Node value(Parameters parameters, Node input, Noise noise) {
         NetworkSettings network = settings.network();
         boolean normalized = settings.criticLayerNorm() || network.layerNorm();
-        Layers layers = network.initialization() == NetworkSettings.Initialization.UNIFORM ? Layers.uniform() : Layers.orthogonal(Math.sqrt(2));
+        Layers layers = network.initialization() == NetworkSettings.Initialization.UNIFORM
+                ? Layers.uniform()
+                : Layers.orthogonal(Math.sqrt(2));
         Node x = input;
         for (int i = 0; i < network.hidden().size(); i++) {
             Activation activation = normalized ? Activation.IDENTITY : network.activation();

@@ -79,7 +79,8 @@ final class SacAgent implements Agent {
     @Override
     public void learn() {
         long now = steps + copies;
-        long rounds = now / settings.trainEverySteps() - Math.max(steps, settings.warmupSteps()) / settings.trainEverySteps();
+        long rounds =
+                now / settings.trainEverySteps() - Math.max(steps, settings.warmupSteps()) / settings.trainEverySteps();
         if (rounds <= 0 || memory.size() == 0) {
             return;
         }

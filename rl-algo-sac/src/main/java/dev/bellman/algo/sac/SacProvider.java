@@ -69,18 +69,21 @@ public final class SacProvider implements AlgorithmProvider<SacSettings> {
     @Override
     public String adapt(SacSettings settings, Task task, Budget budget) {
         boolean late = settings.warmupSteps() > budget.total() / 2;
-        return Schedules.stretch(OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
+        return Schedules.stretch(
+                        OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
                 + (late ? "algorithm.warmup_steps: " + budget.total() / 10 : "");
     }
 
     @Override
     public List<String> obstacles(SacSettings settings, Task task, Budget budget) {
         List<String> obstacles = new ArrayList<>();
-        Schedules.obstacle(OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget).ifPresent(obstacles::add);
+        Schedules.obstacle(OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
+                .ifPresent(obstacles::add);
         long rounds = budget.total() / settings.trainEverySteps() - settings.warmupSteps() / settings.trainEverySteps();
         if (rounds < Math.ceilDiv(settings.policyEveryUpdates(), settings.updatesPerRound())) {
             obstacles.add("With algorithm.warmup_steps " + settings.warmupSteps() + ", algorithm.train_every_steps "
-                    + settings.trainEverySteps() + " and algorithm.policy_every_updates " + settings.policyEveryUpdates()
+                    + settings.trainEverySteps() + " and algorithm.policy_every_updates "
+                    + settings.policyEveryUpdates()
                     + ", the policy learns nothing in " + budget.total() + " steps.");
         }
         return obstacles;

@@ -9,7 +9,11 @@ public record SacSettings(
         @Setting(value = "0.99", min = 0, max = 1, doc = "The discount on each later reward.")
         double gamma,
 
-        @Setting(value = "3", min = 1, max = 1000, doc = "The rewards that a replayed target sums before it takes a value.")
+        @Setting(
+                value = "3",
+                min = 1,
+                max = 1000,
+                doc = "The rewards that a replayed target sums before it takes a value.")
         int returnSteps,
 
         @Setting(value = "128", min = 1, max = 65_536, doc = "The transitions replayed in one update.")
@@ -24,34 +28,57 @@ public record SacSettings(
         @Setting(value = "1", min = 1, doc = "The updates of the critics in one round.")
         int updatesPerRound,
 
-        @Setting(value = "1", min = 1, doc = "The updates of the critics for each one of the policy and the temperature.")
+        @Setting(
+                value = "1",
+                min = 1,
+                doc = "The updates of the critics for each one of the policy and the temperature.")
         int policyEveryUpdates,
 
-        @Setting(value = "0.01", min = 0, max = 1, doc = "How far the target critics move to the online ones after each update (tau).")
+        @Setting(
+                value = "0.01",
+                min = 0,
+                max = 1,
+                doc = "How far the target critics move to the online ones after each update (tau).")
         double targetMix,
 
         @Setting(value = "0.1", min = 0, doc = "The first weight of the policy's entropy against the rewards (alpha).")
         double temperature,
 
-        @Setting(value = "0.001", min = 0, max = 1, doc = "Adam's step size for the temperature's logarithm; 0 holds the temperature fixed.")
+        @Setting(
+                value = "0.001",
+                min = 0,
+                max = 1,
+                doc = "Adam's step size for the temperature's logarithm; 0 holds the temperature fixed.")
         double temperatureRate,
 
-        @Setting(value = "-1", max = 0.69, doc = "The entropy that the temperature aims at, for each action on a range from -1 to 1.")
+        @Setting(
+                value = "-1",
+                max = 0.69,
+                doc = "The entropy that the temperature aims at, for each action on a range from -1 to 1.")
         double targetEntropy,
 
         @Setting(value = "min", doc = "What the policy climbs: the smaller of the two critics' values, or their mean.")
         PolicyValue policyValue,
 
-        @Setting(value = "false", doc = "Whether the critics' dense layers are normalised, whatever network.layer_norm says.")
+        @Setting(
+                value = "false",
+                doc = "Whether the critics' dense layers are normalised, whatever network.layer_norm says.")
         boolean criticLayerNorm,
 
         @Setting(value = "0", min = 0, max = 0.9, doc = "The share of each critic layer's units that an update drops.")
         double criticDropout,
 
-        @Setting(value = "0.2", min = 0, max = 1, doc = "The share of each update's mean TD error that is added to all values; 0 leaves this offset out.")
+        @Setting(
+                value = "0.2",
+                min = 0,
+                max = 1,
+                doc = "The share of each update's mean TD error that is added to all values; 0 leaves this offset out.")
         double offsetRate,
 
-        @Setting(value = "true", doc = "Whether to learn in units of the root mean square of the recent rewards other than 0, and to guard against offsets and outliers.")
+        @Setting(
+                value = "true",
+                doc =
+                        "Whether to learn in units of the root mean square of the recent rewards other than 0, and to guard against offsets and outliers.")
         boolean scaleRewards,
 
         @Setting(value = "{initialization: uniform}", doc = "The network of the policy, and of each critic.")

@@ -63,14 +63,16 @@ final class SacUpdate implements Stateful {
         this.resources = resources;
         settings = sac.settings();
         NetworkBackend backend = resources.backend();
-        logTemperature = temperature.get("log", Shape.SCALAR, Initializers.constant(StrictMath.log(settings.temperature())));
+        logTemperature =
+                temperature.get("log", Shape.SCALAR, Initializers.constant(StrictMath.log(settings.temperature())));
         Node observations = sac.trunk().encode(inputs.of("observations", batch.observations()));
 
         Objective criticObjective = criticObjective(observations, batch);
         errors = criticObjective.outputs().getFirst();
         criticOptimizer = new Optimizer(settings.optimizer(), criticObjective, inputs, backend);
         policyOptimizer = new Optimizer(settings.optimizer(), policyObjective(observations), inputs, backend);
-        temperatureOptimizer = new Optimizer(OptimizerSettings.adam(settings.temperatureRate()), temperatureObjective(), inputs, backend);
+        temperatureOptimizer = new Optimizer(
+                OptimizerSettings.adam(settings.temperatureRate()), temperatureObjective(), inputs, backend);
         copyTargets = backend.compile(ValueLearning.follow(targets, critics, 1));
         moveTargets = backend.compile(ValueLearning.follow(targets, critics, settings.targetMix()));
         initialize();
@@ -136,13 +138,18 @@ final class SacUpdate implements Stateful {
         List<Node> values = sac.values(critics, observations, actions, criticNoise);
         List<Node> differences = values.stream().map(goals::minus).toList();
         Node weights = inputs.of("weights", batch.weights());
-        Node loss = mean(differences.stream().map(Node::square).toList()).times(weights).mean();
+        Node loss = mean(differences.stream().map(Node::square).toList())
+                .times(weights)
+                .mean();
         Objective objective = Objective.minimize(loss, critics)
                 .reporting("train/mean_value", RewardUnit.toRewards(mean(values).mean()))
                 .returning(mean(differences.stream().map(Node::abs).toList()));
         ValueOffset offset = new ValueOffset(settings.offsetRate());
         for (int i = 0; i < differences.size(); i++) {
-            objective = offset.follow(objective, Sac.twins(critics).get(i), differences.get(i).times(weights).mean());
+            objective = offset.follow(
+                    objective,
+                    Sac.twins(critics).get(i),
+                    differences.get(i).times(weights).mean());
         }
         return objective;
     }
@@ -150,11 +157,14 @@ final class SacUpdate implements Stateful {
     private Objective policyObjective(Node observations) {
         Draw draw = draw(observations, policyNoise);
         List<Node> values = sac.values(critics, observations, draw.actions(), policyNoise);
-        Node value = switch (settings.policyValue()) {
-            case MIN -> smaller(values);
-            case MEAN -> mean(values);
-        };
-        Node loss = SoftLearning.softValue(value, draw.logProbabilities(), logTemperature.exp()).mean().negate();
+        Node value =
+                switch (settings.policyValue()) {
+                    case MIN -> smaller(values);
+                    case MEAN -> mean(values);
+                };
+        Node loss = SoftLearning.softValue(value, draw.logProbabilities(), logTemperature.exp())
+                .mean()
+                .negate();
         Node entropy = draw.logProbabilities().mean().negate();
         return Objective.minimize(loss, policy)
                 .reporting("train/policy_loss", loss)

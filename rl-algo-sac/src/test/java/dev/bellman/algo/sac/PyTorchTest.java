@@ -14,7 +14,6 @@ import dev.bellman.testkit.ReferenceBackend;
 import dev.bellman.testkit.TestResources;
 import java.io.IOException;
 import java.nio.FloatBuffer;
-import java.nio.FloatBuffer;
 import java.util.Map;
 import java.util.random.RandomGenerator;
 import org.junit.jupiter.api.Test;
@@ -57,7 +56,8 @@ class PyTorchTest {
         SacUpdate update = new SacUpdate(sac, batch, resources);
         resources.write(Map.of("rewards/unit", new float[] {1}));
         resources.write(recorded.get("before"));
-        recorded.get("before").forEach((key, values) -> resources.write(Map.of(key.replace("critics", "targets"), values)));
+        recorded.get("before")
+                .forEach((key, values) -> resources.write(Map.of(key.replace("critics", "targets"), values)));
         RandomGenerator random = new RecordedRandom(recorded.get("random"));
 
         for (float loss : recorded.get("metrics").get("train/loss")) {
@@ -71,7 +71,9 @@ class PyTorchTest {
 
         assertThat(update.steps()).isEqualTo(10);
         assertThat(update.errors()).containsExactly(recorded.get("metrics").get("errors"), within(1e-4f));
-        recorded.get("after").forEach((key, values) -> assertThat(resources.variables().get(key)).as(key).containsExactly(values, within(1e-5f)));
+        recorded.get("after")
+                .forEach((key, values) ->
+                        assertThat(resources.variables().get(key)).as(key).containsExactly(values, within(1e-5f)));
     }
 
     /** Gives out the recorded numbers in turn. */

@@ -8,7 +8,8 @@ import dev.bellman.testkit.AlgorithmContract;
 import org.junit.jupiter.api.Nested;
 
 class SacContractTest {
-    private static final String SMALL = "network.hidden: [16], batch_size: 16, warmup_steps: 50, optimizer.learning_rate: 0.01, target_mix: 0.1";
+    private static final String SMALL =
+            "network.hidden: [16], batch_size: 16, warmup_steps: 50, optimizer.learning_rate: 0.01, target_mix: 0.1";
 
     @Nested
     class Usual extends Contract {
@@ -22,7 +23,8 @@ class SacContractTest {
     class Droq extends Contract {
         @Override
         protected String settings() {
-            return "{" + SMALL + ", train_every_steps: 4, updates_per_round: 3, policy_every_updates: 2, policy_value: mean, critic_layer_norm: true, critic_dropout: 0.01, return_steps: 1}";
+            return "{" + SMALL
+                    + ", train_every_steps: 4, updates_per_round: 3, policy_every_updates: 2, policy_value: mean, critic_layer_norm: true, critic_dropout: 0.01, return_steps: 1}";
         }
     }
 

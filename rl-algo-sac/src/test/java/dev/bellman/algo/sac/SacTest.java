@@ -45,7 +45,11 @@ class SacTest {
     @ParameterizedTest
     @CsvSource({"1, 0, uniform", "1e6, 0, uniform", "1e-6, 0, uniform", "1, 1000, uniform", "1, 0, prioritized"})
     void findsTheBestActionWhateverTheRewardsScale(double scale, double level, String memory) throws IOException {
-        Policy<float[], float[]> policy = small(() -> new Aim(scale, level)).set("memory.id", memory).steps(2500).train().policy();
+        Policy<float[], float[]> policy = small(() -> new Aim(scale, level))
+                .set("memory.id", memory)
+                .steps(2500)
+                .train()
+                .policy();
 
         assertThat(policy.act(new float[] {-1})[0]).isCloseTo(150, within(15f));
         assertThat(policy.act(new float[] {1})[0]).isCloseTo(250, within(15f));
@@ -54,52 +58,76 @@ class SacTest {
     @ParameterizedTest
     @ValueSource(doubles = {-2, 0})
     void theTemperatureBringsTheEntropyToItsTarget(double target) {
-        assertThat(metricsAfter(3000, "target_entropy: " + target + ", temperature_rate: 0.01").get("train/entropy")).isCloseTo(target, within(0.4));
+        assertThat(metricsAfter(3000, "target_entropy: " + target + ", temperature_rate: 0.01")
+                        .get("train/entropy"))
+                .isCloseTo(target, within(0.4));
     }
 
     @Test
     void aRateOfZeroHoldsTheTemperature() {
-        assertThat(metricsAfter(300, "temperature: 0.25, temperature_rate: 0").get("train/temperature")).isCloseTo(0.25, within(1e-6));
+        assertThat(metricsAfter(300, "temperature: 0.25, temperature_rate: 0").get("train/temperature"))
+                .isCloseTo(0.25, within(1e-6));
     }
 
     @Test
     void droqIsAPresetOnAnyEnvironmentUnderTheUsersOwnValues() throws IOException {
-        Result<?, ?> result = small(() -> new Aim(1, 0)).set("preset", "droq").set("algorithm.critic_dropout", 0.5).steps(110).out(folder.resolve("run")).train();
+        Result<?, ?> result = small(() -> new Aim(1, 0))
+                .set("preset", "droq")
+                .set("algorithm.critic_dropout", 0.5)
+                .steps(110)
+                .out(folder.resolve("run"))
+                .train();
 
         assertThat(result.progress().updates()).isEqualTo(200);
-        assertThat(folder.resolve("run/config.yaml")).content().contains("critic_layer_norm: true", "critic_dropout: 0.5");
-        assertThatThrownBy(() -> small(() -> new Aim(1, 0)).set("preset", "drq").train()).hasMessageContaining("The presets are: default, droq");
+        assertThat(folder.resolve("run/config.yaml"))
+                .content()
+                .contains("critic_layer_norm: true", "critic_dropout: 0.5");
+        assertThatThrownBy(() -> small(() -> new Aim(1, 0)).set("preset", "drq").train())
+                .hasMessageContaining("The presets are: default, droq");
     }
 
     @Test
     void aSessionTakesThatPresetToo() {
         Path out = folder.resolve("session");
         Aim aim = new Aim(1, 0);
-        Pipeline.of("sac").set("preset", "droq").out(out).session(aim.observationSpace(), aim.actionSpace()).close();
+        Pipeline.of("sac")
+                .set("preset", "droq")
+                .out(out)
+                .session(aim.observationSpace(), aim.actionSpace())
+                .close();
 
         assertThat(out.resolve("config.yaml")).content().contains("updates_per_round: 20");
     }
 
     @Test
     void refusesActionsThatItCannotSquash() {
-        assertThat(new SacProvider().misfit(Task.of(Box.unbounded(1), new Discrete(2)))).hasValue("it needs continuous actions");
-        assertThat(new SacProvider().misfit(Task.of(Box.unbounded(1), Box.of(0, Float.MAX_VALUE, 1)))).hasValue("it needs two bounds on every action");
+        assertThat(new SacProvider().misfit(Task.of(Box.unbounded(1), new Discrete(2))))
+                .hasValue("it needs continuous actions");
+        assertThat(new SacProvider().misfit(Task.of(Box.unbounded(1), Box.of(0, Float.MAX_VALUE, 1))))
+                .hasValue("it needs two bounds on every action");
     }
 
     @Test
     void aShortRunShortensTheWarmUpOrSaysThatItLearnsNothing() {
         List<String> notices = new ArrayList<>();
-        Pipeline<float[], float[]> pipeline = Pipeline.of("sac", () -> new Aim(1, 0)).steps(200).listener(new Listener() {
-            @Override
-            public void notice(String text) {
-                notices.add(text);
-            }
-        });
+        Pipeline<float[], float[]> pipeline = Pipeline.of("sac", () -> new Aim(1, 0))
+                .steps(200)
+                .listener(new Listener() {
+                    @Override
+                    public void notice(String text) {
+                        notices.add(text);
+                    }
+                });
 
         assertThat(pipeline.train().progress().updates()).isEqualTo(180);
         assertThat(notices).noneMatch(text -> text.contains("learns nothing"));
-        assertThat(pipeline.set("algorithm.warmup_steps", 200).train().progress().updates()).isZero();
-        assertThat(notices).anyMatch(text -> text.contains("algorithm.warmup_steps 200") && text.contains("learns nothing"));
+        assertThat(pipeline.set("algorithm.warmup_steps", 200)
+                        .train()
+                        .progress()
+                        .updates())
+                .isZero();
+        assertThat(notices)
+                .anyMatch(text -> text.contains("algorithm.warmup_steps 200") && text.contains("learns nothing"));
     }
 
     private Pipeline<float[], float[]> small(Supplier<Aim> environment) throws IOException {
@@ -112,8 +140,12 @@ class SacTest {
     private static Map<String, Double> metricsAfter(int steps, String yaml) {
         Aim aim = new Aim(1, 0);
         Task task = Task.of(aim.observationSpace(), aim.actionSpace());
-        Algorithm sac = new SacProvider().create(Settings.of(SacSettings.class, "{warmup_steps: 100, network.hidden: [16], " + yaml + "}"), task);
-        try (TestResources resources = new TestResources(task, new CpuBackendProvider().create(new NoSettings(), 1), 1)) {
+        Algorithm sac = new SacProvider()
+                .create(
+                        Settings.of(SacSettings.class, "{warmup_steps: 100, network.hidden: [16], " + yaml + "}"),
+                        task);
+        try (TestResources resources =
+                new TestResources(task, new CpuBackendProvider().create(new NoSettings(), 1), 1)) {
             Agent agent = (Agent) sac.learner(resources);
             Transitions step = Transitions.allocate(task);
             step.terminated()[0] = true;

@@ -15,8 +15,8 @@ public interface Vectorized {
     static <O, A> Environment<O, A> of(IntFunction<? extends VectorEnvironment<O, A>> factory) {
         VectorEnvironment<O, A> row = factory.apply(1);
         if (row.masked() && row.actionSpace() instanceof RecordSpace) {
-    return new SingleRow.WithConstraints<>(factory, row);
-}
-return row.masked() ? new SingleRow.WithMasks<>(factory, row) : new SingleRow<>(factory, row);
+            return new SingleRow.WithConstraints<>(factory, row);
+        }
+        return row.masked() ? new SingleRow.WithMasks<>(factory, row) : new SingleRow<>(factory, row);
     }
 }

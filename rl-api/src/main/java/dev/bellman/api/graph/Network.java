@@ -11,33 +11,33 @@ public interface Network {
      */
     Node features(Parameters parameters, Node observations);
 
-/** What replaces the heads. */
-default Optional<Head> head() {
-    return Optional.empty();
-}
+    /** What replaces the heads. */
+    default Optional<Head> head() {
+        return Optional.empty();
+    }
 
-/** Whether {@link #features} replaces the trunk that the algorithm's settings describe. */
-default boolean replacesTrunk() {
-    return true;
-}
+    /** Whether {@link #features} replaces the trunk that the algorithm's settings describe. */
+    default boolean replacesTrunk() {
+        return true;
+    }
 
-/** This trunk under other heads. */
-default Network withHead(Head head) {
-    return new HeadedNetwork(this, head, true);
-}
+    /** This trunk under other heads. */
+    default Network withHead(Head head) {
+        return new HeadedNetwork(this, head, true);
+    }
 
-/** Other heads on the algorithm's own trunk. */
-static Network ofHead(Head head) {
-    return new HeadedNetwork((parameters, observations) -> observations, head, false);
-}
+    /** Other heads on the algorithm's own trunk. */
+    static Network ofHead(Head head) {
+        return new HeadedNetwork((parameters, observations) -> observations, head, false);
+    }
 
-/** The last layers of a policy or a value. */
-@FunctionalInterface
-interface Head {
-    /**
-     * States the outputs {@code [rows, width]} of features {@code [rows, ...]}, or gives empty to keep the linear head.
-     * {@link Parameters#prefix} says which head this is. For a pick, the rows are the list's elements.
-     */
-    Optional<Node> outputs(Parameters parameters, Node features, int width);
-}
+    /** The last layers of a policy or a value. */
+    @FunctionalInterface
+    interface Head {
+        /**
+         * States the outputs {@code [rows, width]} of features {@code [rows, ...]}, or gives empty to keep the linear head.
+         * {@link Parameters#prefix} says which head this is. For a pick, the rows are the list's elements.
+         */
+        Optional<Node> outputs(Parameters parameters, Node features, int width);
+    }
 }

@@ -40,11 +40,11 @@ public final class Parameters {
     }
 
     /** The prefix of these variables' names, such as {@code agent/policy/head/}. */
-public String prefix() {
-    return prefix;
-}
+    public String prefix() {
+        return prefix;
+    }
 
-/** Declares a variable, or finds the one declared before, and reads it. */
+    /** Declares a variable, or finds the one declared before, and reads it. */
     public Node get(String name, Shape shape, Initializer initializer) {
         Variable variable = entries.computeIfAbsent(
                         prefix + name, key -> new Entry(new Variable(key, shape), initializer))

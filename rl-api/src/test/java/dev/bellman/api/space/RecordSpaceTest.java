@@ -24,13 +24,26 @@ class RecordSpaceTest {
         SOUTH
     }
 
-    record Parcel(double weight, Zone zone, boolean fragile, @Size(2) int[] size) {}
+    record Parcel(
+            double weight,
+            Zone zone,
+            boolean fragile,
+            @Size(2) int[] size) {}
 
     record Clock(int hour, long tick) {}
 
-    record Depot(Zone zone, Clock clock, @Size(max = 2) List<Parcel> waiting, @Size(max = 2) List<Float> prices, @Size({1, 2}) byte[] camera) {}
+    record Depot(
+            Zone zone,
+            Clock clock,
+            @Size(max = 2) List<Parcel> waiting,
+            @Size(max = 2) List<Float> prices,
+            @Size({1, 2}) byte[] camera) {}
 
-    record Load(@Range(min = 0, max = 1) float haste, @Pick("waiting") int parcel, Zone zone, @Range(min = 2, max = 4) int crew) {}
+    record Load(
+            @Range(min = 0, max = 1) float haste,
+            @Pick("waiting") int parcel,
+            Zone zone,
+            @Range(min = 2, max = 4) int crew) {}
 
     record Named(Clock clock, String name) {}
 
@@ -55,7 +68,7 @@ class RecordSpaceTest {
         Arrays.fill(batch.floats(), 99);
         space.write(depot(PARCEL), batch, 1);
         assertThat(Arrays.copyOfRange(batch.floats(), batch.rowSize(), 2 * batch.rowSize()))
-            .containsExactly(7, 8, 1, 1, 1, 255, 2, 1.5f, 3, 4, 1, 1, 0, 0, 0, 0, 0, 0.25f, 0);
+                .containsExactly(7, 8, 1, 1, 1, 255, 2, 1.5f, 3, 4, 1, 1, 0, 0, 0, 0, 0, 0.25f, 0);
         assertThat(space.read(batch, 1)).usingRecursiveComparison().isEqualTo(depot(PARCEL));
     }
 
@@ -78,19 +91,25 @@ class RecordSpaceTest {
         assertRefused(depot(PARCEL, null), "waiting[1] is null");
         assertRefused(depot(new Parcel(1, Zone.NORTH, false, new int[3])), "waiting[0].size has 3 elements, not 2");
         RecordSpace<Map<String, Object>> maps = Space.of(List.of(Field.group("clock", Field.number("hour"))));
-        assertThatThrownBy(() -> maps.write(Map.of("clock", Map.of("hour", "noon")), maps.batch(1), 0)).hasMessage("clock.hour has the wrong type, String");
+        assertThatThrownBy(() -> maps.write(Map.of("clock", Map.of("hour", "noon")), maps.batch(1), 0))
+                .hasMessage("clock.hour has the wrong type, String");
     }
 
     @Test
     void namesThePathOfATypeThatCannotBeUsed() {
-        assertThatThrownBy(() -> Space.of(Outer.class)).isInstanceOf(InvalidInputException.class).hasMessageStartingWith("The field inner.name has the type String");
+        assertThatThrownBy(() -> Space.of(Outer.class))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageStartingWith("The field inner.name has the type String");
         assertThatThrownBy(() -> Space.of(Unbounded.class)).hasMessageContainingAll("waiting", "@Size(max");
         assertThatThrownBy(() -> Space.of(Unsized.class)).hasMessageContainingAll("forecast", "@Size(24)");
         assertThatThrownBy(() -> Space.of(Nested.class)).hasMessageContaining("depots has a list or an image inside");
         assertThatThrownBy(() -> Space.of(Tree.class)).hasMessageContaining("cannot contain itself");
-        assertThatThrownBy(() -> ActionSpace.of(Open.class)).hasMessageContaining("count is a whole number in an action, and needs @Range or @Pick");
-        assertThatThrownBy(() -> new ActionParts(Space.of(Clock.class), ActionSpace.of(Load.class))).hasMessageContaining("parcel picks from waiting, which is no list");
-        assertThatThrownBy(() -> Space.of(List.of(Field.list("all", Integer.MAX_VALUE, Field.number("x"))))).hasMessageContaining("past its limit");
+        assertThatThrownBy(() -> ActionSpace.of(Open.class))
+                .hasMessageContaining("count is a whole number in an action, and needs @Range or @Pick");
+        assertThatThrownBy(() -> new ActionParts(Space.of(Clock.class), ActionSpace.of(Load.class)))
+                .hasMessageContaining("parcel picks from waiting, which is no list");
+        assertThatThrownBy(() -> Space.of(List.of(Field.list("all", Integer.MAX_VALUE, Field.number("x")))))
+                .hasMessageContaining("past its limit");
     }
 
     @Test
@@ -112,7 +131,9 @@ class RecordSpaceTest {
 
     @Test
     void aHugeProductIsNeverEnumerated() {
-        ActionParts parts = new ActionParts(space, ActionSpace.of(List.of(Field.whole("a", 0, 999), Field.whole("b", 0, 999), Field.whole("c", 0, 999))));
+        ActionParts parts = new ActionParts(
+                space,
+                ActionSpace.of(List.of(Field.whole("a", 0, 999), Field.whole("b", 0, 999), Field.whole("c", 0, 999))));
         AtomicInteger questions = new AtomicInteger();
         Constrained<Map<String, Object>> sparse = action -> (int) action.get("a") == 500 && (int) action.get("b") == 7;
         Constrained<Map<String, Object>> pruned = new Constrained<>() {
@@ -127,13 +148,19 @@ class RecordSpaceTest {
                 return (int) action.get("a") == 500 && (fixed < 2 || (int) action.get("b") == 7);
             }
         };
-        assertThat(parts.sample(space.batch(1), 0, pruned, new Rng(1)).orElseThrow().toString()).startsWith("{a=500, b=7, ");
+        assertThat(parts.sample(space.batch(1), 0, pruned, new Rng(1))
+                        .orElseThrow()
+                        .toString())
+                .startsWith("{a=500, b=7, ");
         assertThat(questions).hasValueLessThan(5000);
-        assertThatThrownBy(() -> parts.sample(space.batch(1), 0, sparse, new Rng(1))).hasMessageContaining("override mayBeLegal");
+        assertThatThrownBy(() -> parts.sample(space.batch(1), 0, sparse, new Rng(1)))
+                .hasMessageContaining("override mayBeLegal");
     }
 
     private void assertRefused(Depot depot, String message) {
-        assertThatThrownBy(() -> space.write(depot, space.batch(1), 0)).isInstanceOf(IllegalArgumentException.class).hasMessage(message);
+        assertThatThrownBy(() -> space.write(depot, space.batch(1), 0))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessage(message);
     }
 
     private static Depot depot(Parcel... parcels) {

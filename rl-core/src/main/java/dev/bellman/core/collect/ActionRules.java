@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 /** Turns what an environment allows into an agent's masks, and the agent's actions into what the environment takes. */
 public sealed interface ActionRules permits PlainActions, RecordActions {
     static ActionRules of(Task task) {
-        return task.parts().<ActionRules>map(parts -> new RecordActions(task, parts)).orElseGet(() -> new PlainActions(task.actions()));
+        return task.parts()
+                .<ActionRules>map(parts -> new RecordActions(task, parts))
+                .orElseGet(() -> new PlainActions(task.actions()));
     }
 
     /**

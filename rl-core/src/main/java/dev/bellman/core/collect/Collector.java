@@ -87,31 +87,34 @@ public final class Collector implements PartMasks {
 
     /** Passes on a value of the environment's action space, such as a rule gives, in the place of the agent's action. */
     public void choose(int row, Object action) {
-    rules.choose(action, steps, transitions, row);
-}
-
-/** Likewise with a random legal action. */
-public void chooseAtRandom(int row, Rng random) {
-    choose(row, rules.sample(steps, transitions, row, random));
-}
-
-@Override
-public void fill(int row, int part) {
-    try {
-        rules.fillMask(steps, transitions, row, part);
-    } catch (RuntimeException e) {
-        throw new BellmanException("The environment failed to say which actions are legal at step " + (lengths[row] + 1) + ": " + Failures.describe(e), e);
+        rules.choose(action, steps, transitions, row);
     }
-}
 
-/** Whether the action on the environment's side is legal at the observation there, as in a replay. */
-public boolean allowsAction(int row) {
-    return rules.allows(steps, row);
-}
+    /** Likewise with a random legal action. */
+    public void chooseAtRandom(int row, Rng random) {
+        choose(row, rules.sample(steps, transitions, row, random));
+    }
 
-/** Passes the agent's action on to the environment's side. */
-public void send(int row) {
-rules.send(transitions, row, steps);
+    @Override
+    public void fill(int row, int part) {
+        try {
+            rules.fillMask(steps, transitions, row, part);
+        } catch (RuntimeException e) {
+            throw new BellmanException(
+                    "The environment failed to say which actions are legal at step " + (lengths[row] + 1) + ": "
+                            + Failures.describe(e),
+                    e);
+        }
+    }
+
+    /** Whether the action on the environment's side is legal at the observation there, as in a replay. */
+    public boolean allowsAction(int row) {
+        return rules.allows(steps, row);
+    }
+
+    /** Passes the agent's action on to the environment's side. */
+    public void send(int row) {
+        rules.send(transitions, row, steps);
     }
 
     /** Completes the row's transition from what its action led to. */

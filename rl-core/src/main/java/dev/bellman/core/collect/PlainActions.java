@@ -47,18 +47,24 @@ record PlainActions(ActionSpace<?> space) implements ActionRules {
 
     @Override
     public Object sample(StepBatch steps, Transitions step, int row, Rng random) {
-        return space instanceof Discrete(int count) ? Choices.uniform(count, step.masks(), row, random) : space.sample(random);
+        return space instanceof Discrete(int count)
+                ? Choices.uniform(count, step.masks(), row, random)
+                : space.sample(random);
     }
 
     @Override
     public boolean allows(StepBatch steps, int row) {
-        return steps.masks() == null || Choices.isLegal(steps.masks(), row, steps.actions().ints()[row]);
+        return steps.masks() == null
+                || Choices.isLegal(steps.masks(), row, steps.actions().ints()[row]);
     }
 
     static void clip(Box box, Tensor actions, int row, Tensor clipped) {
         int first = row * actions.rowSize();
         for (int i = 0; i < actions.rowSize(); i++) {
-            clipped.floats()[first + i] = Math.clamp(DivergenceException.requireFinite("an action", actions.floats()[first + i]), box.low(i), box.high(i));
+            clipped.floats()[first + i] = Math.clamp(
+                    DivergenceException.requireFinite("an action", actions.floats()[first + i]),
+                    box.low(i),
+                    box.high(i));
         }
     }
 

@@ -45,13 +45,16 @@ final class RecordActions implements ActionRules {
             return;
         }
         // After a termination nothing follows, and the environment may be in no state to be asked.
-        boolean any = !(ended && steps.terminated()[row]) && (agentSpace instanceof Discrete
-            ? actions.writeFlatMask(seen, row, steps.constraints(row), masks)
-            : actions.writeMask(firstMasked, seen, steps.actions(), row, steps.constraints(row), masks));
+        boolean any = !(ended && steps.terminated()[row])
+                && (agentSpace instanceof Discrete
+                        ? actions.writeFlatMask(seen, row, steps.constraints(row), masks)
+                        : actions.writeMask(firstMasked, seen, steps.actions(), row, steps.constraints(row), masks));
         if (!any && !ended) {
             for (ActionParts.Part part : parts) {
-                if (part.list() != null && seen.floats()[row * seen.rowSize() + part.list().countOffset()] == 0) {
-                    throw new BellmanException(part.name() + " must pick from " + part.list().path() + ", which is empty, though the episode has not ended");
+                if (part.list() != null
+                        && seen.floats()[row * seen.rowSize() + part.list().countOffset()] == 0) {
+                    throw new BellmanException(part.name() + " must pick from "
+                            + part.list().path() + ", which is empty, though the episode has not ended");
                 }
             }
         }
@@ -60,8 +63,16 @@ final class RecordActions implements ActionRules {
 
     @Override
     public void fillMask(StepBatch steps, Transitions step, int row, int part) {
-        if (part > firstMasked && !actions.writeMask(part, step.observations(), step.actions(), row, steps.constraints(row), Objects.requireNonNull(step.masks()))) {
-            throw new BellmanException("no value of " + parts.get(part).name() + " is legal, though one was a moment ago: isLegal must change nothing");
+        if (part > firstMasked
+                && !actions.writeMask(
+                        part,
+                        step.observations(),
+                        step.actions(),
+                        row,
+                        steps.constraints(row),
+                        Objects.requireNonNull(step.masks()))) {
+            throw new BellmanException("no value of " + parts.get(part).name()
+                    + " is legal, though one was a moment ago: isLegal must change nothing");
         }
     }
 
@@ -69,13 +80,19 @@ final class RecordActions implements ActionRules {
     public void send(Transitions step, int row, StepBatch steps) {
         switch (agentSpace) {
             case Box box -> PlainActions.clip(box, step.actions(), row, steps.actions());
-            case Discrete(int count) -> actions.writeIndexed(PlainActions.legal(count, step, row), steps.actions(), row);
+            case Discrete(int count) ->
+                actions.writeIndexed(PlainActions.legal(count, step, row), steps.actions(), row);
             case RecordSpace<?> _ -> {
                 for (ActionParts.Part part : parts) {
                     int at = row * parts.size() + part.column();
-                    float value = DivergenceException.requireFinite("an action", step.actions().floats()[at]);
-                    if (!part.isReal() && !(inRange(part, value) && Choices.isLegal(step.masks(), row, part.maskOffset() + (int) (value - part.low())))) {
-                        throw new BellmanException("The agent chose " + (long) value + " for " + part.name() + ", which is not legal");
+                    float value = DivergenceException.requireFinite(
+                            "an action", step.actions().floats()[at]);
+                    if (!part.isReal()
+                            && !(inRange(part, value)
+                                    && Choices.isLegal(
+                                            step.masks(), row, part.maskOffset() + (int) (value - part.low())))) {
+                        throw new BellmanException(
+                                "The agent chose " + (long) value + " for " + part.name() + ", which is not legal");
                     }
                     steps.actions().floats()[at] = Math.clamp(value, part.low(), part.high());
                 }
@@ -105,7 +122,8 @@ final class RecordActions implements ActionRules {
 
     @Override
     public Object sample(StepBatch steps, Transitions step, int row, Rng random) {
-        return actions.sample(step.observations(), row, steps.constraints(row), random).orElseThrow();
+        return actions.sample(step.observations(), row, steps.constraints(row), random)
+                .orElseThrow();
     }
 
     @Override
@@ -120,7 +138,11 @@ final class RecordActions implements ActionRules {
     private boolean allows(Tensor seen, StepBatch steps, int row) {
         for (ActionParts.Part part : parts) {
             float value = steps.actions().floats()[row * parts.size() + part.column()];
-            if ((!part.isReal() && !inRange(part, value)) || (part.list() != null && value >= seen.floats()[row * seen.rowSize() + part.list().countOffset()])) {
+            if ((!part.isReal() && !inRange(part, value))
+                    || (part.list() != null
+                            && value
+                                    >= seen.floats()[
+                                            row * seen.rowSize() + part.list().countOffset()])) {
                 return false;
             }
         }

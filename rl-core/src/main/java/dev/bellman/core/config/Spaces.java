@@ -41,18 +41,18 @@ public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean mask
     public boolean fits(Spaces other) {
         boolean sees =
                 (observations instanceof RecordSpace<?> own && other.observations instanceof RecordSpace<?> theirs)
-                ? own.sameButForBounds(theirs)
-                : observations.equals(other.observations);
+                        ? own.sameButForBounds(theirs)
+                        : observations.equals(other.observations);
         return sees && actions.equals(other.actions) && masked == other.masked;
     }
 
     /** The width of a mask over whole actions, or 0 if there is none: no constraint, or too many combinations. */
-public int maskWidth() {
-    Task task = Task.of(observations, actions).flattened();
-    return masked && task.actions() instanceof Discrete(int count) ? count : 0;
-}
+    public int maskWidth() {
+        Task task = Task.of(observations, actions).flattened();
+        return masked && task.actions() instanceof Discrete(int count) ? count : 0;
+    }
 
-public StepBatch newSteps(int rows) {
+    public StepBatch newSteps(int rows) {
         return new StepBatch(observations, actions, masked, rows);
     }
 

@@ -43,13 +43,21 @@ public final class ActionSelector {
     /** How likely {@link #act} is to pick each discrete action, row by row. */
     double[][] probabilities(Transitions step) {
         double[][] all = new double[step.size()][];
-        policy.act(step.observations(), step.masks(), step.actions(), PartMasks.NONE, _ -> true, (distribution, row, _, masks, _) -> {
-            all[row] = ((Categorical) distribution).probabilities(row, masks, model.samples());
-            int[] legal = IntStream.range(0, all[row].length).filter(action -> Choices.isLegal(masks, row, action)).toArray();
-            for (int action : legal) {
-                all[row][action] = (1 - epsilon) * all[row][action] + epsilon / legal.length;
-            }
-        });
+        policy.act(
+                step.observations(),
+                step.masks(),
+                step.actions(),
+                PartMasks.NONE,
+                _ -> true,
+                (distribution, row, _, masks, _) -> {
+                    all[row] = ((Categorical) distribution).probabilities(row, masks, model.samples());
+                    int[] legal = IntStream.range(0, all[row].length)
+                            .filter(action -> Choices.isLegal(masks, row, action))
+                            .toArray();
+                    for (int action : legal) {
+                        all[row][action] = (1 - epsilon) * all[row][action] + epsilon / legal.length;
+                    }
+                });
         return all;
     }
 

@@ -61,11 +61,14 @@ public final class Model implements Stateful, AutoCloseable {
     }
 
     /** The policy, compiled to act for so many rows at once. */
-public CompiledPolicy compile(int rows) {
-    return new CompiledPolicy(backend, agentConfig.task().withCopies(rows), observations -> new CompiledPolicy.Outputs(algorithm.policy(observations), List.of()));
-}
+    public CompiledPolicy compile(int rows) {
+        return new CompiledPolicy(
+                backend,
+                agentConfig.task().withCopies(rows),
+                observations -> new CompiledPolicy.Outputs(algorithm.policy(observations), List.of()));
+    }
 
-/** The threads that the backend shares with the environments. */
+    /** The threads that the backend shares with the environments. */
     public ThreadPool pool() {
         return pool;
     }

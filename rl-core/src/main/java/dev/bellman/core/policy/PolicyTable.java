@@ -28,8 +28,8 @@ public record PolicyTable(TransitionModel dynamics, double discount, double[] pr
         Space<Object> space = model.preprocessing().outputSpace();
         int rows = Math.clamp(MOST_ELEMENTS_IN_A_BATCH / space.shape().size(), 1, Math.min(dynamics.states(), 256));
         Task task = model.agentConfig().task().withCopies(rows);
-Transitions step = Transitions.allocate(task);
-ActionRules rules = ActionRules.of(task);
+        Transitions step = Transitions.allocate(task);
+        ActionRules rules = ActionRules.of(task);
         ActionSelector actionSelector = new ActionSelector(model, rows);
         StepBatch steps = model.agentConfig().spaces().newSteps(rows);
         int actions = dynamics.actions();
@@ -39,15 +39,14 @@ ActionRules rules = ActionRules.of(task);
             for (int row = 0; row < count; row++) {
                 int state = first + row;
                 stream.write(state, step.observations(), row);
-if (task.masked()) {
+                if (task.masked()) {
                     steps.setMask(row, action -> dynamics.isLegal(state, action));
                     rules.writeMask(steps, step.observations(), row, true, step.masks());
                 }
             }
             double[][] chances = actionSelector.probabilities(step);
             for (int row = 0; row < count; row++) {
-                System.arraycopy(
-                        chances[row], 0, probabilities, (first + row) * actions, actions);
+                System.arraycopy(chances[row], 0, probabilities, (first + row) * actions, actions);
             }
         }
         return Optional.of(new PolicyTable(dynamics, model.algorithm().discount(), probabilities));

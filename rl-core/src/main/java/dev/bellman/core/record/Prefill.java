@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Prefill {
     private final Space<Object> observations;
-private final Task task;
+    private final Task task;
     private final Consumer<Transitions> sink;
     private final Collector collector;
     // Whether a row ends its episode shows only in the next.
@@ -39,7 +39,7 @@ private final Task task;
     private Prefill(Spaces spaces, Preprocessing preprocessing, Task task, Consumer<Transitions> sink) {
         this.sink = sink;
         this.task = task;
-observations = (Space<Object>) spaces.observations();
+        observations = (Space<Object>) spaces.observations();
         collector = new Collector(spaces, preprocessing, task.withCopies(1), Integer.MAX_VALUE);
     }
 
@@ -70,37 +70,37 @@ observations = (Space<Object>) spaces.observations();
     }
 
     private boolean same(Object one, Object other) {
-    if (!(observations instanceof RecordSpace)) {
-        return Objects.deepEquals(one, other);
+        if (!(observations instanceof RecordSpace)) {
+            return Objects.deepEquals(one, other);
+        }
+        Tensor both = observations.batch(2);
+        observations.write(one, both, 0);
+        observations.write(other, both, 1);
+        return Arrays.equals(both.floats(), 0, both.rowSize(), both.floats(), both.rowSize(), 2 * both.rowSize());
     }
-    Tensor both = observations.batch(2);
-    observations.write(one, both, 0);
-    observations.write(other, both, 1);
-    return Arrays.equals(both.floats(), 0, both.rowSize(), both.floats(), both.rowSize(), 2 * both.rowSize());
-}
 
-/** Says which actions are legal, by their index among all. */
-@SuppressWarnings("unchecked") // It is asked about values of the action space.
-private void allow(IntPredicate legal) {
-    StepBatch steps = collector.steps();
-    if (steps.masks() != null) {
-        steps.setMask(0, legal::test);
-    } else if (task.masked()) {
-        ActionParts parts = task.parts().orElseThrow();
-        Tensor action = parts.space().batch(1);
-        steps.setConstraints(0, value -> {
-            ((Space<Object>) parts.space()).write(value, action, 0);
-            return legal.test(parts.index(action, 0));
-        });
+    /** Says which actions are legal, by their index among all. */
+    @SuppressWarnings("unchecked") // It is asked about values of the action space.
+    private void allow(IntPredicate legal) {
+        StepBatch steps = collector.steps();
+        if (steps.masks() != null) {
+            steps.setMask(0, legal::test);
+        } else if (task.masked()) {
+            ActionParts parts = task.parts().orElseThrow();
+            Tensor action = parts.space().batch(1);
+            steps.setConstraints(0, value -> {
+                ((Space<Object>) parts.space()).write(value, action, 0);
+                return legal.test(parts.index(action, 0));
+            });
+        }
     }
-}
 
-private void play(Row row, boolean breaksOff) {
+    private void play(Row row, boolean breaksOff) {
         StepBatch steps = collector.steps();
         if (!collector.isPlaying(0)) {
             steps.setObservation(0, row.observation());
             // A memory keeps only the masks of next observations.
-allow(_ -> true);
+            allow(_ -> true);
             collector.begin(0);
             collector.teach(0);
         }

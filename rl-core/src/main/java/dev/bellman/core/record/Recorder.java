@@ -34,9 +34,9 @@ public final class Recorder implements StepListener, AutoCloseable {
     private final BufferAllocator allocator = new RootAllocator();
     private final Tensor episode = Tensor.ofInts(Shape.of(1), 0);
     /** Of a constrained record action, whose masks over whole actions are recorded. */
-private final @Nullable ActionParts parts;
+    private final @Nullable ActionParts parts;
 
-private final Batch before;
+    private final Batch before;
     private final Batch latest;
     private final Batch columns;
     private final VectorSchemaRoot root;
@@ -49,8 +49,10 @@ private final Batch before;
     public Recorder(Spaces spaces, WritableByteChannel channel) {
         Space<?> observations = spaces.observations();
         Task task = Task.of(observations, spaces.actions());
-parts = spaces.maskWidth() > 0 ? task.parts().orElse(null) : null;
-before = spaces.newSteps(1).columns().with(Columns.MASKS, parts == null ? null : task.flattened().masks(1));
+        parts = spaces.maskWidth() > 0 ? task.parts().orElse(null) : null;
+        before = spaces.newSteps(1)
+                .columns()
+                .with(Columns.MASKS, parts == null ? null : task.flattened().masks(1));
         latest = before.resized(1);
         columns = RecordingColumns.of(episode, before, latest);
         Tensor masks = before.find(Columns.MASKS);
@@ -102,15 +104,20 @@ before = spaces.newSteps(1).columns().with(Columns.MASKS, parts == null ? null :
     }
 
     private void copy(StepBatch step, boolean terminated, Batch target) {
-    target.setRows(0, step.columns(), 0, 1);
-    if (parts != null) {
-        Tensor masks = target.tensor(Columns.MASKS);
-        
-        ActionRules.requireAny(!terminated && parts.writeFlatMask(target.tensor(Columns.OBSERVATIONS), 0, step.constraints(0), masks), true, masks, 0);
-    }
-}
+        target.setRows(0, step.columns(), 0, 1);
+        if (parts != null) {
+            Tensor masks = target.tensor(Columns.MASKS);
 
-private void startBatch() {
+            ActionRules.requireAny(
+                    !terminated
+                            && parts.writeFlatMask(target.tensor(Columns.OBSERVATIONS), 0, step.constraints(0), masks),
+                    true,
+                    masks,
+                    0);
+        }
+    }
+
+    private void startBatch() {
         row = 0;
         ArrowColumns.allocate(root, batchRows);
     }

@@ -45,12 +45,12 @@ final class Recording {
     private final Spaces spaces;
     private final Map<String, Cells> columns = new HashMap<>();
     private final int maskWidth;
-private long rows;
+    private long rows;
 
     private Recording(Path path, Spaces spaces) {
         this.path = path;
         this.spaces = spaces;
-maskWidth = spaces.maskWidth();
+        maskWidth = spaces.maskWidth();
     }
 
     /** Passes each row to {@code consumer}, in order, and returns their number, which is above 0. */

@@ -33,17 +33,27 @@ final class ObservationPorts {
     ObservationPorts(ExportedPreprocessors preprocessors) {
         layout = preprocessors.space() instanceof RecordSpace<?> record ? record.layout() : null;
         if (layout == null) {
-            ports.add(new Port(NAME, preprocessors.space().type(), preprocessors.shape(1).without(0), i -> i));
+            ports.add(new Port(
+                    NAME, preprocessors.space().type(), preprocessors.shape(1).without(0), i -> i));
             return;
         }
-        layout.leaves().stream().filter(leaf -> leaf.offset() < layout.numbers()).forEach(this::add);
-        layout.lists().forEach(list -> ports.add(new Port(NAME + "/" + list.path() + "/length", DataType.INT, Shape.SCALAR, _ -> list.countOffset())));
-        layout.leaves().stream().filter(leaf -> leaf.offset() >= layout.numbers()).forEach(this::add);
+        layout.leaves().stream()
+                .filter(leaf -> leaf.offset() < layout.numbers())
+                .forEach(this::add);
+        layout.lists()
+                .forEach(list -> ports.add(new Port(
+                        NAME + "/" + list.path() + "/length", DataType.INT, Shape.SCALAR, _ -> list.countOffset())));
+        layout.leaves().stream()
+                .filter(leaf -> leaf.offset() >= layout.numbers())
+                .forEach(this::add);
         for (RecordLayout.ListLayout list : layout.lists()) {
             for (RecordLayout.Leaf leaf : list.element().leaves()) {
                 int size = leaf.shape().size();
-                ports.add(new Port(NAME + "/" + leaf.path(), type(leaf), leaf.shape().prepend(list.max()),
-                    i -> list.offset() + i / size * list.element().width() + leaf.offset() + i % size));
+                ports.add(new Port(
+                        NAME + "/" + leaf.path(),
+                        type(leaf),
+                        leaf.shape().prepend(list.max()),
+                        i -> list.offset() + i / size * list.element().width() + leaf.offset() + i % size));
             }
         }
     }
@@ -61,7 +71,8 @@ final class ObservationPorts {
         Iterator<Node> next = inputs.iterator();
         Node row = join(next, layout.leaves().size() + layout.lists().size(), rows);
         for (RecordLayout.ListLayout list : layout.lists()) {
-            row = row.concat(join(next, list.element().leaves().size(), rows * list.max()).reshape(rows, list.end() - list.offset()));
+            row = row.concat(join(next, list.element().leaves().size(), rows * list.max())
+                    .reshape(rows, list.end() - list.offset()));
         }
         return row;
     }
@@ -73,9 +84,13 @@ final class ObservationPorts {
         }
         Map<String, Tensor> values = new HashMap<>();
         for (Port port : ports) {
-            Tensor value = Tensor.zeros(port.type(), port.shape().prepend(observations.shape().dim(0)));
+            Tensor value = Tensor.zeros(
+                    port.type(), port.shape().prepend(observations.shape().dim(0)));
             for (int i = 0; i < value.shape().size(); i++) {
-                float element = observations.floats()[i / value.rowSize() * observations.rowSize() + port.source().applyAsInt(i % value.rowSize())];
+                float element = observations
+                        .floats()[
+                        i / value.rowSize() * observations.rowSize()
+                                + port.source().applyAsInt(i % value.rowSize())];
                 switch (port.type()) {
                     case FLOAT -> value.floats()[i] = element;
                     case INT -> value.ints()[i] = (int) element;
@@ -100,6 +115,10 @@ final class ObservationPorts {
     }
 
     private static Node join(Iterator<Node> inputs, int count, int rows) {
-        return Stream.generate(inputs::next).limit(count).map(input -> input.toFloat().reshape(rows, input.shape().size() / rows)).reduce(Node::concat).orElseThrow();
+        return Stream.generate(inputs::next)
+                .limit(count)
+                .map(input -> input.toFloat().reshape(rows, input.shape().size() / rows))
+                .reduce(Node::concat)
+                .orElseThrow();
     }
 }
