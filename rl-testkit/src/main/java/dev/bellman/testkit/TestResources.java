@@ -4,17 +4,20 @@ import dev.bellman.api.Rng;
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
 import dev.bellman.api.agent.Algorithm;
+import dev.bellman.api.agent.PolicyHead;
 import dev.bellman.api.agent.Resources;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.backend.Routine;
 import dev.bellman.api.env.TransitionModel;
+import dev.bellman.api.graph.Graph;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Variable;
 import dev.bellman.api.memory.Horizon;
 import dev.bellman.api.memory.ReplayMemory;
+import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.memory.UniformMemoryProvider;
-import dev.bellman.nn.Forward;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -74,9 +77,15 @@ public final class TestResources implements Resources, Stateful, AutoCloseable {
     /** The first output of the algorithm's policy, with the variables as they are now. */
     public Tensor policy(Algorithm algorithm, Tensor observations) {
         Node input = Node.input("observations", observations.type(), observations.shape());
-        return new Forward(
-                        backend, input, raw -> algorithm.policy(raw).outputs().getFirst())
-                .apply(observations);
+        PolicyHead head = algorithm.policy(input);
+Node output = head.outputs().getFirst();
+Routine routine = backend.compile(Graph.of(output));
+routine.bind(input, observations);
+if (head instanceof PolicyHead.Recurrent recurrent) {
+    routine.bind(recurrent.state(), Tensor.zeros(DataType.FLOAT, recurrent.state().shape()));
+}
+routine.run();
+return routine.result(output);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.bellman.api.Rng;
 import dev.bellman.api.State;
 import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Choices;
+import dev.bellman.api.agent.PartMasks;
 import dev.bellman.api.agent.Resources;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
@@ -15,13 +16,18 @@ import dev.bellman.api.tensor.Columns;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.nn.AdvantageEstimator;
+import dev.bellman.nn.Categorical;
+import dev.bellman.nn.CompiledPolicy;
+import dev.bellman.nn.Distribution;
 import dev.bellman.nn.Forward;
 import dev.bellman.nn.Inputs;
 import dev.bellman.nn.ObservationStatistics;
 import dev.bellman.nn.Optimizer;
 import dev.bellman.nn.RewardScale;
 import dev.bellman.nn.RolloutBuffer;
+import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Every copy acts epsilon-greedily for a fixed number of steps, and then the agent learns from them all. */
@@ -33,7 +39,9 @@ final class PqnAgent implements Agent {
     private final int copies;
     private final int length;
     private final NetworkBackend backend;
-    private final Forward values;
+    private final CompiledPolicy policy;
+private final CompiledPolicy.Chooser chooser = this::choose;
+private final Forward nextValues;
     private final Explorer explorer;
     private final Batch estimates;
     private final RolloutBuffer rollout;
@@ -51,15 +59,17 @@ final class PqnAgent implements Agent {
         copies = task.copies();
         length = Shape.of(settings.rolloutSteps(), copies).size();
         backend = resources.backend();
-        estimates = RolloutBuffer.estimates(copies).select(name -> !name.equals(RolloutBuffer.LOG_PROBABILITIES));
-        rollout = new RolloutBuffer(Transitions.allocate(task).columns().with(estimates), length);
+        policy = new CompiledPolicy(backend, task, observations -> new CompiledPolicy.Outputs(pqn.head(observations, UnaryOperator.identity()), List.of()));
+nextValues = new Forward(backend, task, policy.state().current(), pqn::values);
+estimates = RolloutBuffer.estimates(copies).select(name -> !name.equals(RolloutBuffer.LOG_PROBABILITIES)).with(RolloutBuffer.STATES, policy.state().previous());
+rollout = new RolloutBuffer(Transitions.allocate(task).columns().with(estimates), length,
+    settings.network().sequenceLength(Math.min(settings.rolloutSteps(), settings.batchSize())));
         minibatch = rollout.newMinibatch(Math.min(settings.batchSize(), length));
 
         Parameters parameters = new Parameters(QNetwork.ONLINE);
         Inputs inputs = new Inputs();
-        optimizer = new Optimizer(
-                settings.optimizer(), pqn.objective(parameters, minibatch, offsetShare, inputs), inputs, backend);
-        values = new Forward(backend, task.observations().input("observations", copies), pqn.network()::onlineValues);
+        optimizer = new Optimizer(settings.optimizer(), pqn.objective(parameters, rollout.recurrence(minibatch, inputs), minibatch, offsetShare, inputs), inputs, backend);
+        
         parameters.initialize(backend, resources.random("weights"));
         backend.write(QNetwork.REWARD_UNIT, Tensor.scalar(1));
 
@@ -71,14 +81,7 @@ final class PqnAgent implements Agent {
 
     @Override
     public void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {
-        double epsilon = settings.epsilon().at(steps);
-        Tensor scores = values.apply(observations);
-        float[] bestValues = estimates.floats(RolloutBuffer.VALUES);
-        for (int copy = 0; copy < copies; copy++) {
-            int action = explorer.action(copy, masks, epsilon);
-            actions.ints()[copy] = action == Explorer.GREEDY ? Choices.best(scores, masks, copy) : action;
-            bestValues[copy] = bestValue(scores, masks, copy);
-        }
+        policy.act(observations, masks, actions, PartMasks.NONE, _ -> true, chooser);
     }
 
     @Override
@@ -96,14 +99,15 @@ final class PqnAgent implements Agent {
             ends[copy] = last || transitions.ended(copy);
             endValues[copy] = 0;
             if (ends[copy] && !transitions.terminated()[copy]) {
-                nextScores = nextScores == null ? values.apply(transitions.nextObservations()) : nextScores;
+                nextScores = nextScores == null ? nextValues.apply(transitions.nextObservations()) : nextScores;
                 endValues[copy] = bestValue(nextScores, transitions.nextMasks(), copy);
             }
             if (transitions.ended(copy)) {
                 explorer.release(copy);
             }
         }
-        rollout.add(0, copies, transitions.columns(), estimates);
+        policy.state().resetEnded(transitions);
+rollout.add(0, copies, transitions.columns(), estimates);
         if (last) {
             update();
         }
@@ -118,6 +122,11 @@ final class PqnAgent implements Agent {
     }
 
     @Override
+public @Nullable Tensor recurrentState() {
+    return policy.state().current();
+}
+
+@Override
     public long updates() {
         return optimizer.steps();
     }
@@ -138,6 +147,7 @@ final class PqnAgent implements Agent {
     public void sync(State state) {
         steps = state.sync("steps", steps);
         state.sync("exploration", explorer);
+policy.state().sync(state);
         state.sync("shuffling", shuffling);
         state.sync("observations", statistics);
         state.sync("rewards", rewardScale);
@@ -149,7 +159,14 @@ final class PqnAgent implements Agent {
         }
     }
 
-    private static float bestValue(Tensor scores, @Nullable Tensor masks, int copy) {
+    private void choose(Distribution values, int copy, int unusedPart, @Nullable Tensor masks, Tensor actions) {
+    Tensor scores = ((Categorical) values).scores();
+    int action = explorer.action(copy, masks, settings.epsilon().at(steps));
+    actions.ints()[copy] = action == Explorer.GREEDY ? Choices.best(scores, masks, copy) : action;
+    estimates.floats(RolloutBuffer.VALUES)[copy] = bestValue(scores, masks, copy);
+}
+
+private static float bestValue(Tensor scores, @Nullable Tensor masks, int copy) {
         return scores.floats()[copy * scores.rowSize() + Choices.best(scores, masks, copy)];
     }
 

@@ -1,10 +1,12 @@
 package dev.bellman.algo.dqn;
 
+import dev.bellman.api.Schedule;
 import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.agent.AlgorithmProvider;
 import dev.bellman.api.agent.Budget;
 import dev.bellman.api.agent.Task;
 import dev.bellman.nn.OptimizerSettings;
+import dev.bellman.nn.RecurrentDefaults;
 import dev.bellman.nn.Schedules;
 import dev.bellman.nn.Trunk;
 import java.util.ArrayList;
@@ -66,7 +68,8 @@ public final class PqnProvider implements AlgorithmProvider<PqnSettings> {
         int given = settings.rolloutSteps();
         long sameRound = Math.max(Math.min(given, LEAST_ROLLOUT), (long) given * usualCopies(task) / task.copies());
         long fitting = Math.min(sameRound, Math.max(SHORT_RUN_ROLLOUT, budget.total() / task.copies() / LEAST_ROUNDS));
-        return Schedules.stretch(
+        fitting = Math.max(fitting, RecurrentDefaults.leastRollout(settings.network(), task, budget));
+return (RecurrentDefaults.apply(settings.network(), task) ? forRecurrent(settings) : "") + Schedules.stretch(
                         OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
                 + (fitting == given ? "" : "algorithm.rollout_steps: " + fitting);
     }
@@ -89,7 +92,15 @@ public final class PqnProvider implements AlgorithmProvider<PqnSettings> {
         return new Pqn(settings, task);
     }
 
-    private static int usualCopies(Task task) {
+    private static String forRecurrent(PqnSettings settings) {
+    Schedule epsilon = settings.epsilon();
+    return RecurrentDefaults.layersAndRate(settings.network(), settings.optimizer(), 0.002)
+        + "algorithm.batch_size: " + Math.max(settings.batchSize(), 2 * settings.network().sequenceSteps())
+        + "\nalgorithm.lambda: " + Math.min(settings.lambda(), 0.65)
+        + "\nalgorithm.epsilon: " + new Schedule(epsilon.start(), Math.max(epsilon.end(), 0.2), epsilon.steps()) + "\n";
+}
+
+private static int usualCopies(Task task) {
         return Trunk.seesImages(task) ? IMAGE_COPIES : COPIES;
     }
 }

@@ -6,6 +6,7 @@ import dev.bellman.api.graph.Parameters;
 import dev.bellman.api.graph.Variable;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.tensor.Shape;
+import dev.bellman.nn.Recurrence;
 import dev.bellman.nn.Trunk;
 import dev.bellman.nn.ValueLearning;
 import dev.bellman.nn.ValueOffset;
@@ -43,8 +44,16 @@ record QNetwork(Task task, Trunk trunk, boolean dueling, int quantiles, ValueOff
 
     /** Values {@code [batch, actions]}, or the quantiles {@code [batch, actions, quantiles]} whose means they are. */
     Node outputs(Parameters parameters, Node encoded) {
+    return heads(parameters, encoded, trunk.features(parameters, encoded));
+}
+
+/** Likewise through a trunk that may be recurrent. */
+Node outputs(Parameters parameters, Node encoded, Recurrence recurrence) {
+    return heads(parameters, encoded, trunk.features(parameters, encoded, recurrence));
+}
+
+private Node heads(Parameters parameters, Node encoded, Node features) {
         int perAction = Math.max(1, quantiles);
-        Node features = trunk.features(parameters, encoded);
         Node values = trunk.actionScores(parameters.child("actions"), encoded, features, perAction, 1);
         if (quantiles > 0) {
             values = values.reshape(values.dim(0), task.actionCount(), quantiles);

@@ -25,6 +25,7 @@ import dev.bellman.nn.Losses;
 import dev.bellman.nn.Objective;
 import dev.bellman.nn.PolicyLearning;
 import dev.bellman.nn.RecordHeads;
+import dev.bellman.nn.Recurrence;
 import dev.bellman.nn.RolloutBuffer;
 import dev.bellman.nn.Trunk;
 import java.util.List;
@@ -48,7 +49,7 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
 
     static final String KL = "train/approx_kl";
 
-    /** Under a narrow normal distribution a ratio could overflow. */
+/** Under a narrow normal distribution a ratio could overflow. */
     private static final double LARGEST_LOG_RATIO = 20;
 
     /** The networks stated for one batch, and the parameters of both. The values, {@code [batch]}, are 0 without a baseline. */
@@ -69,7 +70,10 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
 
     @Override
     public PolicyHead policy(Node observations) {
-        return pass(observations).head();
+        Recurrence recurrence = Recurrence.step(observations.dim(0), settings.network().stateWidth());
+Parameters policy = new Parameters("agent").child("policy");
+Node encoded = trunk.encode(observations);
+return recurrence.wrap(head(policy, encoded, trunk.features(policy, encoded, recurrence)));
     }
 
     @Override
@@ -77,11 +81,16 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
         return settings.gamma();
     }
 
-    Pass pass(Node observations) {
+    /** For one step of each row. A value network with a trunk of its own keeps its state after the policy's. */
+Recurrence step(int rows) {
+    return Recurrence.step(rows, settings.network().stateWidth() * (settings.baseline() && !settings.sharedTrunk() ? 2 : 1));
+}
+
+Pass pass(Node observations, Recurrence recurrence) {
         Parameters parameters = new Parameters("agent");
         Parameters policy = parameters.child("policy");
         Node encoded = trunk.encode(observations);
-        Node features = trunk.features(policy, encoded);
+        Node features = trunk.features(policy, encoded, recurrence);
         PolicyHead head = head(policy, encoded, features);
         int rows = observations.dim(0);
         if (!settings.baseline()) {
@@ -90,7 +99,7 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
         Parameters value = parameters.child("value");
         // Beside an offset, the network holds only the differences between states, which start small.
         double gain = settings.offsetRate() > 0 ? 0.01 : 1;
-        Node valueFeatures = settings.sharedTrunk() ? features : trunk.features(value, encoded);
+        Node valueFeatures = settings.sharedTrunk() ? features : trunk.features(value, encoded, recurrence);
         return new Pass(
                 head, trunk.head(value.child("head"), valueFeatures, 1, gain).reshape(rows), parameters);
     }
@@ -99,14 +108,12 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
      * The policy's loss, less a bonus for entropy, plus the value's loss. With a {@code clipRange}, a scalar, it is PPO's; without, the
      * plain policy gradient's.
      */
-    Objective objective(
-            Node observations, Batch minibatch, @Nullable Tensor clipRange, Tensor barrierWeight, Inputs inputs) {
+    Objective objective(Node observations, Recurrence recurrence, Batch minibatch, @Nullable Tensor clipRange, Tensor barrierWeight, Inputs inputs) {
         Function<String, Node> column = name -> inputs.of(name, minibatch.tensor(name));
-        Pass pass = pass(observations);
-        Node actions = column.apply(Columns.ACTIONS);
-        DistributionGraph policy =
-                DistributionGraph.of(pass.head(), task, task.masked() ? column.apply(Columns.MASKS) : null, actions);
-        Node logProbabilities = policy.logProbability(actions);
+        Pass pass = pass(observations, recurrence);
+Node actions = column.apply(Columns.ACTIONS);
+DistributionGraph policy = DistributionGraph.of(pass.head(), task, task.masked() ? column.apply(Columns.MASKS) : null, actions);
+Node logProbabilities = policy.logProbability(actions);
         Node advantages = column.apply(RolloutBuffer.ADVANTAGES);
         Node weights = column.apply(Columns.WEIGHTS);
         UnaryOperator<Node> mean = rows -> rows.times(weights).sum();
@@ -152,13 +159,9 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
     /** What keeps the deviations of continuous actions within bounds: an entropy bonus would raise an idle one for ever. */
     Optional<Graph> deviationBounds() {
         if (task.actions() instanceof RecordSpace) {
-            return Optional.of(recordHeads()
-                            .deviationBounds(
-                                    new Parameters("agent").child("policy").child("parts")))
-                    .filter(bounds -> !bounds.isEmpty())
-                    .map(bounds -> new Graph(List.of(), bounds));
-        }
-        if (!(task.actions() instanceof Box box)) {
+    return Optional.of(recordHeads().deviationBounds(new Parameters("agent").child("policy").child("parts"))).filter(bounds -> !bounds.isEmpty()).map(bounds -> new Graph(List.of(), bounds));
+}
+if (!(task.actions() instanceof Box box)) {
             return Optional.empty();
         }
         Variable logs =
@@ -168,20 +171,20 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
     }
 
     private PolicyHead head(Parameters policy, Node encoded, Node features) {
-        // Small first outputs make the first policy nearly uniform.
-        Supplier<Node> outputs = () -> trunk.head(policy.child("head"), features, task.actionCount(), 0.01);
-        return switch (task.actions()) {
-            case Discrete _ -> new PolicyHead.Categorical(outputs.get());
-            case Box box -> gaussian(policy, outputs.get(), new ActionScale(box));
-            case RecordSpace<?> _ -> recordHeads().head(policy.child("parts"), encoded, features);
-        };
-    }
+    // Small first outputs make the first policy nearly uniform.
+    Supplier<Node> outputs = () -> trunk.head(policy.child("head"), features, task.actionCount(), 0.01);
+    return switch (task.actions()) {
+        case Discrete _ -> new PolicyHead.Categorical(outputs.get());
+        case Box box -> gaussian(policy, outputs.get(), new ActionScale(box));
+        case RecordSpace<?> _ -> recordHeads().head(policy.child("parts"), encoded, features);
+    };
+}
 
-    private RecordHeads recordHeads() {
-        return new RecordHeads(trunk, task.parts().orElseThrow(), settings.initialDeviation());
-    }
+private RecordHeads recordHeads() {
+    return new RecordHeads(trunk, task.parts().orElseThrow(), settings.initialDeviation());
+}
 
-    private PolicyHead gaussian(Parameters policy, Node outputs, ActionScale scale) {
+private PolicyHead gaussian(Parameters policy, Node outputs, ActionScale scale) {
         Node logDeviations = policy.get(
                 "log_deviation",
                 Shape.of(task.actionCount()),

@@ -9,7 +9,6 @@ import dev.bellman.nn.AdvantageEstimator;
 import dev.bellman.nn.Optimizer;
 import dev.bellman.nn.RolloutBuffer;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -18,6 +17,7 @@ import java.util.stream.Stream;
  */
 final class EpisodeAgent extends OnPolicyAgent {
     private static final int CHUNK_STEPS = 128;
+private static final int CHUNK_SEQUENCES = 4;
 
     /**
      * While the offset takes all of the mean error, nothing holds the network's own level, and on few episodes the two
@@ -32,19 +32,20 @@ final class EpisodeAgent extends OnPolicyAgent {
     private final Batch chunk;
     private final Optimizer optimizer;
 
-    private final Consumer<RolloutBuffer> feed;
-    private int episodes;
+    private final Runnable feed;
+private int episodes;
 
     EpisodeAgent(ActorCritic algorithm, ReinforceSettings settings, Resources resources) {
         super(algorithm, resources);
         Task task = algorithm.task();
         this.settings = settings;
-        underWay = Stream.generate(() -> newBuffer(1)).limit(task.copies()).toList();
-        finished = newBuffer(CHUNK_STEPS);
+        underWay = Stream.generate(() -> newBuffer(1, 1)).limit(task.copies()).toList();
+        int chunkSteps = settings.network().isRecurrent() ? CHUNK_SEQUENCES * settings.network().sequenceSteps() : CHUNK_STEPS;
+finished = newBuffer(chunkSteps, chunkSteps);
         estimator = new AdvantageEstimator(settings.gamma(), 1, 1);
-        chunk = newMinibatch(finished, CHUNK_STEPS);
-        optimizer = new Optimizer(settings.optimizer(), resources.backend(), true);
-        feed = compileUpdate(algorithm, chunk, null, optimizer);
+        chunk = newMinibatch(finished, chunkSteps);
+optimizer = new Optimizer(settings.optimizer(), resources.backend(), true);
+feed = compileUpdate(algorithm, finished, chunk, null, optimizer);
     }
 
     @Override
@@ -105,10 +106,10 @@ final class EpisodeAgent extends OnPolicyAgent {
             }
         }
         double spread = normalize(finished.columns(), total);
-        for (int from = 0; from < total; from += CHUNK_STEPS) {
+        for (int from = 0; from < total; from += chunk.rows()) {
             finished.fill(chunk, from, total);
-            feed.accept(finished);
-            if (from + CHUNK_STEPS < total) {
+feed.run();
+            if (from + chunk.rows() < total) {
                 optimizer.accumulate();
             }
         }

@@ -4,6 +4,7 @@ import dev.bellman.api.Schedule;
 import dev.bellman.api.agent.Budget;
 import dev.bellman.api.agent.Task;
 import dev.bellman.nn.OptimizerSettings;
+import dev.bellman.nn.RecurrentDefaults;
 import dev.bellman.nn.Schedules;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,9 +28,10 @@ final class Pacing {
         StringBuilder yaml = new StringBuilder();
         schedules(settings).forEach((key, schedule) -> yaml.append(Schedules.stretch(key, schedule, budget)));
         int copies = task.copies();
-        if (settings instanceof ReinforceSettings reinforce) {
+        int sequence = RecurrentDefaults.leastRollout(settings.network(), task, budget);
+if (settings instanceof ReinforceSettings reinforce) {
             int most = copies > USUAL_COPIES
-                    ? Math.max(LEAST_ROLLOUT, ROUND_STEPS / copies)
+                    ? Math.max(Math.max(LEAST_ROLLOUT, sequence), ROUND_STEPS / copies)
                     : budget.stepLimit().orElse(ROUND_STEPS);
             boolean cut = reinforce.baseline()
                     && (copies > USUAL_COPIES || budget.stepLimit().isEmpty())
@@ -37,10 +39,9 @@ final class Pacing {
             return yaml + (cut ? "algorithm.max_episode_steps: " + most : "");
         }
         int fitting = Math.max(LEAST_ROLLOUT, rolloutSteps(settings) * DEFAULT_COPIES / copies);
-        return yaml
-                + ((copies > USUAL_COPIES && fitting < rolloutSteps(settings)) || copies < DEFAULT_COPIES
-                        ? "algorithm.rollout_steps: " + fitting
-                        : "");
+        boolean refitted = (copies > USUAL_COPIES && fitting < rolloutSteps(settings)) || copies < DEFAULT_COPIES;
+int rollout = Math.max(sequence, refitted ? fitting : rolloutSteps(settings));
+return yaml + (rollout == rolloutSteps(settings) ? "" : "algorithm.rollout_steps: " + rollout);
     }
 
     static List<String> obstacles(PolicySettings settings, Task task, Budget budget) {

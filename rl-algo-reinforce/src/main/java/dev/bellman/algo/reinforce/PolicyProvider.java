@@ -4,6 +4,7 @@ import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.agent.AlgorithmProvider;
 import dev.bellman.api.agent.Budget;
 import dev.bellman.api.agent.Task;
+import dev.bellman.nn.RecurrentDefaults;
 import java.util.List;
 
 /** What the providers of the three methods share. */
@@ -15,7 +16,7 @@ abstract class PolicyProvider<S extends Record & PolicySettings> implements Algo
 
     @Override
     public String adapt(S settings, Task task, Budget budget) {
-        return Pacing.adapt(settings, task, budget);
+        return (RecurrentDefaults.apply(settings.network(), task) ? forRecurrent(settings) : "") + Pacing.adapt(settings, task, budget);
     }
 
     @Override
@@ -27,4 +28,11 @@ abstract class PolicyProvider<S extends Record & PolicySettings> implements Algo
     public Algorithm create(S settings, Task task) {
         return new ActorCritic(settings, task);
     }
+
+/** With a shared trunk, what the value must remember is there for the policy too. */
+private static String forRecurrent(PolicySettings settings) {
+    return "algorithm.shared_trunk: true\n" + (settings instanceof PpoSettings ppo
+        ? RecurrentDefaults.layersAndRate(ppo.network(), ppo.optimizer(), 0.002) + "algorithm.batch_size: " + Math.max(ppo.batchSize(), 4 * ppo.network().sequenceSteps()) + "\n"
+        : RecurrentDefaults.layersAndRate(settings.network(), settings.optimizer(), 0.003));
+}
 }

@@ -94,6 +94,7 @@ public record SacSettings(
     }
 
     public SacSettings {
+network.refuseRecurrent("sac", "ppo");
         if (targetMix <= 0) {
             throw new IllegalArgumentException("target_mix must be above 0, or the target critics would never move");
         }

@@ -185,7 +185,12 @@ public final class Collector implements PartMasks {
         return steps.active()[row];
     }
 
-    /** The steps taken in the row's episode. */
+    /** Whether the row shows the first observation of an episode or of a life, where a policy's memory starts anew. */
+public boolean showsOpening(int row) {
+    return lengths[row] == 0 || steps.livesLost()[row];
+}
+
+/** The steps taken in the row's episode. */
     public int length(int row) {
         return lengths[row];
     }

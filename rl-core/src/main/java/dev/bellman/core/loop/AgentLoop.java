@@ -5,6 +5,7 @@ import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.VectorEnvironment;
+import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.collect.Collector;
 import dev.bellman.core.collect.EnvironmentCopies;
 import dev.bellman.core.collect.VectorRunner;
@@ -14,6 +15,7 @@ import dev.bellman.core.event.Episode;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.RunInterruptedException;
 import dev.bellman.core.policy.Model;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -156,11 +158,13 @@ final class AgentLoop implements LearningLoop {
     /** Returns how many rows had to give up their episode for a new one. */
     private long resumeEpisodes() {
         runner.forEachShard(episodes::resume);
-        long lost = IntStream.range(0, collector.rows())
-                .filter(row -> !collector.isPlaying(row))
-                .count();
-        runner.start();
-        return lost;
+        int[] lost = IntStream.range(0, collector.rows()).filter(row -> !collector.isPlaying(row)).toArray();
+Tensor states = agent.recurrentState();
+if (states != null) {
+    IntStream.of(lost).forEach(row -> Arrays.fill(states.floats(), row * states.rowSize(), (row + 1) * states.rowSize(), 0));
+}
+runner.start();
+return lost.length;
     }
 
     private void teach() {

@@ -1,6 +1,7 @@
 package dev.bellman.core.policy;
 
 import dev.bellman.api.Rng;
+import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Choices;
 import dev.bellman.api.agent.PartMasks;
 import dev.bellman.api.agent.Transitions;
@@ -31,6 +32,11 @@ public final class ActionSelector {
 
     /** Writes an action for each row that is playing, with that row's random stream. */
     public void act(Collector collector, Rng[] streams) {
+for (int row = 0; row < collector.rows(); row++) {
+    if (collector.showsOpening(row)) {
+        reset(row);
+    }
+}
         act(collector.transitions(), collector, collector::isPlaying, streams);
     }
 
@@ -40,7 +46,21 @@ public final class ActionSelector {
         policy.act(step.observations(), step.masks(), step.actions(), partMasks, playing, chooser);
     }
 
-    /** How likely {@link #act} is to pick each discrete action, row by row. */
+    /** Makes a recurrent policy forget the row's episode. */
+public void reset(int row) {
+    policy.state().reset(row);
+}
+
+/** Makes a recurrent policy go on from what the agent remembers of the episodes under way. */
+public void takeOver(Agent agent) {
+    Tensor own = policy.state().current();
+    Tensor theirs = agent.recurrentState();
+    for (int row = 0; own != null && theirs != null && row < explores.length; row++) {
+        System.arraycopy(theirs.floats(), row * theirs.rowSize(), own.floats(), row * own.rowSize(), own.rowSize());
+    }
+}
+
+/** How likely {@link #act} is to pick each discrete action, row by row. */
     double[][] probabilities(Transitions step) {
         double[][] all = new double[step.size()][];
         policy.act(

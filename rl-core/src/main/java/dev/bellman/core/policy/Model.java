@@ -26,6 +26,7 @@ public final class Model implements Stateful, AutoCloseable {
     private final NetworkBackend backend;
     private final ThreadPool pool;
     private final boolean stochastic;
+private final boolean recurrent;
 
     /** The variables that the policy reads, in the order of their names. */
     private final List<Variable> weights;
@@ -39,7 +40,8 @@ public final class Model implements Stateful, AutoCloseable {
         this.backend = backend;
         this.preprocessing = agentConfig.observationSpec().newPreprocessing();
         PolicyHead head = algorithm.policy(preprocessing.outputSpace().input("observations", 1));
-        this.stochastic = !(head instanceof PolicyHead.Values);
+        this.stochastic = !(head.actionHead() instanceof PolicyHead.Values);
+this.recurrent = head instanceof PolicyHead.Recurrent;
         this.samples = agentConfig.run().eval().sample().orElse(false);
         this.weights = new Graph(head.outputs(), List.of()).variables();
     }
@@ -73,7 +75,12 @@ public final class Model implements Stateful, AutoCloseable {
         return pool;
     }
 
-    /** Whether the policy is a distribution over actions. */
+    /** Whether the policy carries a state from step to step. */
+public boolean isRecurrent() {
+    return recurrent;
+}
+
+/** Whether the policy is a distribution over actions. */
     public boolean isStochastic() {
         return stochastic;
     }

@@ -22,7 +22,7 @@ public record PolicyTable(TransitionModel dynamics, double discount, double[] pr
     /** Asks the policy about every state. Empty if it remembers earlier observations, so that a state does not fix its action. */
     public static Optional<PolicyTable> of(Model model, TransitionModel dynamics) {
         ObservationStream stream = model.preprocessing().newStream();
-        if (stream.remembers()) {
+        if (stream.remembers() || model.isRecurrent()) {
             return Optional.empty();
         }
         Space<Object> space = model.preprocessing().outputSpace();
