@@ -123,8 +123,8 @@ class WholeGameTest {
         assertThat(lessons).hasSize(5).containsOnly("1.0 ends");
         assertThat(episodes).containsExactly(new Episode(5, 0, 35, 5, false));
         assertThat(result.meanReturn()).isEqualTo(35);
-        // One console is switched on for this game, for the next, and for the evaluation.
-        assertThat(consoles).extracting(console -> console.restarts).containsExactly(3);
+        // One console is switched on for this game, for the next, for the evaluation, and for random play.
+        assertThat(consoles).extracting(console -> console.restarts).containsExactly(4);
     }
 
     @Test
