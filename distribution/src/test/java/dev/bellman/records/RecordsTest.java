@@ -161,10 +161,7 @@ class RecordsTest {
         assertThat(Pipeline.of("ppo", () -> new Auction(8, true))
                         .seed(1001)
                         .set("backend", "onnx")
-                        .steps(4096)
-                        .train()
-                        .meanReturn())
-                .isGreaterThan(2.5);
+                        .steps(10_000).train().meanReturn()).isGreaterThan(2.6);
     }
 
     @Test

@@ -46,14 +46,13 @@ public final class EnvironmentCopies implements VectorEnvironment<Object, Object
         writeMask(row, batch);
     }
 
-    @Override
-    public void step(int from, int to, StepBatch batch) {
-        for (int row = from; row < to; row++) {
-            if (batch.active()[row]) {
-                batch.set(row, Objects.requireNonNull(copies[row].step(batch.action(row)), "step returned null"));
-                writeMask(row, batch);
-            }
-        }
+    /** A shard is one row. */
+@Override
+public void step(int row, int end, StepBatch batch) {
+if (batch.active()[row]) {
+    batch.set(row, Objects.requireNonNull(copies[row].step(batch.action(row)), "step returned null"));
+    writeMask(row, batch);
+}
     }
 
     @Override

@@ -61,6 +61,7 @@ final class TrainingEpisodes implements VectorRunner.Episodes {
     private final PluginFailures failures;
     private final Row[] rows;
     private long runSteps;
+private boolean anyFinished;
 
     TrainingEpisodes(
             Configuration configuration, Model model, VectorEnvironment<?, ?> environment, Collector collector) {
@@ -95,6 +96,7 @@ final class TrainingEpisodes implements VectorRunner.Episodes {
     public void stepped(int row) {
         if (!collector.isPlaying(row)) {
             rows[row].finished = EpisodeMetrics.addTo(collector.episode(row, runSteps), environment, this);
+anyFinished = true;
         } else if (rows[row].state == null) {
             rows[row].actions.add(steps.actions(), row);
         }
@@ -112,7 +114,11 @@ final class TrainingEpisodes implements VectorRunner.Episodes {
 
     /** Hands on the episodes that ended in the last round, in the order of their rows. */
     void drainFinished(Consumer<Episode> consumer) {
-        for (Row row : rows) {
+        if (!anyFinished) {
+    return;
+}
+anyFinished = false;
+for (Row row : rows) {
             Episode finished = row.finished;
             if (finished != null) {
                 row.finished = null;
