@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 
 /** One machine works off 15 jobs. Each hour that a job is late costs its penalty. */
-final class Workshop implements Environment<Workshop.Queue, Workshop.Next>, Measured {
+public final class Workshop implements Environment<Workshop.Queue, Workshop.Next>, Measured {
     public record Job(double hours, double dueIn, int penalty) {}
 
     public record Queue(@Size(max = 50) List<Job> jobs) {}

@@ -20,7 +20,11 @@ final class Pacing {
     private static final int ROUND_STEPS = 1024;
 
     private static final int LEAST_ROLLOUT = 4;
-    private static final int DEFAULT_COPIES = 8;
+    
+/** Its many passes over shorter ones would rest on values that are not yet learned. */
+private static final int LEAST_PPO_ROLLOUT = 16;
+
+private static final int DEFAULT_COPIES = 8;
 
     private Pacing() {}
 
@@ -38,7 +42,7 @@ if (settings instanceof ReinforceSettings reinforce) {
                     && most < reinforce.maxEpisodeSteps();
             return yaml + (cut ? "algorithm.max_episode_steps: " + most : "");
         }
-        int fitting = Math.max(LEAST_ROLLOUT, rolloutSteps(settings) * DEFAULT_COPIES / copies);
+        int fitting = Math.max(settings instanceof PpoSettings ? LEAST_PPO_ROLLOUT : LEAST_ROLLOUT, rolloutSteps(settings) * DEFAULT_COPIES / copies);
         boolean refitted = (copies > USUAL_COPIES && fitting < rolloutSteps(settings)) || copies < DEFAULT_COPIES;
 int rollout = Math.max(sequence, refitted ? fitting : rolloutSteps(settings));
 return yaml + (rollout == rolloutSteps(settings) ? "" : "algorithm.rollout_steps: " + rollout);

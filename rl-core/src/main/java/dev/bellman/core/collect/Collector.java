@@ -13,6 +13,7 @@ import dev.bellman.core.chain.Preprocessing;
 import dev.bellman.core.config.Spaces;
 import dev.bellman.core.event.Episode;
 import dev.bellman.store.Failures;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ public final class Collector implements PartMasks {
     private final ActionRules rules;
     private final StepBatch steps;
     private final ObservationWriter writer;
-    private final int stepLimit;
+    private final int[] stepLimits;
     private final int rows;
 
     // The start of an episode waits here while the agent still observes the end of the one before.
@@ -46,7 +47,8 @@ public final class Collector implements PartMasks {
     /** The task's copies are the rows. */
     public Collector(Spaces spaces, Preprocessing preprocessing, Task task, int stepLimit) {
         this.rules = ActionRules.of(task);
-        this.stepLimit = stepLimit;
+        stepLimits = new int[task.copies()];
+Arrays.fill(stepLimits, stepLimit);
         rows = task.copies();
         steps = spaces.newSteps(rows);
         writer = new ObservationWriter(spaces.observations(), steps.observations(), preprocessing);
@@ -75,7 +77,12 @@ public final class Collector implements PartMasks {
         return transitions;
     }
 
-    /** Starts an episode at the row's observation, which the next {@link #advance} or {@link #showOpenings} shows. */
+    /** Gives one row a step limit of its own. */
+public void limit(int row, int stepLimit) {
+    stepLimits[row] = stepLimit;
+}
+
+/** Starts an episode at the row's observation, which the next {@link #advance} or {@link #showOpenings} shows. */
     public void begin(int row) {
         lengths[row] = 0;
         scores[row] = 0;
@@ -126,7 +133,7 @@ public final class Collector implements PartMasks {
         writer.next(steps, step.observations(), step.nextObservations(), row);
         rules.writeMask(steps, step.nextObservations(), row, terminated || steps.truncated()[row], step.nextMasks());
         scores[row] += steps.rewards()[row];
-        boolean truncated = ++lengths[row] >= stepLimit || steps.truncated()[row];
+        boolean truncated = ++lengths[row] >= stepLimits[row] || steps.truncated()[row];
         steps.truncated()[row] = truncated;
         step.terminated()[row] = terminated || lifeLost;
         step.truncated()[row] = truncated;

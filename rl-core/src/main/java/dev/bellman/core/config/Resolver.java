@@ -14,6 +14,7 @@ import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Kind;
 import dev.bellman.core.plugin.Plugin;
 import dev.bellman.core.settings.Problems;
+import dev.bellman.core.settings.Schema;
 import dev.bellman.store.yaml.Layer;
 import dev.bellman.store.yaml.Origin;
 import dev.bellman.store.yaml.Value;
@@ -135,6 +136,7 @@ public final class Resolver {
                     Origin.of("recommended by " + plugin.get().id())));
         }
         if (plugin.isPresent() && !recommend) {
+below.addFirst(Schema.of(RunSettings.class).ifNotStored(""));
             below.addFirst(plugin.get().schema().ifNotStored(Kind.ALGORITHM.key() + "."));
         }
         Binder binder = binder();

@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class TrainingEpisodes implements VectorRunner.Episodes {
     private static final int LONGEST_CHEAP_REPLAY = 10_000;
 
+/** With more copies than this, a round of learning spans only a small part of an episode. */
+private static final int MOST_UNSTAGGERED = 32;
+
     private static final class Row {
         final long seed;
         final @Nullable Stateful state;
@@ -60,7 +63,9 @@ final class TrainingEpisodes implements VectorRunner.Episodes {
     private final EnvironmentSpec spec;
     private final PluginFailures failures;
     private final Row[] rows;
-    private long runSteps;
+    private final int stepLimit;
+private final boolean staggers;
+private long runSteps;
 private boolean anyFinished;
 
     TrainingEpisodes(
@@ -72,6 +77,8 @@ private boolean anyFinished;
         failures = new PluginFailures(model, Optional.empty());
         long seed = Rng.derive(configuration.run().seed(), "training");
         rows = new Row[collector.rows()];
+stepLimit = configuration.stepLimit().orElse(Integer.MAX_VALUE);
+staggers = configuration.run().stagger() && rows.length > MOST_UNSTAGGERED && configuration.stepLimit().isPresent();
         Arrays.setAll(
                 rows,
                 row -> new Row(Rng.derive(seed, row), environment.state(row).orElse(null)));
@@ -89,13 +96,17 @@ private boolean anyFinished;
     @Override
     public OptionalLong next(int row) {
         rows[row].actions.clear();
-        return OptionalLong.of(Rng.derive(rows[row].seed, ++rows[row].episode));
+        rows[row].episode++;
+collector.limit(row, limit(row));
+return OptionalLong.of(Rng.derive(rows[row].seed, rows[row].episode));
     }
 
     @Override
     public void stepped(int row) {
         if (!collector.isPlaying(row)) {
-            rows[row].finished = EpisodeMetrics.addTo(collector.episode(row, runSteps), environment, this);
+            // The return of an episode that was cut short to stagger the copies means nothing.
+boolean staggered = limit(row) < stepLimit && collector.length(row) == limit(row);
+rows[row].finished = staggered ? null : EpisodeMetrics.addTo(collector.episode(row, runSteps), environment, this);
 anyFinished = true;
         } else if (rows[row].state == null) {
             rows[row].actions.add(steps.actions(), row);
@@ -150,6 +161,7 @@ for (Row row : rows) {
             Row row = rows[index];
             State own = state.child(Integer.toString(index));
             row.episode = own.sync("episode", row.episode);
+collector.limit(index, limit(index));
             if (row.state == null) {
                 row.actions.sync(own);
                 row.observationHash = own.sync("observation_hash", observationHash(index));
@@ -211,7 +223,11 @@ for (Row row : rows) {
         return sent > 0;
     }
 
-    private void syncEnvironment(int row, State state) {
+    private int limit(int row) {
+    return staggers && rows[row].episode == 0 ? (int) Math.ceilDiv((row + 1L) * stepLimit, rows.length) : stepLimit;
+}
+
+private void syncEnvironment(int row, State state) {
         try {
             Objects.requireNonNull(rows[row].state).sync(state);
         } catch (Throwable e) {
