@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bellman.core.Pipeline;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,6 +39,13 @@ class PresetsTest {
         assertThat(Seeds.train("frozenlake | " + algorithm + ", " + preset, pipeline, 5)
                         .reaching(0.7))
                 .isEqualTo(5);
+    }
+
+    @Test
+    void sacSwingsThePendulumUpWithin6000Steps() {
+        Pipeline<?, ?> pipeline = Pipeline.of("sac", "pendulum").steps(6000).set("eval.final_episodes", 1000);
+
+        assertThat(Seeds.train("pendulum | sac", pipeline, 10).reaching(-160)).isGreaterThanOrEqualTo(9);
     }
 
     @ParameterizedTest

@@ -200,7 +200,8 @@ private Node feedForward(Parameters parameters, Node observations) {
         return settings.standardize() && !image && !(task.observations() instanceof Discrete);
     }
 
-    Layers layers(double gain) {
+    /** Layers whose first weights are those that the settings ask for; {@code gain} is as for a {@link #head}. */
+    public Layers layers(double gain) {
         return switch (settings.initialization()) {
             case ORTHOGONAL -> Layers.orthogonal(gain);
             case UNIFORM -> Layers.uniform();

@@ -49,7 +49,7 @@ record Sac(SacSettings settings, Task task, Trunk trunk) implements Algorithm {
 
     /** Each critic's values {@code [batch]}, in reward units. They share the layers that make a vector of an image or a record. */
     List<Node> values(Parameters parameters, Node encoded, Node actions, Noise noise) {
-        Node input = encoded.flatten().concat(actions);
+        Node input = trunk.vector(parameters.child("shared"), encoded).concat(actions);
         return twins(parameters).stream().map(twin -> value(twin, input, noise)).toList();
     }
 
@@ -60,9 +60,7 @@ record Sac(SacSettings settings, Task task, Trunk trunk) implements Algorithm {
     private Node value(Parameters parameters, Node input, Noise noise) {
         NetworkSettings network = settings.network();
         boolean normalized = settings.criticLayerNorm() || network.layerNorm();
-        Layers layers = network.initialization() == NetworkSettings.Initialization.UNIFORM
-                ? Layers.uniform()
-                : Layers.orthogonal(Math.sqrt(2));
+        Layers layers = trunk.layers(Math.sqrt(2));
         Node x = input;
         for (int i = 0; i < network.hidden().size(); i++) {
             Activation activation = normalized ? Activation.IDENTITY : network.activation();

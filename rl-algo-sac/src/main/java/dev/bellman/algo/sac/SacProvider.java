@@ -60,6 +60,7 @@ public final class SacProvider implements AlgorithmProvider<SacSettings> {
                 algorithm:
                   updates_per_round: 20
                   policy_every_updates: 20
+                  target_mix: 0.005
                   policy_value: mean
                   critic_layer_norm: true
                   critic_dropout: 0.01

@@ -15,7 +15,7 @@ class SacContractTest {
     class Usual extends Contract {
         @Override
         protected String settings() {
-            return "{" + SMALL + ", train_every_steps: 2}";
+            return "{" + SMALL + ", train_every_steps: 2, return_steps: 3}";
         }
     }
 
@@ -24,7 +24,7 @@ class SacContractTest {
         @Override
         protected String settings() {
             return "{" + SMALL
-                    + ", train_every_steps: 4, updates_per_round: 3, policy_every_updates: 2, policy_value: mean, critic_layer_norm: true, critic_dropout: 0.01, return_steps: 1}";
+                    + ", train_every_steps: 4, updates_per_round: 3, policy_every_updates: 2, policy_value: mean, critic_layer_norm: true, critic_dropout: 0.01}";
         }
     }
 
