@@ -61,6 +61,7 @@ class ExportTest {
             pqn             | cartpole   | []                                     | float32[batch, 4]    | action values
             a2c             | cartpole   | [normalize, {id: history, length: 3}]  | float32[batch, 3, 4] | action probabilities
             ppo             | pendulum   | [{id: history, length: 2}, normalize]  | float32[batch, 2, 3] | action mean deviation
+            sac             | pendulum   | []                                     | float32[batch, 3]    | action unsquashed_mean unsquashed_deviation
             reinforce       | frozenlake | [one-hot]                              | int32[batch]         | action probabilities
             value-iteration | frozenlake | []                                     | int32[batch]         | action values
             """)
@@ -78,6 +79,14 @@ class ExportTest {
     void aPolicyOfQuantilesGivesTheirMeans() throws IOException {
         JsonNode export = export("dqn", "cartpole", "algorithm.quantiles=8", 16);
         assertThat(export.at("/outputs/values").asText()).isEqualTo("float32[batch, 2]");
+    }
+
+    @Test
+    void aSquashedPolicyOnRecordsSaysHowToSample() throws IOException {
+        JsonNode export = export("sac", "heating", "eval.sample=true", 200);
+
+        assertThat(export.get("outputs").fieldNames()).toIterable().containsExactly("action/kilowatts", "unsquashed_mean", "unsquashed_deviation");
+        assertThat(export.at("/metadata/caller_must").asText()).contains("take its tanh");
     }
 
     @Test

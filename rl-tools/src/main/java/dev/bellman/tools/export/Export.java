@@ -88,6 +88,8 @@ if (graph.maskInputs().size() > 1) {
 }
 if (model.samples() && agentConfig.task().actions() instanceof RecordSpace) {
     duties.add("Sample each part in turn from its probabilities, or its mean and deviation: the policy was scored that way, not by the output actions. Later parts are given the most likely earlier ones, unless their masks allow only what was drawn.");
+} else if (model.samples() && graph.ports(1).outputs().containsKey("unsquashed_mean")) {
+            duties.add("Sample each action from the normal distribution of unsquashed_mean and unsquashed_deviation, take its tanh, and stretch -1 to 1 over its box: the policy was scored that way, not by the output action.");
 } else if (model.samples()) {
             duties.add(
                     agentConfig.task().actions() instanceof Box
