@@ -84,6 +84,18 @@ def records() -> None:
     show("a bound of 500 against 8", f"{loose:.1f} us against {tight:.1f} us a step: {loose / tight:.2f}x")
 
 
+def gru() -> None:
+    """One update of a GRU with resets, sequences x steps x width, against PyTorch's fastest of three ways"""
+    shapes = ["4x64x64", "16x64x64", "32x32x256"]
+    ours, theirs = [], []
+    for _ in range(ROUNDS):
+        ours.append(median_milliseconds("GruBenchmark", shapes, seconds=2))
+        theirs.append([min(peer("torch_gru.py", shape).numbers("ms_per_update")) for shape in shapes])
+    for i, shape in enumerate(shapes):
+        medians = [statistics.median(times[i] for times in side) for side in (ours, theirs)]
+        compare(shape, medians[0], medians[1], "ms", "PyTorch")
+
+
 def q_learning() -> None:
     """Q-learning on the 8x8 FrozenLake, against the same loop on Gymnasium"""
     steps, peer_steps = 50_000_000, 1_000_000
@@ -138,6 +150,7 @@ PARTS: dict[str, Callable[[], None]] = {
         a2c,
         sac,
         nature,
+        gru,
         records,
         q_learning,
         same_bytes,

@@ -157,6 +157,13 @@ class RecordsTest {
     }
 
     @Test
+void aRecurrentPolicyLearnsAndExportsRecords() {
+    Result<?, ?> result = Pipeline.of("ppo", Loading::new).set("algorithm.network", Map.of("recurrent", "gru", "sequence_steps", 4)).seed(1001).steps(4096).out(folder.resolve("run")).train();
+    assertThat(result.meanReturn()).isGreaterThan(2);
+    assertThat(export(folder.resolve("run")).outputs()).containsKeys("action/van", "next_state");
+}
+
+@Test
     void trainsOnTheOnnxBackend() {
         assertThat(Pipeline.of("ppo", () -> new Auction(8, true))
                         .seed(1001)

@@ -15,8 +15,8 @@ public final class RecurrentDefaults {
         return network.isRecurrent() ? Math.clamp(budget.total() / task.copies() / LEAST_ROUNDS, 1, network.sequenceSteps()) : 1;
     }
 
-    /** Whether the settings that were tuned for recurrent networks on vectors apply. Images keep their own. */
-    public static boolean apply(NetworkSettings network, Task task) {
+    /** Whether the settings that were tuned for recurrent networks on vectors suit the task. Images keep their own. */
+    public static boolean suit(NetworkSettings network, Task task) {
         return network.isRecurrent() && !Trunk.seesImages(task);
     }
 

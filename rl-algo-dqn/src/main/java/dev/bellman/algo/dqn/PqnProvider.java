@@ -69,7 +69,7 @@ public final class PqnProvider implements AlgorithmProvider<PqnSettings> {
         long sameRound = Math.max(Math.min(given, LEAST_ROLLOUT), (long) given * usualCopies(task) / task.copies());
         long fitting = Math.min(sameRound, Math.max(SHORT_RUN_ROLLOUT, budget.total() / task.copies() / LEAST_ROUNDS));
         fitting = Math.max(fitting, RecurrentDefaults.leastRollout(settings.network(), task, budget));
-return (RecurrentDefaults.apply(settings.network(), task) ? forRecurrent(settings) : "") + Schedules.stretch(
+return (RecurrentDefaults.suit(settings.network(), task) ? forRecurrent(settings) : "") + Schedules.stretch(
                         OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
                 + (fitting == given ? "" : "algorithm.rollout_steps: " + fitting);
     }

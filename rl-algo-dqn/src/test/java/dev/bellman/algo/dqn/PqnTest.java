@@ -23,17 +23,29 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PqnTest {
     private static final Discrete ACTIONS = new Discrete(3);
     private static final Task VECTORS = Task.of(Box.unbounded(3), ACTIONS);
+    private static final String FEED_FORWARD = """
+            network: {hidden: [8], filters: [4], kernels: [3], strides: [2], standardize: false}
+            optimizer: {learning_rate: 0.01, epsilon: 0.0001, max_gradient_norm: 1}
+            """;
 
     @Test
     void matchesPyTorchThroughMasksTerminationsAndTruncations() throws IOException {
-        compare(Recording.read("pqn"), VECTORS);
+        compare(Recording.read("pqn"), VECTORS, FEED_FORWARD);
+    }
+
+    @Test
+    void matchesPyTorchWithAGru() throws IOException {
+        compare(Recording.read("pqn-gru"), VECTORS, """
+                network: {hidden: [5], activation: tanh, layer_norm: false, standardize: false, recurrent: gru, recurrent_width: 4, sequence_steps: 3}
+                optimizer: {learning_rate: 0.02, epsilon: 0.0001, max_gradient_norm: 0.5}
+                """);
     }
 
     @Test
     void matchesPyTorchOnImagesWithLayerNormOverChannels() throws IOException {
         compare(
                 Recording.read("pqn-images"),
-                Task.of(Bytes.of(2, 5, 5), ACTIONS).withHistory(2));
+                Task.of(Bytes.of(2, 5, 5), ACTIONS).withHistory(2), FEED_FORWARD);
     }
 
     @ParameterizedTest
@@ -71,7 +83,7 @@ class PqnTest {
         }
     }
 
-    private static void compare(Recording recorded, Task single) {
+    private static void compare(Recording recorded, Task single, String network) {
         Task task = single.withMasks().withCopies(3);
         Algorithm pqn = pqn("""
                 gamma: 0.9
@@ -81,9 +93,7 @@ class PqnTest {
                 dueling: false
                 offset_rate: 0
                 scale_rewards: false
-                network: {hidden: [8], filters: [4], kernels: [3], strides: [2], standardize: false}
-                optimizer: {learning_rate: 0.01, epsilon: 0.0001, max_gradient_norm: 1}
-                """, task);
+                """ + network, task);
         try (TestResources resources = new TestResources(task, new ReferenceBackend(), 1)) {
             Agent agent = (Agent) pqn.learner(resources);
             resources.write(recorded.before());

@@ -16,7 +16,7 @@ abstract class PolicyProvider<S extends Record & PolicySettings> implements Algo
 
     @Override
     public String adapt(S settings, Task task, Budget budget) {
-        return (RecurrentDefaults.apply(settings.network(), task) ? forRecurrent(settings) : "") + Pacing.adapt(settings, task, budget);
+        return (RecurrentDefaults.suit(settings.network(), task) ? forRecurrent(settings) : "") + Pacing.adapt(settings, task, budget);
     }
 
     @Override

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** One round of learning gives the losses and weights that {@code tools/record_pytorch.py} recorded. */
+/** One round of learning gives the losses and weights that {@code tools/record_pytorch.py} and {@code record_gru.py} recorded. */
 class PyTorchTest {
     private static final Task MASKED =
             Task.of(Box.unbounded(3), new Discrete(3)).withMasks();
@@ -38,6 +38,15 @@ class PyTorchTest {
             epochs: 4
             clip_range: 0.1
             optimizer.learning_rate: 0.02
+            """;
+
+    private static final String GRU = """
+            gamma: 0.9
+            entropy_weight: 0.05
+            scale_rewards: false
+            offset_rate: 0
+            network: {hidden: [5], activation: tanh, standardize: false, recurrent: gru, recurrent_width: 4, sequence_steps: 3}
+            optimizer: {learning_rate: 0.02, epsilon: 0.0001}
             """;
 
     private Map<String, Map<String, float[]>> recorded;
@@ -71,6 +80,28 @@ class PyTorchTest {
         Task task = Task.of(Box.unbounded(3), Box.of(-1, 3, 3)).withCopies(3);
 
         compare("ppo-continuous", task, 4, Settings.of(PpoSettings.class, PPO + PLAIN));
+    }
+
+    @Test
+    void reinforceWithAGruOverSeveralChunks() throws IOException {
+        compare("reinforce-gru", MASKED, 1, Settings.of(ReinforceSettings.class, GRU + "episodes_per_update: 11\nshared_trunk: true"));
+    }
+
+    @Test
+    void a2cWithAGruOverTwoRollouts() throws IOException {
+        compare("a2c-gru", MASKED.withCopies(3), 2, Settings.of(A2cSettings.class, GRU + "rollout_steps: 6\ngae_lambda: 0.8\nshared_trunk: true"));
+    }
+
+    @Test
+    void ppoWithAGruInEachNetworkOverTwoRollouts() throws IOException {
+        compare("ppo-gru", MASKED.withCopies(3), 8, Settings.of(PpoSettings.class, GRU + """
+                rollout_steps: 6
+                gae_lambda: 0.8
+                epochs: 4
+                clip_range: 0.1
+                target_kl: 0
+                standardize_values: false
+                """));
     }
 
     private void compare(String name, Task task, int updates, PolicySettings settings) throws IOException {
