@@ -17,7 +17,6 @@ algorithm:
   offset_rate: 0
   max_growth: 1
   target_kl: 0
-  standardize_values: false
   normalize_advantages: true
   scale_rewards: false
   shared_trunk: false

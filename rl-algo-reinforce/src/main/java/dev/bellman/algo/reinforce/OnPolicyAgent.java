@@ -171,7 +171,7 @@ policy.state().resetEnded(transitions);
             returns[i] = advantages[i] + estimated[i] - offset;
         }
         explainedVariance = PolicyLearning.explainedVariance(returns, advantages, size);
-if (settings.standardizeValues() && size > 1) {
+if (settings.standardizeValues() && settings.scaleRewards() && size > 1) {
     standardize(returns, size);
 }
 if (settings.scaleRewards()) {
@@ -254,7 +254,7 @@ private void standardize(float[] returns, int size) {
     for (int i = 0; i < size; i++) {
         squares += (double) returns[i] * returns[i];
     }
-    double wanted = Math.clamp(Math.sqrt(squares / size), LEAST_VALUE_SCALE, settings.scaleRewards() ? 1 : Float.MAX_VALUE);
+    double wanted = Math.clamp(Math.sqrt(squares / size), LEAST_VALUE_SCALE, 1);
     valueScale = updates() == 0 ? (float) wanted : valueScale * (float) StrictMath.pow(wanted / valueScale, VALUE_SCALE_RATE);
     for (int i = 0; i < size; i++) {
         returns[i] /= valueScale;

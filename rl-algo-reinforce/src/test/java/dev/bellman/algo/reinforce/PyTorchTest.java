@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 class PyTorchTest {
     private static final Task MASKED =
             Task.of(Box.unbounded(3), new Discrete(3)).withMasks();
-    private static final String PLAIN = "target_kl: 0\nstandardize_values: false\n";
+    private static final String PLAIN = "target_kl: 0\n";
     private static final String COMMON = """
             gamma: 0.9
             entropy_weight: 0.05
