@@ -43,7 +43,12 @@ def experience(rows: int, copies: int) -> dict[str, Tensor]:
     going_on = index[:-copies][~(terminated | truncated)[:-copies]]
     after[going_on], next_masks[going_on] = seen[going_on + copies], masks[going_on + copies]
     data = {"observations": seen, "masks": masks, "actions": actions, "rewards": noise(rows)}
-    return data | {"terminated": terminated, "truncated": truncated, "next_observations": after, "next_masks": next_masks}
+    return data | {
+        "terminated": terminated,
+        "truncated": truncated,
+        "next_observations": after,
+        "next_masks": next_masks,
+    }
 
 
 def unroll(network: Network, steps: dict[str, Tensor], state: Tensor, stored: list[Tensor]) -> tuple[Tensor, ...]:
