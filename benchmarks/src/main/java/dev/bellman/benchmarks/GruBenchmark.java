@@ -44,21 +44,31 @@ public class GruBenchmark {
 
     @Setup
     public void setUp() {
-        int[] sizes = Stream.of(shape.split("x", -1)).mapToInt(Integer::parseInt).toArray();
+        int[] sizes =
+                Stream.of(shape.split("x", -1)).mapToInt(Integer::parseInt).toArray();
         int rows = sizes[0] * sizes[1];
         int width = sizes[2];
         Rng random = new Rng(1);
         Inputs inputs = new Inputs();
         Tensor continues = Tensor.zeros(DataType.FLOAT, Shape.of(rows));
         IntStream.range(0, rows).forEach(row -> continues.floats()[row] = random.nextInt(MEAN_EPISODE) == 0 ? 0 : 1);
-        Recurrence recurrence = Recurrence.sequences(inputs.of("states", Tensor.zeros(DataType.FLOAT, Shape.of(rows, width))), inputs.of("continues", continues), sizes[1]);
-        Trunk trunk = new Trunk(Task.of(Box.unbounded(INPUTS), new Discrete(OUTPUTS)),
-            Settings.of(NetworkSettings.class, "{hidden: [" + width + "], recurrent: gru, recurrent_width: " + width + "}"));
+        Recurrence recurrence = Recurrence.sequences(
+                inputs.of("states", Tensor.zeros(DataType.FLOAT, Shape.of(rows, width))),
+                inputs.of("continues", continues),
+                sizes[1]);
+        Trunk trunk = new Trunk(
+                Task.of(Box.unbounded(INPUTS), new Discrete(OUTPUTS)),
+                Settings.of(
+                        NetworkSettings.class,
+                        "{hidden: [" + width + "], recurrent: gru, recurrent_width: " + width + "}"));
         Parameters parameters = new Parameters("network");
-        Node features = trunk.features(parameters, inputs.of("observations", Backends.floats(Shape.of(rows, INPUTS), random)), recurrence);
-        Node errors = trunk.head(parameters.child("head"), features, OUTPUTS, 1).minus(inputs.of("targets", Backends.floats(Shape.of(rows, OUTPUTS), random)));
+        Node features = trunk.features(
+                parameters, inputs.of("observations", Backends.floats(Shape.of(rows, INPUTS), random)), recurrence);
+        Node errors = trunk.head(parameters.child("head"), features, OUTPUTS, 1)
+                .minus(inputs.of("targets", Backends.floats(Shape.of(rows, OUTPUTS), random)));
         backend = Backends.create("cpu");
-        optimizer = new Optimizer(OptimizerSettings.adam(1e-4), Objective.minimize(errors.square().mean(), parameters), inputs, backend);
+        optimizer = new Optimizer(
+                OptimizerSettings.adam(1e-4), Objective.minimize(errors.square().mean(), parameters), inputs, backend);
         parameters.initialize(backend, random);
     }
 

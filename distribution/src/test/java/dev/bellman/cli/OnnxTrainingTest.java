@@ -32,13 +32,14 @@ class OnnxTrainingTest {
         assertThat(agreement.lossGap()).isLessThan(1e-3);
     }
 
-@Test
-void bothBackendsMakeTheSameUpdatesOfAGru() {
-    Agreement agreement = new GpuCheck(Catalog.builtIn(), "cpu", _ -> {}).agreement("{algorithm: {id: ppo, network: {recurrent: gru, sequence_steps: 16}}, env: cartpole}");
+    @Test
+    void bothBackendsMakeTheSameUpdatesOfAGru() {
+        Agreement agreement = new GpuCheck(Catalog.builtIn(), "cpu", _ -> {})
+                .agreement("{algorithm: {id: ppo, network: {recurrent: gru, sequence_steps: 16}}, env: cartpole}");
 
-    assertThat(agreement.variableGap()).isStrictlyBetween(0.0, 1e-5);
-    assertThat(agreement.lossGap()).isLessThan(1e-3);
-}
+        assertThat(agreement.variableGap()).isStrictlyBetween(0.0, 1e-5);
+        assertThat(agreement.lossGap()).isLessThan(1e-3);
+    }
 
     @ParameterizedTest
     @ValueSource(strings = {"dqn", "pqn", "ppo"})

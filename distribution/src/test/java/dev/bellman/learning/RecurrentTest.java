@@ -64,21 +64,27 @@ class RecurrentTest {
         assertThat(maze().set(KEY, "none").steps(6000).train().meanReturn()).isLessThan(0.65);
     }
 
-    
-
     @Tag("learning")
     @ParameterizedTest
     @ValueSource(strings = {"reinforce", "a2c", "ppo", "pqn"})
     void balancesAPoleWithoutVelocities(String algorithm) {
-        Pipeline<?, ?> pipeline = Pipeline.of(algorithm, PositionsOnly::new).set(KEY, "gru").set("budget_steps", 200_000).set("pass_mark", 490);
-        assertThat(Seeds.train(algorithm + ", CartPole without velocities", pipeline, 5).reaching(475)).isGreaterThanOrEqualTo(4);
+        Pipeline<?, ?> pipeline = Pipeline.of(algorithm, PositionsOnly::new)
+                .set(KEY, "gru")
+                .set("budget_steps", 200_000)
+                .set("pass_mark", 490);
+        assertThat(Seeds.train(algorithm + ", CartPole without velocities", pipeline, 5)
+                        .reaching(475))
+                .isGreaterThanOrEqualTo(4);
     }
 
     @Tag("learning")
     @ParameterizedTest
     @ValueSource(strings = {"reinforce", "a2c", "ppo", "pqn"})
     void recallsACueFiftyStepsBack(String algorithm) {
-        Pipeline<?, ?> pipeline = Pipeline.of(algorithm, () -> new CueMaze(50)).set(KEY, "gru").set("budget_steps", 200_000).set("pass_mark", 0.95);
+        Pipeline<?, ?> pipeline = Pipeline.of(algorithm, () -> new CueMaze(50))
+                .set(KEY, "gru")
+                .set("budget_steps", 200_000)
+                .set("pass_mark", 0.95);
         assertThat(Seeds.train(algorithm + ", maze", pipeline, 5).reaching(0.9)).isGreaterThanOrEqualTo(4);
     }
 
@@ -92,7 +98,9 @@ class RecurrentTest {
                 assertThat(actor.act(JUNCTION)).isEqualTo(prize);
             }
         }
-        assertThatThrownBy(() -> trained.policy().act(JUNCTION)).isInstanceOf(IllegalStateException.class).hasMessageContaining("newActor");
+        assertThatThrownBy(() -> trained.policy().act(JUNCTION))
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContaining("newActor");
     }
 
     @Test
@@ -109,7 +117,8 @@ class RecurrentTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void anEvaluationStartsEachEpisodeAndEachLifeAnew(boolean lives) {
-        Result<float[], float[]> result = echo(lives).set("eval.final_episodes", 30).steps(200).train();
+        Result<float[], float[]> result =
+                echo(lives).set("eval.final_episodes", 30).steps(200).train();
         try (Actor<float[], float[]> actor = result.policy().newActor(0)) {
             double expected = 0;
             for (int step = 0; step < Echo.STEPS; step++) {
@@ -124,7 +133,11 @@ class RecurrentTest {
 
     @Test
     void aSessionThatEndsInAnEpisodeKeepsWhatItHasSeen() {
-        try (Session<float[], float[]> session = Pipeline.of("ppo").set(KEY, "gru").set("algorithm.shared_trunk", false).steps(2).session(Box.unbounded(1), Box.of(-1, 1, 1))) {
+        try (Session<float[], float[]> session = Pipeline.of("ppo")
+                .set(KEY, "gru")
+                .set("algorithm.shared_trunk", false)
+                .steps(2)
+                .session(Box.unbounded(1), Box.of(-1, 1, 1))) {
             float[] played = new float[2 * Echo.STEPS];
             for (int step = 0; step < played.length; step++) {
                 if (step % Echo.STEPS == 0) {
@@ -143,14 +156,18 @@ class RecurrentTest {
         assertThat(export.inputs()).containsEntry("state", "float32[batch, 64]");
         assertThat(export.outputs().keySet()).containsExactly("action", "probabilities", "next_state");
         assertThat(export.metadata().get(Export.CALLER_MUST)).contains("zeros as state", "next_state");
-        Exporter runtime = (Exporter) Catalog.builtIn().find(Kind.BACKEND, "onnx").plugin().provider();
+        Exporter runtime =
+                (Exporter) Catalog.builtIn().find(Kind.BACKEND, "onnx").plugin().provider();
         Tensor state = Tensor.zeros(DataType.FLOAT, Shape.of(2, 64));
         Tensor actions = Tensor.zeros(DataType.INT, Shape.of(2));
         for (int step = 0; step <= LENGTH; step++) {
             float cue = step == 0 ? 1 : 0;
             float junction = step == LENGTH ? 1 : 0;
             Tensor seen = Tensor.ofFloats(Shape.of(2, 3), -cue, junction, 0, cue, junction, 0);
-            runtime.run(Files.readAllBytes(export.file()), Map.of("observation", seen, "state", state.copy()), Map.of("action", actions, "next_state", state));
+            runtime.run(
+                    Files.readAllBytes(export.file()),
+                    Map.of("observation", seen, "state", state.copy()),
+                    Map.of("action", actions, "next_state", state));
         }
         assertThat(actions.ints()).containsExactly(0, 1);
     }
@@ -158,36 +175,58 @@ class RecurrentTest {
     @ParameterizedTest
     @CsvSource({"a2c, pendulum, 200", "pqn, cartpole, 200", "reinforce, frozenlake, 200", "a2c, paddle, 32"})
     void trainsAndExportsInOtherSpaces(String algorithm, String environment, long steps) {
-        Result<?, ?> result = Pipeline.of(algorithm, environment).set(KEY, "gru").set("copies", 2).set("algorithm.network.sequence_steps", 8)
-            .set("eval", Map.of("every_steps", 0, "final_episodes", 1, "step_limit", 2, "baselines", false)).steps(steps).out(folder.resolve("run")).train();
+        Result<?, ?> result = Pipeline.of(algorithm, environment)
+                .set(KEY, "gru")
+                .set("copies", 2)
+                .set("algorithm.network.sequence_steps", 8)
+                .set("eval", Map.of("every_steps", 0, "final_episodes", 1, "step_limit", 2, "baselines", false))
+                .steps(steps)
+                .out(folder.resolve("run"))
+                .train();
         assertThat(result.progress().updates()).isPositive();
         assertThat(export(folder.resolve("run")).outputs()).containsKey("next_state");
-        
     }
 
     @Test
-void exactValuesAreNotComputed() {
-    for (String recurrent : List.of("none", "gru")) {
-        Pipeline.of("a2c", "frozenlake").set(KEY, recurrent).steps(128).out(folder.resolve(recurrent)).train();
-        try (StoredRun run = new StoredRun(Catalog.builtIn(), folder.resolve(recurrent), false, List.of(), _ -> {})) {
-            assertThat(run.figures(run.evaluate(Optional.empty(), () -> false)).containsKey("start_value")).as(recurrent).isEqualTo(recurrent.equals("none"));
+    void exactValuesAreNotComputed() {
+        for (String recurrent : List.of("none", "gru")) {
+            Pipeline.of("a2c", "frozenlake")
+                    .set(KEY, recurrent)
+                    .steps(128)
+                    .out(folder.resolve(recurrent))
+                    .train();
+            try (StoredRun run =
+                    new StoredRun(Catalog.builtIn(), folder.resolve(recurrent), false, List.of(), _ -> {})) {
+                assertThat(run.figures(run.evaluate(Optional.empty(), () -> false))
+                                .containsKey("start_value"))
+                        .as(recurrent)
+                        .isEqualTo(recurrent.equals("none"));
+            }
         }
     }
-}
 
     @ParameterizedTest
     @CsvSource({"dqn, cartpole, pqn or ppo", "sac, pendulum, ppo"})
     void algorithmsThatReplayRefuseItAndNameAnother(String algorithm, String environment, String fitting) {
-        assertThatThrownBy(() -> Pipeline.of(algorithm, environment).set(KEY, "gru").train()).isInstanceOf(InvalidInputException.class)
-            .hasMessageContainingAll(algorithm + " replays", "network.recurrent", "Use " + fitting);
+        assertThatThrownBy(() ->
+                        Pipeline.of(algorithm, environment).set(KEY, "gru").train())
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContainingAll(algorithm + " replays", "network.recurrent", "Use " + fitting);
     }
 
     private static Pipeline<float[], Integer> maze() {
-        return Pipeline.of("ppo", () -> new CueMaze(LENGTH)).set(KEY, "gru").set("threads", 1).set("eval.final_episodes", 200).seed(1001);
+        return Pipeline.of("ppo", () -> new CueMaze(LENGTH))
+                .set(KEY, "gru")
+                .set("threads", 1)
+                .set("eval.final_episodes", 200)
+                .seed(1001);
     }
 
     private static Pipeline<float[], float[]> echo(boolean lives) {
-        return Pipeline.of("a2c", () -> new Echo(lives)).set(KEY, "gru").set("eval.sample", false).set("algorithm.optimizer.learning_rate", 1e-5);
+        return Pipeline.of("a2c", () -> new Echo(lives))
+                .set(KEY, "gru")
+                .set("eval.sample", false)
+                .set("algorithm.optimizer.learning_rate", 1e-5);
     }
 
     private static float[] cue(int prize) {
@@ -195,7 +234,10 @@ void exactValuesAreNotComputed() {
     }
 
     private Export export(Path run) {
-        return Export.write(Catalog.builtIn(), SavedPolicy.read(run.resolve("policy.arrow"), Catalog.builtIn(), List.of()), folder.resolve("policy.onnx"));
+        return Export.write(
+                Catalog.builtIn(),
+                SavedPolicy.read(run.resolve("policy.arrow"), Catalog.builtIn(), List.of()),
+                folder.resolve("policy.onnx"));
     }
 
     /** Always looks the same and pays by the action, so its score tells what state the policy was in. It may lose a life halfway. */

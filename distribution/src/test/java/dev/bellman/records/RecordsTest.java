@@ -157,18 +157,26 @@ class RecordsTest {
     }
 
     @Test
-void aRecurrentPolicyLearnsAndExportsRecords() {
-    Result<?, ?> result = Pipeline.of("ppo", Loading::new).set("algorithm.network", Map.of("recurrent", "gru", "sequence_steps", 4)).seed(1001).steps(4096).out(folder.resolve("run")).train();
-    assertThat(result.meanReturn()).isGreaterThan(2);
-    assertThat(export(folder.resolve("run")).outputs()).containsKeys("action/van", "next_state");
-}
+    void aRecurrentPolicyLearnsAndExportsRecords() {
+        Result<?, ?> result = Pipeline.of("ppo", Loading::new)
+                .set("algorithm.network", Map.of("recurrent", "gru", "sequence_steps", 4))
+                .seed(1001)
+                .steps(4096)
+                .out(folder.resolve("run"))
+                .train();
+        assertThat(result.meanReturn()).isGreaterThan(2);
+        assertThat(export(folder.resolve("run")).outputs()).containsKeys("action/van", "next_state");
+    }
 
-@Test
+    @Test
     void trainsOnTheOnnxBackend() {
         assertThat(Pipeline.of("ppo", () -> new Auction(8, true))
                         .seed(1001)
                         .set("backend", "onnx")
-                        .steps(10_000).train().meanReturn()).isGreaterThan(2.6);
+                        .steps(10_000)
+                        .train()
+                        .meanReturn())
+                .isGreaterThan(2.6);
     }
 
     @Test

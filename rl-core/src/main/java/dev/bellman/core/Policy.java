@@ -50,36 +50,42 @@ public final class Policy<O, A> {
     }
 
     /** Loads a policy file, or the policy that a run folder delivers, and checks that it has these types. Records need the
- * fields that it was trained on, though their lists may have other bounds.
- */
+     * fields that it was trained on, though their lists may have other bounds.
+     */
     public static <O, A> Policy<O, A> load(Path path, Class<O> observationType, Class<A> actionType) {
         Policy<O, A> policy = read(path, Catalog.builtIn(), List.of(), List.of());
         return policy.typed(observationType, actionType);
-}
+    }
 
-/** This policy for values of these types, which it checks as {@link #load} does. */
-public <P, B> Policy<P, B> typed(Class<P> observationType, Class<B> actionType) {
-Spaces stored = saved.agentConfig().spaces();
-Spaces spaces = new Spaces(space(stored.observations(), observationType), (ActionSpace<?>) space(stored.actions(), actionType), stored.masked());
-if (observationType != javaType(spaces.observations()) || actionType != javaType(spaces.actions())) {
-    throw new InvalidInputException("The policy takes " + javaType(spaces.observations()).getSimpleName() + " and gives "
-        + javaType(spaces.actions()).getSimpleName() + ", not " + observationType.getSimpleName() + " and " + actionType.getSimpleName());
-}
-return in(spaces);
-}
+    /** This policy for values of these types, which it checks as {@link #load} does. */
+    public <P, B> Policy<P, B> typed(Class<P> observationType, Class<B> actionType) {
+        Spaces stored = saved.agentConfig().spaces();
+        Spaces spaces = new Spaces(
+                space(stored.observations(), observationType),
+                (ActionSpace<?>) space(stored.actions(), actionType),
+                stored.masked());
+        if (observationType != javaType(spaces.observations()) || actionType != javaType(spaces.actions())) {
+            throw new InvalidInputException(
+                    "The policy takes " + javaType(spaces.observations()).getSimpleName() + " and gives "
+                            + javaType(spaces.actions()).getSimpleName() + ", not " + observationType.getSimpleName()
+                            + " and " + actionType.getSimpleName());
+        }
+        return in(spaces);
+    }
 
-/** This policy for spaces that fit those it was trained in. */
-<P, B> Policy<P, B> in(Spaces spaces) {
-Spaces stored = saved.agentConfig().spaces();
-if (!stored.fits(spaces)) {
-    throw new InvalidInputException("The policy was trained for " + stored + ", not for " + spaces);
-}
-return new Policy<>(new SavedPolicy(saved.agentConfig().withSpaces(spaces), saved.state(), saved.samples()), modules);
-}
+    /** This policy for spaces that fit those it was trained in. */
+    <P, B> Policy<P, B> in(Spaces spaces) {
+        Spaces stored = saved.agentConfig().spaces();
+        if (!stored.fits(spaces)) {
+            throw new InvalidInputException("The policy was trained for " + stored + ", not for " + spaces);
+        }
+        return new Policy<>(
+                new SavedPolicy(saved.agentConfig().withSpaces(spaces), saved.state(), saved.samples()), modules);
+    }
 
-boolean hasRecords() {
-Spaces spaces = saved.agentConfig().spaces();
-return spaces.observations() instanceof RecordSpace || spaces.actions() instanceof RecordSpace;
+    boolean hasRecords() {
+        Spaces spaces = saved.agentConfig().spaces();
+        return spaces.observations() instanceof RecordSpace || spaces.actions() instanceof RecordSpace;
     }
 
     static <O, A> Policy<O, A> read(Path path, Catalog catalog, List<Layer> overrides, List<Module> modules) {
@@ -104,8 +110,8 @@ return spaces.observations() instanceof RecordSpace || spaces.actions() instance
 
     /** The action for an observation, among those that {@code legal} allows. */
     @SuppressWarnings("unchecked") // A copy of an action has the action's type.
-public A act(O observation, Masked legal) {
-int home = home();
+    public A act(O observation, Masked legal) {
+        int home = home();
         Actor<O, A> actor = borrow(home);
         try {
             A action = actor.act(observation, legal);
@@ -116,17 +122,17 @@ int home = home();
     }
 
     /** The record action for an observation, among those that {@code legal} allows. */
-public A actWithin(O observation, Constrained<A> legal) {
-    int home = home();
-    Actor<O, A> actor = borrow(home);
-    try {
-        return actor.actWithin(observation, legal);
-    } finally {
-        giveBack(home, actor);
+    public A actWithin(O observation, Constrained<A> legal) {
+        int home = home();
+        Actor<O, A> actor = borrow(home);
+        try {
+            return actor.actWithin(observation, legal);
+        } finally {
+            giveBack(home, actor);
+        }
     }
-}
 
-/** An actor for one stream of episodes, which a policy with a history or a recurrent network needs. The caller closes it. */
+    /** An actor for one stream of episodes, which a policy with a history or a recurrent network needs. The caller closes it. */
     public Actor<O, A> newActor(long seed) {
         return new Actor<>(saved.load(Wiring.algorithm(saved.agentConfig(), modules), 1), seed);
     }
@@ -138,14 +144,14 @@ public A actWithin(O observation, Constrained<A> legal) {
     }
 
     private int home() {
-    return (int) (Thread.currentThread().threadId() % idle.length());
-}
+        return (int) (Thread.currentThread().threadId() % idle.length());
+    }
 
-private static Space<?> space(Space<?> stored, Class<?> type) {
-    return stored instanceof RecordSpace && type.isRecord() ? Space.of(type.asSubclass(Record.class)) : stored;
-}
+    private static Space<?> space(Space<?> stored, Class<?> type) {
+        return stored instanceof RecordSpace && type.isRecord() ? Space.of(type.asSubclass(Record.class)) : stored;
+    }
 
-private Actor<O, A> borrow(int home) {
+    private Actor<O, A> borrow(int home) {
         for (int i = 0; i < idle.length(); i++) {
             Actor<O, A> actor = idle.getAndSet((home + i) % idle.length(), null);
             if (actor != null) {

@@ -139,7 +139,7 @@ public final class Session<O, A> implements AutoCloseable {
         if (trained == null) {
             agent.publish();
             trained = new ActionSelector(wiring.learning().model(), 1);
-trained.takeOver(agent);
+            trained.takeOver(agent);
         }
         trained.act(collector, new Rng[] {random});
     }

@@ -33,60 +33,77 @@ public final class CompiledPolicy {
     }
 
     /** One part of a record action, with the buffers in which its distribution works. */
-    private record Stage(ActionParts.Part part, Distribution distribution, @Nullable Tensor masks, Tensor actions) {}
+    private record Stage(
+            ActionParts.Part part,
+            Distribution distribution,
+            @Nullable Tensor masks,
+            Tensor actions) {}
 
     /** {@code whole} is the distribution of an action that has no parts. */
-    private record Compiled(Routine routine, Outputs outputs, @Nullable Distribution whole, List<Stage> stages) {}
+    private record Compiled(
+            Routine routine, Outputs outputs, @Nullable Distribution whole, List<Stage> stages) {}
 
     private final int rows;
     private final SizedGraphs<Compiled> sizes;
     private final RecurrentState state;
-private Compiled latest;
+    private Compiled latest;
 
     /** Compiles what {@code network} states for a batch of raw observations. */
     public CompiledPolicy(NetworkBackend backend, Task task, Function<Node, Outputs> network) {
         rows = task.copies();
         sizes = SizedGraphs.of(task.observations(), rows, (observations, inputs) -> {
             Outputs outputs = network.apply(observations);
-            Routine routine = inputs.compile(backend, new Graph(Stream.concat(outputs.head().outputs().stream(), outputs.others().stream()).toList(), List.of()));
+            Routine routine = inputs.compile(
+                    backend,
+                    new Graph(
+                            Stream.concat(outputs.head().outputs().stream(), outputs.others().stream())
+                                    .toList(),
+                            List.of()));
             return outputs.head().actionHead() instanceof PolicyHead.Composite composite
-                ? new Compiled(routine, outputs, null, stages(composite, task))
-                : new Compiled(routine, outputs, Distribution.of(outputs.head().actionHead(), task.actions()), List.of());
+                    ? new Compiled(routine, outputs, null, stages(composite, task))
+                    : new Compiled(
+                            routine, outputs, Distribution.of(outputs.head().actionHead(), task.actions()), List.of());
         });
         latest = sizes.first();
-state = new RecurrentState(latest.outputs().head());
+        state = new RecurrentState(latest.outputs().head());
     }
 
     /** Runs the network, and lets {@code chooser} write the action of each row that is {@code playing}. Their {@link #state} moves on. */
-    public void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks, IntPredicate playing, Chooser chooser) {
+    public void act(
+            Tensor observations,
+            @Nullable Tensor masks,
+            Tensor actions,
+            PartMasks partMasks,
+            IntPredicate playing,
+            Chooser chooser) {
         latest = sizes.load(observations);
         PolicyHead head = latest.outputs().head();
-if (head instanceof PolicyHead.Recurrent recurrent) {
-    latest.routine().bind(recurrent.state(), Objects.requireNonNull(state.current()));
-}
-Distribution whole = latest.whole();
-if (whole == null) {
-    actByParts(Objects.requireNonNull(masks), actions, partMasks, playing, chooser);
-} else {
-    latest.routine().run();
-    whole.load(latest.routine());
-    for (int row = 0; row < rows; row++) {
-        if (playing.test(row)) {
-            chooser.choose(whole, row, 0, masks, actions);
+        if (head instanceof PolicyHead.Recurrent recurrent) {
+            latest.routine().bind(recurrent.state(), Objects.requireNonNull(state.current()));
+        }
+        Distribution whole = latest.whole();
+        if (whole == null) {
+            actByParts(Objects.requireNonNull(masks), actions, partMasks, playing, chooser);
+        } else {
+            latest.routine().run();
+            whole.load(latest.routine());
+            for (int row = 0; row < rows; row++) {
+                if (playing.test(row)) {
+                    chooser.choose(whole, row, 0, masks, actions);
+                }
+            }
+        }
+        if (head instanceof PolicyHead.Recurrent recurrent) {
+            state.advance(latest.routine().result(recurrent.nextState()), playing);
         }
     }
-}
-if (head instanceof PolicyHead.Recurrent recurrent) {
-    state.advance(latest.routine().result(recurrent.nextState()), playing);
-}
-}
 
-/** What the policy remembers. Its owner resets a row when an episode ends. */
-public RecurrentState state() {
-    return state;
-}
+    /** What the policy remembers. Its owner resets a row when an episode ends. */
+    public RecurrentState state() {
+        return state;
+    }
 
-/** The latest value of one of the {@link Outputs#others}. */
+    /** The latest value of one of the {@link Outputs#others}. */
     public Tensor other(int index) {
         return latest.routine().result(latest.outputs().others().get(index));
     }
@@ -103,7 +120,8 @@ public RecurrentState state() {
     }
 
     private void actByParts(Tensor masks, Tensor actions, PartMasks partMasks, IntPredicate playing, Chooser chooser) {
-        PolicyHead.Composite head = (PolicyHead.Composite) latest.outputs().head().actionHead();
+        PolicyHead.Composite head =
+                (PolicyHead.Composite) latest.outputs().head().actionHead();
         Arrays.fill(actions.floats(), 0);
         latest.routine().bind(head.actions(), actions);
         boolean stale = true;
@@ -120,10 +138,17 @@ public RecurrentState state() {
                 }
                 if (own != null) {
                     partMasks.fill(row, index);
-                    System.arraycopy(masks.bytes(), row * masks.rowSize() + stage.part().maskOffset(), own.bytes(), row * own.rowSize(), own.rowSize());
+                    System.arraycopy(
+                            masks.bytes(),
+                            row * masks.rowSize() + stage.part().maskOffset(),
+                            own.bytes(),
+                            row * own.rowSize(),
+                            own.rowSize());
                 }
                 chooser.choose(stage.distribution(), row, index, own, stage.actions());
-                actions.floats()[row * actions.rowSize() + stage.part().column()] = (float) stage.actions().get(row) + (own == null ? 0 : stage.part().low());
+                actions.floats()[row * actions.rowSize() + stage.part().column()] = (float)
+                                stage.actions().get(row)
+                        + (own == null ? 0 : stage.part().low());
             }
             stale = own != null && index < head.leading();
         }
@@ -132,10 +157,18 @@ public RecurrentState state() {
     private static List<Stage> stages(PolicyHead.Composite head, Task task) {
         ActionParts actions = task.parts().orElseThrow();
         CompositeDistribution composite = new CompositeDistribution(head, head.parts(), actions, null);
-        return IntStream.range(0, actions.parts().size()).mapToObj(i -> {
-            ActionParts.Part part = actions.parts().get(i);
-            Tensor masks = part.isReal() ? null : Tensor.zeros(DataType.BYTE, Shape.of(task.copies(), composite.width(i)));
-            return new Stage(part, composite.part(i), masks, RecordHeads.space(part).batch(task.copies()));
-        }).toList();
+        return IntStream.range(0, actions.parts().size())
+                .mapToObj(i -> {
+                    ActionParts.Part part = actions.parts().get(i);
+                    Tensor masks = part.isReal()
+                            ? null
+                            : Tensor.zeros(DataType.BYTE, Shape.of(task.copies(), composite.width(i)));
+                    return new Stage(
+                            part,
+                            composite.part(i),
+                            masks,
+                            RecordHeads.space(part).batch(task.copies()));
+                })
+                .toList();
     }
 }

@@ -13,11 +13,11 @@ import dev.bellman.api.tensor.Tensor;
  */
 final class Gru {
     /** With a bias b in its update gate, a unit remembers for about 1 + exp(b) steps. */
-private static final double LEAST_LOG_STEPS = -2;
+    private static final double LEAST_LOG_STEPS = -2;
 
-private static final double MOST_LOG_STEPS = 6;
+    private static final double MOST_LOG_STEPS = 6;
 
-private final Parameters parameters;
+    private final Parameters parameters;
     private final int width;
     private final int sequences;
     private final Node reset;

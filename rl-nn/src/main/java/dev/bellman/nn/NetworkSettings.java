@@ -49,20 +49,25 @@ public record NetworkSettings(
                 doc = "Whether each layer is normalised before its activation; a convolution is, over its channels.")
         boolean layerNorm,
 
-@Setting(value = "none", doc = "A layer after the dense ones that remembers the episode; for the policy gradients and pqn.")
-Recurrent recurrent,
+        @Setting(
+                value = "none",
+                doc = "A layer after the dense ones that remembers the episode; for the policy gradients and pqn.")
+        Recurrent recurrent,
 
-@Setting(value = "64", min = 1, max = 4096, doc = "The width of the recurrent layer's state.")
-int recurrentWidth,
+        @Setting(value = "64", min = 1, max = 4096, doc = "The width of the recurrent layer's state.")
+        int recurrentWidth,
 
-@Setting(value = "64", min = 1, max = 1024, doc = "The most steps that gradients flow back through the recurrent layer.")
-int sequenceSteps) {
-/** The kinds of recurrent layer. */
-public enum Recurrent {
-    NONE,
-    GRU
-}
-
+        @Setting(
+                value = "64",
+                min = 1,
+                max = 1024,
+                doc = "The most steps that gradients flow back through the recurrent layer.")
+        int sequenceSteps) {
+    /** The kinds of recurrent layer. */
+    public enum Recurrent {
+        NONE,
+        GRU
+    }
 
     /** What becomes of standardised values far from the mean. */
     public enum Tails {
@@ -88,12 +93,32 @@ public enum Recurrent {
     }
 
     /** Without a recurrent layer. */
-public NetworkSettings(List<Integer> hidden, Activation activation, List<Integer> filters, List<Integer> kernels, List<Integer> strides,
-        Initialization initialization, boolean standardize, Tails tails, boolean layerNorm) {
-    this(hidden, activation, filters, kernels, strides, initialization, standardize, tails, layerNorm, Recurrent.NONE, 64, 64);
-}
+    public NetworkSettings(
+            List<Integer> hidden,
+            Activation activation,
+            List<Integer> filters,
+            List<Integer> kernels,
+            List<Integer> strides,
+            Initialization initialization,
+            boolean standardize,
+            Tails tails,
+            boolean layerNorm) {
+        this(
+                hidden,
+                activation,
+                filters,
+                kernels,
+                strides,
+                initialization,
+                standardize,
+                tails,
+                layerNorm,
+                Recurrent.NONE,
+                64,
+                64);
+    }
 
-/** Without layer norm. */
+    /** Without layer norm. */
     public NetworkSettings(
             List<Integer> hidden,
             Activation activation,
@@ -118,24 +143,26 @@ public NetworkSettings(List<Integer> hidden, Activation activation, List<Integer
         this(hidden, activation, filters, kernels, strides, initialization, standardize, Tails.LOG);
     }
 
-public boolean isRecurrent() {
-    return recurrent != Recurrent.NONE;
-}
-
-/** The floats that a trunk carries from step to step; 0 unless it is recurrent. */
-public int stateWidth() {
-    return isRecurrent() ? recurrentWidth : 0;
-}
-
-/** The length of the equal sequences into which so many consecutive steps are cut for learning; 1 unless it is recurrent. */
-public int sequenceLength(int steps) {
-    return isRecurrent() ? Math.ceilDiv(steps, Math.ceilDiv(steps, sequenceSteps)) : 1;
-}
-
-/** For the settings of an algorithm that replays single steps. Throws {@link IllegalArgumentException} if it is recurrent. */
-public void refuseRecurrent(String algorithm, String fitting) {
-    if (isRecurrent()) {
-        throw new IllegalArgumentException(algorithm + " replays single steps, so it cannot take network.recurrent. Use " + fitting + ", or the preprocessor history");
+    public boolean isRecurrent() {
+        return recurrent != Recurrent.NONE;
     }
-}
+
+    /** The floats that a trunk carries from step to step; 0 unless it is recurrent. */
+    public int stateWidth() {
+        return isRecurrent() ? recurrentWidth : 0;
+    }
+
+    /** The length of the equal sequences into which so many consecutive steps are cut for learning; 1 unless it is recurrent. */
+    public int sequenceLength(int steps) {
+        return isRecurrent() ? Math.ceilDiv(steps, Math.ceilDiv(steps, sequenceSteps)) : 1;
+    }
+
+    /** For the settings of an algorithm that replays single steps. Throws {@link IllegalArgumentException} if it is recurrent. */
+    public void refuseRecurrent(String algorithm, String fitting) {
+        if (isRecurrent()) {
+            throw new IllegalArgumentException(
+                    algorithm + " replays single steps, so it cannot take network.recurrent. Use " + fitting
+                            + ", or the preprocessor history");
+        }
+    }
 }

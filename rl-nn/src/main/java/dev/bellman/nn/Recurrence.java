@@ -56,12 +56,14 @@ public final class Recurrence {
         int first = outputs.stream().mapToInt(output -> output.dim(1)).sum();
         int stride = stored.dim(1);
         Node starts = stored.reshape(sequences, steps * stride);
-        IntFunction<Node> start = t -> starts.dim(1) == width ? starts : starts.slice(t * stride + first, t * stride + first + width);
+        IntFunction<Node> start =
+                t -> starts.dim(1) == width ? starts : starts.slice(t * stride + first, t * stride + first + width);
         List<Node> after = new ArrayList<>(List.of(gru.step(0, start.apply(0))));
         if (continues != null) {
             Node carried = continues.repeatColumns(width).reshape(sequences, steps * width);
             for (int t = 1; t < steps; t++) {
-                after.add(gru.step(t, carried.slice(t * width, (t + 1) * width).select(after.getLast(), start.apply(t))));
+                after.add(
+                        gru.step(t, carried.slice(t * width, (t + 1) * width).select(after.getLast(), start.apply(t))));
             }
         }
         outputs.add(Node.sideBySide(after).reshape(rows, width));

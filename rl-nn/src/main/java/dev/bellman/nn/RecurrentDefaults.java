@@ -12,7 +12,9 @@ public final class RecurrentDefaults {
 
     /** The shortest rollout that lets gradients flow through a whole sequence, unless the run would then have few rounds; 1 if not recurrent. */
     public static int leastRollout(NetworkSettings network, Task task, Budget budget) {
-        return network.isRecurrent() ? Math.clamp(budget.total() / task.copies() / LEAST_ROUNDS, 1, network.sequenceSteps()) : 1;
+        return network.isRecurrent()
+                ? Math.clamp(budget.total() / task.copies() / LEAST_ROUNDS, 1, network.sequenceSteps())
+                : 1;
     }
 
     /** Whether the settings that were tuned for recurrent networks on vectors suit the task. Images keep their own. */

@@ -17,7 +17,9 @@ public final class RecurrentState implements Stateful {
     private final @Nullable Tensor previous;
 
     RecurrentState(PolicyHead head) {
-        current = head instanceof PolicyHead.Recurrent recurrent ? Tensor.zeros(DataType.FLOAT, recurrent.state().shape()) : null;
+        current = head instanceof PolicyHead.Recurrent recurrent
+                ? Tensor.zeros(DataType.FLOAT, recurrent.state().shape())
+                : null;
         previous = current == null ? null : current.copy();
     }
 

@@ -31,30 +31,30 @@ public final class RolloutBuffer implements Stateful {
     public static final String ADVANTAGES = "advantages";
 
     /** Floats {@code [rows, width]}, only for a recurrent network: the state that each step started from. */
-public static final String STATES = "states";
+    public static final String STATES = "states";
 
-/** Floats of a minibatch, as {@link Recurrence#sequences} defines them. */
-private static final String CONTINUES = "continues";
+    /** Floats of a minibatch, as {@link Recurrence#sequences} defines them. */
+    private static final String CONTINUES = "continues";
 
-private static final Set<String> NOT_KEPT =
+    private static final Set<String> NOT_KEPT =
             Set.of(Columns.NEXT_OBSERVATIONS, Columns.NEXT_MASKS, Columns.TERMINATED, Columns.TRUNCATED);
     private static final Set<String> NOT_LEARNED_FROM = Set.of(Columns.REWARDS, VALUES, ENDS, END_VALUES);
 
     private final int sequenceSteps;
-private Batch columns;
-private int stride = 1;
+    private Batch columns;
+    private int stride = 1;
     private int size;
     private int[] order = {};
-private int[] filled = {};
+    private int[] filled = {};
 
     /** For steps with the columns of {@code step}, which are a learner's {@link Transitions} and its {@link #estimates}. */
     public RolloutBuffer(Batch step, int capacity) {
-this(step, capacity, 1);
-}
+        this(step, capacity, 1);
+    }
 
-/** Likewise, with minibatches that consist of sequences: so many consecutive steps of one copy. */
-public RolloutBuffer(Batch step, int capacity, int sequenceSteps) {
-this.sequenceSteps = sequenceSteps;
+    /** Likewise, with minibatches that consist of sequences: so many consecutive steps of one copy. */
+    public RolloutBuffer(Batch step, int capacity, int sequenceSteps) {
+        this.sequenceSteps = sequenceSteps;
         columns =
                 step.select(name -> !NOT_KEPT.contains(name)).resized(capacity).withFloats(ADVANTAGES, Columns.RETURNS);
     }
@@ -114,35 +114,39 @@ this.sequenceSteps = sequenceSteps;
                 size,
                 advantages);
         stride = estimator.stride();
-int copies = sequenceSteps == 1 ? 1 : stride;
-order = IntStream.range(0, copies).flatMap(copy -> IntStream.iterate(copy, row -> row < size, row -> row + copies)).toArray();
+        int copies = sequenceSteps == 1 ? 1 : stride;
+        order = IntStream.range(0, copies)
+                .flatMap(copy -> IntStream.iterate(copy, row -> row < size, row -> row + copies))
+                .toArray();
         return advantages;
     }
 
     /** Shuffles whole sequences. */
-public void shuffle(Rng random) {
-    int[] sequences = IntStream.range(0, order.length / sequenceSteps).toArray();
-    random.shuffle(sequences);
-    int[] before = order.clone();
-    for (int i = 0; i < sequences.length; i++) {
-        System.arraycopy(before, sequences[i] * sequenceSteps, order, i * sequenceSteps, sequenceSteps);
-    }
+    public void shuffle(Rng random) {
+        int[] sequences = IntStream.range(0, order.length / sequenceSteps).toArray();
+        random.shuffle(sequences);
+        int[] before = order.clone();
+        for (int i = 0; i < sequences.length; i++) {
+            System.arraycopy(before, sequences[i] * sequenceSteps, order, i * sequenceSteps, sequenceSteps);
+        }
     }
 
     /** New buffers for an update to read: the columns that a loss needs, and {@link Columns#WEIGHTS}. The rows are rounded up to whole sequences. */
-public Batch newMinibatch(int rows) {
-    Batch minibatch = columns.select(name -> !NOT_LEARNED_FROM.contains(name))
-            .resized(Math.ceilDiv(rows, sequenceSteps) * sequenceSteps)
-            .withFloats(Columns.WEIGHTS);
-    return columns.find(STATES) == null ? minibatch : minibatch.withFloats(CONTINUES);
-}
+    public Batch newMinibatch(int rows) {
+        Batch minibatch = columns.select(name -> !NOT_LEARNED_FROM.contains(name))
+                .resized(Math.ceilDiv(rows, sequenceSteps) * sequenceSteps)
+                .withFloats(Columns.WEIGHTS);
+        return columns.find(STATES) == null ? minibatch : minibatch.withFloats(CONTINUES);
+    }
 
-/** How an update carries the state through one of this buffer's minibatches. */
-public Recurrence recurrence(Batch minibatch, Inputs inputs) {
-    Tensor states = minibatch.find(STATES);
-    return states == null ? Recurrence.from(null)
-        : Recurrence.sequences(inputs.of(STATES, states), inputs.of(CONTINUES, minibatch.tensor(CONTINUES)), sequenceSteps);
-}
+    /** How an update carries the state through one of this buffer's minibatches. */
+    public Recurrence recurrence(Batch minibatch, Inputs inputs) {
+        Tensor states = minibatch.find(STATES);
+        return states == null
+                ? Recurrence.from(null)
+                : Recurrence.sequences(
+                        inputs.of(STATES, states), inputs.of(CONTINUES, minibatch.tensor(CONTINUES)), sequenceSteps);
+    }
 
     /**
      * Copies the steps from position {@code from} on into {@code minibatch}, each weighted as one of {@code total}, and returns
@@ -153,11 +157,11 @@ public Recurrence recurrence(Batch minibatch, Inputs inputs) {
         int[] rows = Arrays.copyOfRange(order, from, from + minibatch.rows());
         Arrays.fill(rows, count, rows.length, rows[count - 1]);
         minibatch.gather(columns, rows);
-filled = rows;
-Tensor continues = minibatch.find(CONTINUES);
-for (int i = 1; continues != null && i < rows.length; i++) {
-    continues.floats()[i] = rows[i] == rows[i - 1] + stride && !columns.flags(ENDS)[rows[i - 1]] ? 1 : 0;
-}
+        filled = rows;
+        Tensor continues = minibatch.find(CONTINUES);
+        for (int i = 1; continues != null && i < rows.length; i++) {
+            continues.floats()[i] = rows[i] == rows[i - 1] + stride && !columns.flags(ENDS)[rows[i - 1]] ? 1 : 0;
+        }
         float[] weights = minibatch.floats(Columns.WEIGHTS);
         Arrays.fill(weights, 0, count, 1f / total);
         Arrays.fill(weights, count, weights.length, 0);
@@ -165,11 +169,11 @@ for (int i = 1; continues != null && i < rows.length; i++) {
     }
 
     /** The rows that the latest minibatch was filled from, for a column that it leaves to {@link SizedGraphs}. */
-public int[] filledRows() {
-    return filled;
-}
+    public int[] filledRows() {
+        return filled;
+    }
 
-@Override
+    @Override
     public void sync(State state) {
         int rows = state.sync("size", size);
         reserve(rows);

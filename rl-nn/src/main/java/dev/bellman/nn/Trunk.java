@@ -75,22 +75,25 @@ public final class Trunk implements Network {
     /** The features {@code [batch, width]} of observations that were {@link #encode encoded}. */
     @Override
     public Node features(Parameters parameters, Node observations) {
-if (settings.isRecurrent()) {
-    throw new InvalidInputException("This algorithm cannot take algorithm.network.recurrent. Use ppo, or the preprocessor history.");
-}
-return feedForward(parameters, observations);
-}
+        if (settings.isRecurrent()) {
+            throw new InvalidInputException(
+                    "This algorithm cannot take algorithm.network.recurrent. Use ppo, or the preprocessor history.");
+        }
+        return feedForward(parameters, observations);
+    }
 
-/**
- * Likewise for an algorithm that carries a state. If the settings ask for a recurrent layer, its state stands beside the features that it
- * reads, so that what needs no memory is learned as quickly as without it.
- */
-public Node features(Parameters parameters, Node observations, Recurrence recurrence) {
-    Node features = feedForward(parameters, observations);
-    return settings.isRecurrent() ? features.concat(recurrence.gru(parameters.child("gru"), features, settings.recurrentWidth())) : features;
-}
+    /**
+     * Likewise for an algorithm that carries a state. If the settings ask for a recurrent layer, its state stands beside the features that it
+     * reads, so that what needs no memory is learned as quickly as without it.
+     */
+    public Node features(Parameters parameters, Node observations, Recurrence recurrence) {
+        Node features = feedForward(parameters, observations);
+        return settings.isRecurrent()
+                ? features.concat(recurrence.gru(parameters.child("gru"), features, settings.recurrentWidth()))
+                : features;
+    }
 
-private Node feedForward(Parameters parameters, Node observations) {
+    private Node feedForward(Parameters parameters, Node observations) {
         boolean record = task.observations() instanceof RecordSpace;
         if (ownTrunk.isPresent()) {
             return ownTrunk.get()

@@ -20,7 +20,9 @@ class RolloutBufferTest {
     /** Seven steps of two copies do not divide into sequences of three, so some sequences span both copies and one is short. */
     @Test
     void shuffledSequencesHoldEachStepOnceAndCarryStateOnlyWithinAnEpisode() {
-        Batch steps = RolloutBuffer.estimates(ROWS).withFloats(Columns.REWARDS).with(RolloutBuffer.STATES, Tensor.zeros(DataType.FLOAT, Shape.of(ROWS, 1)));
+        Batch steps = RolloutBuffer.estimates(ROWS)
+                .withFloats(Columns.REWARDS)
+                .with(RolloutBuffer.STATES, Tensor.zeros(DataType.FLOAT, Shape.of(ROWS, 1)));
         boolean[] ends = steps.flags(RolloutBuffer.ENDS);
         IntStream.of(2, 12, 13).forEach(row -> ends[row] = true);
         RolloutBuffer buffer = new RolloutBuffer(steps, ROWS, 3);
@@ -40,7 +42,14 @@ class RolloutBufferTest {
             }
         }
 
-        List<List<Integer>> inOrder = List.of(List.of(0, 2), List.of(4), List.of(6, 8, 10), List.of(12), List.of(1, 3), List.of(5, 7, 9), List.of(11, 13));
+        List<List<Integer>> inOrder = List.of(
+                List.of(0, 2),
+                List.of(4),
+                List.of(6, 8, 10),
+                List.of(12),
+                List.of(1, 3),
+                List.of(5, 7, 9),
+                List.of(11, 13));
         assertThat(minibatch.rows()).isEqualTo(6);
         assertThat(runs).containsExactlyInAnyOrderElementsOf(inOrder).isNotEqualTo(inOrder);
     }

@@ -78,14 +78,16 @@ public final class TestResources implements Resources, Stateful, AutoCloseable {
     public Tensor policy(Algorithm algorithm, Tensor observations) {
         Node input = Node.input("observations", observations.type(), observations.shape());
         PolicyHead head = algorithm.policy(input);
-Node output = head.outputs().getFirst();
-Routine routine = backend.compile(Graph.of(output));
-routine.bind(input, observations);
-if (head instanceof PolicyHead.Recurrent recurrent) {
-    routine.bind(recurrent.state(), Tensor.zeros(DataType.FLOAT, recurrent.state().shape()));
-}
-routine.run();
-return routine.result(output);
+        Node output = head.outputs().getFirst();
+        Routine routine = backend.compile(Graph.of(output));
+        routine.bind(input, observations);
+        if (head instanceof PolicyHead.Recurrent recurrent) {
+            routine.bind(
+                    recurrent.state(),
+                    Tensor.zeros(DataType.FLOAT, recurrent.state().shape()));
+        }
+        routine.run();
+        return routine.result(output);
     }
 
     @Override

@@ -111,7 +111,7 @@ public record DqnSettings(
     }
 
     public DqnSettings {
-network.refuseRecurrent("dqn", "pqn or ppo");
+        network.refuseRecurrent("dqn", "pqn or ppo");
         if (targetMix <= 0) {
             throw new IllegalArgumentException("target_mix must be above 0, or the target network would never move");
         }

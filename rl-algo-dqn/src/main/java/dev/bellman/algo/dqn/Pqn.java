@@ -41,18 +41,19 @@ record Pqn(PqnSettings settings, Task task, QNetwork network) implements Algorit
     @Override
     public PolicyHead policy(Node observations) {
         return head(observations, QNetwork::unscaled);
-}
+    }
 
-/** The action values for one step of each row, which {@code units} takes from reward units to those that are wanted. */
-PolicyHead head(Node observations, UnaryOperator<Node> units) {
-    Recurrence recurrence = Recurrence.step(observations.dim(0), settings.network().stateWidth());
-    return recurrence.wrap(new PolicyHead.Values(units.apply(values(observations, recurrence))));
-}
+    /** The action values for one step of each row, which {@code units} takes from reward units to those that are wanted. */
+    PolicyHead head(Node observations, UnaryOperator<Node> units) {
+        Recurrence recurrence =
+                Recurrence.step(observations.dim(0), settings.network().stateWidth());
+        return recurrence.wrap(new PolicyHead.Values(units.apply(values(observations, recurrence))));
+    }
 
-/** The action values of raw observations, in reward units. */
-Node values(Node observations, Recurrence recurrence) {
-    return network.outputs(new Parameters(QNetwork.ONLINE), network.trunk().encode(observations), recurrence);
-}
+    /** The action values of raw observations, in reward units. */
+    Node values(Node observations, Recurrence recurrence) {
+        return network.outputs(new Parameters(QNetwork.ONLINE), network.trunk().encode(observations), recurrence);
+    }
 
     @Override
     public double discount() {
@@ -60,9 +61,11 @@ Node values(Node observations, Recurrence recurrence) {
     }
 
     /** The squared error between the values of the actions taken and their lambda-returns. The scalar {@code offsetShare} multiplies the offset's rate. */
-    Objective objective(Parameters parameters, Recurrence recurrence, Batch minibatch, Tensor offsetShare, Inputs inputs) {
+    Objective objective(
+            Parameters parameters, Recurrence recurrence, Batch minibatch, Tensor offsetShare, Inputs inputs) {
         Function<String, Node> column = name -> inputs.of(name, minibatch.tensor(name));
-        Node values = network.outputs(parameters, network.trunk().encode(column.apply(Columns.OBSERVATIONS)), recurrence)
+        Node values = network.outputs(
+                        parameters, network.trunk().encode(column.apply(Columns.OBSERVATIONS)), recurrence)
                 .pick(column.apply(Columns.ACTIONS));
         Node returns = column.apply(Columns.RETURNS);
         Node weights = column.apply(Columns.WEIGHTS);

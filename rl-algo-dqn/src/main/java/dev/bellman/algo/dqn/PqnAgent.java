@@ -40,8 +40,8 @@ final class PqnAgent implements Agent {
     private final int length;
     private final NetworkBackend backend;
     private final CompiledPolicy policy;
-private final CompiledPolicy.Chooser chooser = this::choose;
-private final Forward nextValues;
+    private final CompiledPolicy.Chooser chooser = this::choose;
+    private final Forward nextValues;
     private final Explorer explorer;
     private final Batch estimates;
     private final RolloutBuffer rollout;
@@ -59,17 +59,29 @@ private final Forward nextValues;
         copies = task.copies();
         length = Shape.of(settings.rolloutSteps(), copies).size();
         backend = resources.backend();
-        policy = new CompiledPolicy(backend, task, observations -> new CompiledPolicy.Outputs(pqn.head(observations, UnaryOperator.identity()), List.of()));
-nextValues = new Forward(backend, task, policy.state().current(), pqn::values);
-estimates = RolloutBuffer.estimates(copies).select(name -> !name.equals(RolloutBuffer.LOG_PROBABILITIES)).with(RolloutBuffer.STATES, policy.state().previous());
-rollout = new RolloutBuffer(Transitions.allocate(task).columns().with(estimates), length,
-    settings.network().sequenceLength(Math.min(settings.rolloutSteps(), settings.batchSize())));
+        policy = new CompiledPolicy(
+                backend,
+                task,
+                observations ->
+                        new CompiledPolicy.Outputs(pqn.head(observations, UnaryOperator.identity()), List.of()));
+        nextValues = new Forward(backend, task, policy.state().current(), pqn::values);
+        estimates = RolloutBuffer.estimates(copies)
+                .select(name -> !name.equals(RolloutBuffer.LOG_PROBABILITIES))
+                .with(RolloutBuffer.STATES, policy.state().previous());
+        rollout = new RolloutBuffer(
+                Transitions.allocate(task).columns().with(estimates),
+                length,
+                settings.network().sequenceLength(Math.min(settings.rolloutSteps(), settings.batchSize())));
         minibatch = rollout.newMinibatch(Math.min(settings.batchSize(), length));
 
         Parameters parameters = new Parameters(QNetwork.ONLINE);
         Inputs inputs = new Inputs();
-        optimizer = new Optimizer(settings.optimizer(), pqn.objective(parameters, rollout.recurrence(minibatch, inputs), minibatch, offsetShare, inputs), inputs, backend);
-        
+        optimizer = new Optimizer(
+                settings.optimizer(),
+                pqn.objective(parameters, rollout.recurrence(minibatch, inputs), minibatch, offsetShare, inputs),
+                inputs,
+                backend);
+
         parameters.initialize(backend, resources.random("weights"));
         backend.write(QNetwork.REWARD_UNIT, Tensor.scalar(1));
 
@@ -107,7 +119,7 @@ rollout = new RolloutBuffer(Transitions.allocate(task).columns().with(estimates)
             }
         }
         policy.state().resetEnded(transitions);
-rollout.add(0, copies, transitions.columns(), estimates);
+        rollout.add(0, copies, transitions.columns(), estimates);
         if (last) {
             update();
         }
@@ -122,11 +134,11 @@ rollout.add(0, copies, transitions.columns(), estimates);
     }
 
     @Override
-public @Nullable Tensor recurrentState() {
-    return policy.state().current();
-}
+    public @Nullable Tensor recurrentState() {
+        return policy.state().current();
+    }
 
-@Override
+    @Override
     public long updates() {
         return optimizer.steps();
     }
@@ -147,7 +159,7 @@ public @Nullable Tensor recurrentState() {
     public void sync(State state) {
         steps = state.sync("steps", steps);
         state.sync("exploration", explorer);
-policy.state().sync(state);
+        policy.state().sync(state);
         state.sync("shuffling", shuffling);
         state.sync("observations", statistics);
         state.sync("rewards", rewardScale);
@@ -160,13 +172,13 @@ policy.state().sync(state);
     }
 
     private void choose(Distribution values, int copy, int unusedPart, @Nullable Tensor masks, Tensor actions) {
-    Tensor scores = ((Categorical) values).scores();
-    int action = explorer.action(copy, masks, settings.epsilon().at(steps));
-    actions.ints()[copy] = action == Explorer.GREEDY ? Choices.best(scores, masks, copy) : action;
-    estimates.floats(RolloutBuffer.VALUES)[copy] = bestValue(scores, masks, copy);
-}
+        Tensor scores = ((Categorical) values).scores();
+        int action = explorer.action(copy, masks, settings.epsilon().at(steps));
+        actions.ints()[copy] = action == Explorer.GREEDY ? Choices.best(scores, masks, copy) : action;
+        estimates.floats(RolloutBuffer.VALUES)[copy] = bestValue(scores, masks, copy);
+    }
 
-private static float bestValue(Tensor scores, @Nullable Tensor masks, int copy) {
+    private static float bestValue(Tensor scores, @Nullable Tensor masks, int copy) {
         return scores.floats()[copy * scores.rowSize() + Choices.best(scores, masks, copy)];
     }
 

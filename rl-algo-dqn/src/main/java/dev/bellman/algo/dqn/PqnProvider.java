@@ -69,7 +69,8 @@ public final class PqnProvider implements AlgorithmProvider<PqnSettings> {
         long sameRound = Math.max(Math.min(given, LEAST_ROLLOUT), (long) given * usualCopies(task) / task.copies());
         long fitting = Math.min(sameRound, Math.max(SHORT_RUN_ROLLOUT, budget.total() / task.copies() / LEAST_ROUNDS));
         fitting = Math.max(fitting, RecurrentDefaults.leastRollout(settings.network(), task, budget));
-return (RecurrentDefaults.suit(settings.network(), task) ? forRecurrent(settings) : "") + Schedules.stretch(
+        return (RecurrentDefaults.suit(settings.network(), task) ? forRecurrent(settings) : "")
+                + Schedules.stretch(
                         OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
                 + (fitting == given ? "" : "algorithm.rollout_steps: " + fitting);
     }
@@ -93,14 +94,16 @@ return (RecurrentDefaults.suit(settings.network(), task) ? forRecurrent(settings
     }
 
     private static String forRecurrent(PqnSettings settings) {
-    Schedule epsilon = settings.epsilon();
-    return RecurrentDefaults.layersAndRate(settings.network(), settings.optimizer(), 0.002)
-        + "algorithm.batch_size: " + Math.max(settings.batchSize(), 2 * settings.network().sequenceSteps())
-        + "\nalgorithm.lambda: " + Math.min(settings.lambda(), 0.65)
-        + "\nalgorithm.epsilon: " + new Schedule(epsilon.start(), Math.max(epsilon.end(), 0.2), epsilon.steps()) + "\n";
-}
+        Schedule epsilon = settings.epsilon();
+        return RecurrentDefaults.layersAndRate(settings.network(), settings.optimizer(), 0.002)
+                + "algorithm.batch_size: "
+                + Math.max(settings.batchSize(), 2 * settings.network().sequenceSteps())
+                + "\nalgorithm.lambda: " + Math.min(settings.lambda(), 0.65)
+                + "\nalgorithm.epsilon: " + new Schedule(epsilon.start(), Math.max(epsilon.end(), 0.2), epsilon.steps())
+                + "\n";
+    }
 
-private static int usualCopies(Task task) {
+    private static int usualCopies(Task task) {
         return Trunk.seesImages(task) ? IMAGE_COPIES : COPIES;
     }
 }

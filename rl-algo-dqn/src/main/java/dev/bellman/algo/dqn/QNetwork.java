@@ -44,15 +44,15 @@ record QNetwork(Task task, Trunk trunk, boolean dueling, int quantiles, ValueOff
 
     /** Values {@code [batch, actions]}, or the quantiles {@code [batch, actions, quantiles]} whose means they are. */
     Node outputs(Parameters parameters, Node encoded) {
-    return heads(parameters, encoded, trunk.features(parameters, encoded));
-}
+        return heads(parameters, encoded, trunk.features(parameters, encoded));
+    }
 
-/** Likewise through a trunk that may be recurrent. */
-Node outputs(Parameters parameters, Node encoded, Recurrence recurrence) {
-    return heads(parameters, encoded, trunk.features(parameters, encoded, recurrence));
-}
+    /** Likewise through a trunk that may be recurrent. */
+    Node outputs(Parameters parameters, Node encoded, Recurrence recurrence) {
+        return heads(parameters, encoded, trunk.features(parameters, encoded, recurrence));
+    }
 
-private Node heads(Parameters parameters, Node encoded, Node features) {
+    private Node heads(Parameters parameters, Node encoded, Node features) {
         int perAction = Math.max(1, quantiles);
         Node values = trunk.actionScores(parameters.child("actions"), encoded, features, perAction, 1);
         if (quantiles > 0) {

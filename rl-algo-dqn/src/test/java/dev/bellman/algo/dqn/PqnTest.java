@@ -45,7 +45,8 @@ class PqnTest {
     void matchesPyTorchOnImagesWithLayerNormOverChannels() throws IOException {
         compare(
                 Recording.read("pqn-images"),
-                Task.of(Bytes.of(2, 5, 5), ACTIONS).withHistory(2), FEED_FORWARD);
+                Task.of(Bytes.of(2, 5, 5), ACTIONS).withHistory(2),
+                FEED_FORWARD);
     }
 
     @ParameterizedTest

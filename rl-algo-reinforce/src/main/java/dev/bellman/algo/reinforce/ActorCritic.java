@@ -49,7 +49,7 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
 
     static final String KL = "train/approx_kl";
 
-/** Under a narrow normal distribution a ratio could overflow. */
+    /** Under a narrow normal distribution a ratio could overflow. */
     private static final double LARGEST_LOG_RATIO = 20;
 
     /** The networks stated for one batch, and the parameters of both. The values, {@code [batch]}, are 0 without a baseline. */
@@ -70,10 +70,11 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
 
     @Override
     public PolicyHead policy(Node observations) {
-        Recurrence recurrence = Recurrence.step(observations.dim(0), settings.network().stateWidth());
-Parameters policy = new Parameters("agent").child("policy");
-Node encoded = trunk.encode(observations);
-return recurrence.wrap(head(policy, encoded, trunk.features(policy, encoded, recurrence)));
+        Recurrence recurrence =
+                Recurrence.step(observations.dim(0), settings.network().stateWidth());
+        Parameters policy = new Parameters("agent").child("policy");
+        Node encoded = trunk.encode(observations);
+        return recurrence.wrap(head(policy, encoded, trunk.features(policy, encoded, recurrence)));
     }
 
     @Override
@@ -82,11 +83,12 @@ return recurrence.wrap(head(policy, encoded, trunk.features(policy, encoded, rec
     }
 
     /** For one step of each row. A value network with a trunk of its own keeps its state after the policy's. */
-Recurrence step(int rows) {
-    return Recurrence.step(rows, settings.network().stateWidth() * (settings.baseline() && !settings.sharedTrunk() ? 2 : 1));
-}
+    Recurrence step(int rows) {
+        return Recurrence.step(
+                rows, settings.network().stateWidth() * (settings.baseline() && !settings.sharedTrunk() ? 2 : 1));
+    }
 
-Pass pass(Node observations, Recurrence recurrence) {
+    Pass pass(Node observations, Recurrence recurrence) {
         Parameters parameters = new Parameters("agent");
         Parameters policy = parameters.child("policy");
         Node encoded = trunk.encode(observations);
@@ -108,12 +110,19 @@ Pass pass(Node observations, Recurrence recurrence) {
      * The policy's loss, less a bonus for entropy, plus the value's loss. With a {@code clipRange}, a scalar, it is PPO's; without, the
      * plain policy gradient's.
      */
-    Objective objective(Node observations, Recurrence recurrence, Batch minibatch, @Nullable Tensor clipRange, Tensor barrierWeight, Inputs inputs) {
+    Objective objective(
+            Node observations,
+            Recurrence recurrence,
+            Batch minibatch,
+            @Nullable Tensor clipRange,
+            Tensor barrierWeight,
+            Inputs inputs) {
         Function<String, Node> column = name -> inputs.of(name, minibatch.tensor(name));
         Pass pass = pass(observations, recurrence);
-Node actions = column.apply(Columns.ACTIONS);
-DistributionGraph policy = DistributionGraph.of(pass.head(), task, task.masked() ? column.apply(Columns.MASKS) : null, actions);
-Node logProbabilities = policy.logProbability(actions);
+        Node actions = column.apply(Columns.ACTIONS);
+        DistributionGraph policy =
+                DistributionGraph.of(pass.head(), task, task.masked() ? column.apply(Columns.MASKS) : null, actions);
+        Node logProbabilities = policy.logProbability(actions);
         Node advantages = column.apply(RolloutBuffer.ADVANTAGES);
         Node weights = column.apply(Columns.WEIGHTS);
         UnaryOperator<Node> mean = rows -> rows.times(weights).sum();
@@ -159,9 +168,13 @@ Node logProbabilities = policy.logProbability(actions);
     /** What keeps the deviations of continuous actions within bounds: an entropy bonus would raise an idle one for ever. */
     Optional<Graph> deviationBounds() {
         if (task.actions() instanceof RecordSpace) {
-    return Optional.of(recordHeads().deviationBounds(new Parameters("agent").child("policy").child("parts"))).filter(bounds -> !bounds.isEmpty()).map(bounds -> new Graph(List.of(), bounds));
-}
-if (!(task.actions() instanceof Box box)) {
+            return Optional.of(recordHeads()
+                            .deviationBounds(
+                                    new Parameters("agent").child("policy").child("parts")))
+                    .filter(bounds -> !bounds.isEmpty())
+                    .map(bounds -> new Graph(List.of(), bounds));
+        }
+        if (!(task.actions() instanceof Box box)) {
             return Optional.empty();
         }
         Variable logs =
@@ -171,20 +184,20 @@ if (!(task.actions() instanceof Box box)) {
     }
 
     private PolicyHead head(Parameters policy, Node encoded, Node features) {
-    // Small first outputs make the first policy nearly uniform.
-    Supplier<Node> outputs = () -> trunk.head(policy.child("head"), features, task.actionCount(), 0.01);
-    return switch (task.actions()) {
-        case Discrete _ -> new PolicyHead.Categorical(outputs.get());
-        case Box box -> gaussian(policy, outputs.get(), new ActionScale(box));
-        case RecordSpace<?> _ -> recordHeads().head(policy.child("parts"), encoded, features);
-    };
-}
+        // Small first outputs make the first policy nearly uniform.
+        Supplier<Node> outputs = () -> trunk.head(policy.child("head"), features, task.actionCount(), 0.01);
+        return switch (task.actions()) {
+            case Discrete _ -> new PolicyHead.Categorical(outputs.get());
+            case Box box -> gaussian(policy, outputs.get(), new ActionScale(box));
+            case RecordSpace<?> _ -> recordHeads().head(policy.child("parts"), encoded, features);
+        };
+    }
 
-private RecordHeads recordHeads() {
-    return new RecordHeads(trunk, task.parts().orElseThrow(), settings.initialDeviation());
-}
+    private RecordHeads recordHeads() {
+        return new RecordHeads(trunk, task.parts().orElseThrow(), settings.initialDeviation());
+    }
 
-private PolicyHead gaussian(Parameters policy, Node outputs, ActionScale scale) {
+    private PolicyHead gaussian(Parameters policy, Node outputs, ActionScale scale) {
         Node logDeviations = policy.get(
                 "log_deviation",
                 Shape.of(task.actionCount()),

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 final class EpisodeAgent extends OnPolicyAgent {
     private static final int CHUNK_STEPS = 128;
-private static final int CHUNK_SEQUENCES = 4;
+    private static final int CHUNK_SEQUENCES = 4;
 
     /**
      * While the offset takes all of the mean error, nothing holds the network's own level, and on few episodes the two
@@ -33,19 +33,21 @@ private static final int CHUNK_SEQUENCES = 4;
     private final Optimizer optimizer;
 
     private final Runnable feed;
-private int episodes;
+    private int episodes;
 
     EpisodeAgent(ActorCritic algorithm, ReinforceSettings settings, Resources resources) {
         super(algorithm, resources);
         Task task = algorithm.task();
         this.settings = settings;
         underWay = Stream.generate(() -> newBuffer(1, 1)).limit(task.copies()).toList();
-        int chunkSteps = settings.network().isRecurrent() ? CHUNK_SEQUENCES * settings.network().sequenceSteps() : CHUNK_STEPS;
-finished = newBuffer(chunkSteps, chunkSteps);
+        int chunkSteps = settings.network().isRecurrent()
+                ? CHUNK_SEQUENCES * settings.network().sequenceSteps()
+                : CHUNK_STEPS;
+        finished = newBuffer(chunkSteps, chunkSteps);
         estimator = new AdvantageEstimator(settings.gamma(), 1, 1);
         chunk = newMinibatch(finished, chunkSteps);
-optimizer = new Optimizer(settings.optimizer(), resources.backend(), true);
-feed = compileUpdate(algorithm, finished, chunk, null, optimizer);
+        optimizer = new Optimizer(settings.optimizer(), resources.backend(), true);
+        feed = compileUpdate(algorithm, finished, chunk, null, optimizer);
     }
 
     @Override
@@ -108,7 +110,7 @@ feed = compileUpdate(algorithm, finished, chunk, null, optimizer);
         double spread = normalize(finished.columns(), total);
         for (int from = 0; from < total; from += chunk.rows()) {
             finished.fill(chunk, from, total);
-feed.run();
+            feed.run();
             if (from + chunk.rows() < total) {
                 optimizer.accumulate();
             }

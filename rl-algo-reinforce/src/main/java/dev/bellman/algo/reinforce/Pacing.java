@@ -20,11 +20,11 @@ final class Pacing {
     private static final int ROUND_STEPS = 1024;
 
     private static final int LEAST_ROLLOUT = 4;
-    
-/** Its many passes over shorter ones would rest on values that are not yet learned. */
-private static final int LEAST_PPO_ROLLOUT = 16;
 
-private static final int DEFAULT_COPIES = 8;
+    /** Its many passes over shorter ones would rest on values that are not yet learned. */
+    private static final int LEAST_PPO_ROLLOUT = 16;
+
+    private static final int DEFAULT_COPIES = 8;
 
     private Pacing() {}
 
@@ -33,7 +33,7 @@ private static final int DEFAULT_COPIES = 8;
         schedules(settings).forEach((key, schedule) -> yaml.append(Schedules.stretch(key, schedule, budget)));
         int copies = task.copies();
         int sequence = RecurrentDefaults.leastRollout(settings.network(), task, budget);
-if (settings instanceof ReinforceSettings reinforce) {
+        if (settings instanceof ReinforceSettings reinforce) {
             int most = copies > USUAL_COPIES
                     ? Math.max(Math.max(LEAST_ROLLOUT, sequence), ROUND_STEPS / copies)
                     : budget.stepLimit().orElse(ROUND_STEPS);
@@ -42,10 +42,12 @@ if (settings instanceof ReinforceSettings reinforce) {
                     && most < reinforce.maxEpisodeSteps();
             return yaml + (cut ? "algorithm.max_episode_steps: " + most : "");
         }
-        int fitting = Math.max(settings instanceof PpoSettings ? LEAST_PPO_ROLLOUT : LEAST_ROLLOUT, rolloutSteps(settings) * DEFAULT_COPIES / copies);
+        int fitting = Math.max(
+                settings instanceof PpoSettings ? LEAST_PPO_ROLLOUT : LEAST_ROLLOUT,
+                rolloutSteps(settings) * DEFAULT_COPIES / copies);
         boolean refitted = (copies > USUAL_COPIES && fitting < rolloutSteps(settings)) || copies < DEFAULT_COPIES;
-int rollout = Math.max(sequence, refitted ? fitting : rolloutSteps(settings));
-return yaml + (rollout == rolloutSteps(settings) ? "" : "algorithm.rollout_steps: " + rollout);
+        int rollout = Math.max(sequence, refitted ? fitting : rolloutSteps(settings));
+        return yaml + (rollout == rolloutSteps(settings) ? "" : "algorithm.rollout_steps: " + rollout);
     }
 
     static List<String> obstacles(PolicySettings settings, Task task, Budget budget) {

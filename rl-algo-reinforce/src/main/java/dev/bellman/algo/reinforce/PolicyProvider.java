@@ -16,7 +16,8 @@ abstract class PolicyProvider<S extends Record & PolicySettings> implements Algo
 
     @Override
     public String adapt(S settings, Task task, Budget budget) {
-        return (RecurrentDefaults.suit(settings.network(), task) ? forRecurrent(settings) : "") + Pacing.adapt(settings, task, budget);
+        return (RecurrentDefaults.suit(settings.network(), task) ? forRecurrent(settings) : "")
+                + Pacing.adapt(settings, task, budget);
     }
 
     @Override
@@ -29,10 +30,13 @@ abstract class PolicyProvider<S extends Record & PolicySettings> implements Algo
         return new ActorCritic(settings, task);
     }
 
-/** With a shared trunk, what the value must remember is there for the policy too. */
-private static String forRecurrent(PolicySettings settings) {
-    return "algorithm.shared_trunk: true\n" + (settings instanceof PpoSettings ppo
-        ? RecurrentDefaults.layersAndRate(ppo.network(), ppo.optimizer(), 0.002) + "algorithm.batch_size: " + Math.max(ppo.batchSize(), 4 * ppo.network().sequenceSteps()) + "\n"
-        : RecurrentDefaults.layersAndRate(settings.network(), settings.optimizer(), 0.003));
-}
+    /** With a shared trunk, what the value must remember is there for the policy too. */
+    private static String forRecurrent(PolicySettings settings) {
+        return "algorithm.shared_trunk: true\n"
+                + (settings instanceof PpoSettings ppo
+                        ? RecurrentDefaults.layersAndRate(ppo.network(), ppo.optimizer(), 0.002)
+                                + "algorithm.batch_size: "
+                                + Math.max(ppo.batchSize(), 4 * ppo.network().sequenceSteps()) + "\n"
+                        : RecurrentDefaults.layersAndRate(settings.network(), settings.optimizer(), 0.003));
+    }
 }

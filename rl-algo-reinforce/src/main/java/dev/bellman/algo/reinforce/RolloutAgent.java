@@ -24,13 +24,23 @@ final class RolloutAgent extends OnPolicyAgent {
             int rolloutSteps,
             double gaeLambda,
             int epochs,
-            int batchSize, int maxGrowth, @Nullable Schedule clipRange, Schedule targetKl) {
+            int batchSize,
+            int maxGrowth,
+            @Nullable Schedule clipRange,
+            Schedule targetKl) {
         static Round of(A2cSettings a2c) {
             return new Round(a2c.rolloutSteps(), a2c.gaeLambda(), 1, Integer.MAX_VALUE, 1, null, Schedule.constant(0));
         }
 
         static Round of(PpoSettings ppo) {
-            return new Round(ppo.rolloutSteps(), ppo.gaeLambda(), ppo.epochs(), ppo.batchSize(), ppo.maxGrowth(), ppo.clipRange(), ppo.targetKl());
+            return new Round(
+                    ppo.rolloutSteps(),
+                    ppo.gaeLambda(),
+                    ppo.epochs(),
+                    ppo.batchSize(),
+                    ppo.maxGrowth(),
+                    ppo.clipRange(),
+                    ppo.targetKl());
         }
     }
 
@@ -38,22 +48,22 @@ final class RolloutAgent extends OnPolicyAgent {
     private static final double FULL_CLIP_SPREAD = 0.25;
 
     /** A rollout doubles once the run is about this many times as long. Short ones start a run fast, and long ones average out its noise. */
-private static final int ROUNDS_BEFORE_GROWTH = 32;
+    private static final int ROUNDS_BEFORE_GROWTH = 32;
 
-/** The buffers of an update, and what readies the optimizer for them. */
-private record Minibatch(Batch columns, Runnable feed) {}
+    /** The buffers of an update, and what readies the optimizer for them. */
+    private record Minibatch(Batch columns, Runnable feed) {}
 
-private final ActorCritic algorithm;
-private final Round round;
+    private final ActorCritic algorithm;
+    private final Round round;
     private final int length;
     private final RolloutBuffer rollout;
     private final AdvantageEstimator estimator;
     private final Map<Integer, Minibatch> minibatches = new HashMap<>();
     private final Tensor clipRange = Tensor.scalar(0);
     private final Optimizer optimizer;
-    
-private final Rng shuffling;
-private final KlController stepSize = new KlController();
+
+    private final Rng shuffling;
+    private final KlController stepSize = new KlController();
 
     RolloutAgent(ActorCritic algorithm, Round round, Resources resources) {
         super(algorithm, resources);
@@ -63,8 +73,8 @@ private final KlController stepSize = new KlController();
         rollout = newBuffer(length, Math.min(round.rolloutSteps(), round.batchSize()));
         estimator = new AdvantageEstimator(algorithm.discount(), round.gaeLambda(), copies);
         this.algorithm = algorithm;
-optimizer = new Optimizer(algorithm.settings().optimizer(), resources.backend(), false);
-minibatch(1);
+        optimizer = new Optimizer(algorithm.settings().optimizer(), resources.backend(), false);
+        minibatch(1);
         shuffling = resources.random("minibatches");
     }
 
@@ -89,14 +99,14 @@ minibatch(1);
             clipRange.floats()[0] = (float) (stake * round.clipRange().at(steps()));
         }
         int growth = growth();
-int epochs = (int) Math.ceil(round.epochs() / Math.sqrt(growth));
-Minibatch sized = minibatch(growth);
-Batch minibatch = sized.columns();
-boolean oneBatch = minibatch.rows() >= size;
+        int epochs = (int) Math.ceil(round.epochs() / Math.sqrt(growth));
+        Minibatch sized = minibatch(growth);
+        Batch minibatch = sized.columns();
+        boolean oneBatch = minibatch.rows() >= size;
         double spread = 1;
-double target = round.targetKl().at(steps());
-double kl = 0;
-for (int epoch = 0; epoch < epochs && !KlController.isEnough(kl, target); epoch++) {
+        double target = round.targetKl().at(steps());
+        double kl = 0;
+        for (int epoch = 0; epoch < epochs && !KlController.isEnough(kl, target); epoch++) {
             if (!oneBatch) {
                 rollout.shuffle(shuffling);
             }
@@ -104,37 +114,43 @@ for (int epoch = 0; epoch < epochs && !KlController.isEnough(kl, target); epoch+
                 if (epoch == 0 || !oneBatch) {
                     spread = normalize(
                             minibatch, rollout.fill(minibatch, from, Math.min(minibatch.rows(), size - from)));
-sized.feed().run();
+                    sized.feed().run();
                 }
                 optimizer.step(steps(), spread, target > 0 ? stepSize.factor() : 1);
-// Reading makes the host wait for a GPU, so the last full batch of a pass speaks for it.
-if (target > 0 && (oneBatch || from / minibatch.rows() == size / minibatch.rows() - 1)) {
-    kl = optimizer.metric(ActorCritic.KL);
-}
-}
-}
-if (target > 0) {
-    stepSize.adapt(kl, target);
-}
+                // Reading makes the host wait for a GPU, so the last full batch of a pass speaks for it.
+                if (target > 0 && (oneBatch || from / minibatch.rows() == size / minibatch.rows() - 1)) {
+                    kl = optimizer.metric(ActorCritic.KL);
+                }
+            }
+        }
+        if (target > 0) {
+            stepSize.adapt(kl, target);
+        }
         endRound();
     }
 
     /** How many times as long as the first the present rollout is. */
-private int growth() {
-    long earlier = steps() - rollout.size();
-    return Integer.highestOneBit(Math.clamp(1 + earlier / length / ROUNDS_BEFORE_GROWTH, 1, Math.min(round.maxGrowth(), Integer.MAX_VALUE / length)));
-}
+    private int growth() {
+        long earlier = steps() - rollout.size();
+        return Integer.highestOneBit(Math.clamp(
+                1 + earlier / length / ROUNDS_BEFORE_GROWTH,
+                1,
+                Math.min(round.maxGrowth(), Integer.MAX_VALUE / length)));
+    }
 
-/** A batch grows about as the root of the rollout. */
-private Minibatch minibatch(int growth) {
-    int rows = Math.min(round.batchSize(), length) << Math.ceilDiv(Integer.numberOfTrailingZeros(growth), 2);
-    return minibatches.computeIfAbsent(rows, _ -> {
-        Batch columns = newMinibatch(rollout, rows);
-        return new Minibatch(columns, compileUpdate(algorithm, rollout, columns, round.clipRange() == null ? null : clipRange, optimizer));
-    });
-}
+    /** A batch grows about as the root of the rollout. */
+    private Minibatch minibatch(int growth) {
+        int rows = Math.min(round.batchSize(), length) << Math.ceilDiv(Integer.numberOfTrailingZeros(growth), 2);
+        return minibatches.computeIfAbsent(rows, _ -> {
+            Batch columns = newMinibatch(rollout, rows);
+            return new Minibatch(
+                    columns,
+                    compileUpdate(
+                            algorithm, rollout, columns, round.clipRange() == null ? null : clipRange, optimizer));
+        });
+    }
 
-@Override
+    @Override
     public void finish() {
         if (updates() == 0 && rollout.size() > estimator.stride()) {
             rollout.cutShort(estimator.stride());
@@ -152,9 +168,9 @@ private Minibatch minibatch(int growth) {
         super.sync(state);
         state.sync("rollout", rollout);
         state.sync("shuffling", shuffling);
-if (state.has("step_size")) {
-    state.sync("step_size", stepSize);
-}
+        if (state.has("step_size")) {
+            state.sync("step_size", stepSize);
+        }
         if (rollout.size() >= length * growth()) {
             throw new InvalidInputException(
                     "The stored state does not fit these settings: its rollout is longer than they allow");

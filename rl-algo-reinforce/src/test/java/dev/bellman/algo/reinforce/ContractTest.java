@@ -5,7 +5,7 @@ import dev.bellman.testkit.AlgorithmContract;
 import org.junit.jupiter.api.Nested;
 
 class ContractTest {
-private static final String GRU = ", network.recurrent: gru, network.recurrent_width: 2, network.sequence_steps: 3";
+    private static final String GRU = ", network.recurrent: gru, network.recurrent_width: 2, network.sequence_steps: 3";
 
     private abstract static class Small extends AlgorithmContract {
         private final AlgorithmProvider<?> provider;

@@ -84,12 +84,20 @@ class PyTorchTest {
 
     @Test
     void reinforceWithAGruOverSeveralChunks() throws IOException {
-        compare("reinforce-gru", MASKED, 1, Settings.of(ReinforceSettings.class, GRU + "episodes_per_update: 11\nshared_trunk: true"));
+        compare(
+                "reinforce-gru",
+                MASKED,
+                1,
+                Settings.of(ReinforceSettings.class, GRU + "episodes_per_update: 11\nshared_trunk: true"));
     }
 
     @Test
     void a2cWithAGruOverTwoRollouts() throws IOException {
-        compare("a2c-gru", MASKED.withCopies(3), 2, Settings.of(A2cSettings.class, GRU + "rollout_steps: 6\ngae_lambda: 0.8\nshared_trunk: true"));
+        compare(
+                "a2c-gru",
+                MASKED.withCopies(3),
+                2,
+                Settings.of(A2cSettings.class, GRU + "rollout_steps: 6\ngae_lambda: 0.8\nshared_trunk: true"));
     }
 
     @Test

@@ -10,7 +10,8 @@ public record SacSettings(
         double gamma,
 
         @Setting(
-                value = "1", min = 1,
+                value = "1",
+                min = 1,
                 max = 1000,
                 doc = "The rewards that a replayed target sums before it takes a value.")
         int returnSteps,
@@ -34,7 +35,8 @@ public record SacSettings(
         int policyEveryUpdates,
 
         @Setting(
-                value = "0.03", min = 0,
+                value = "0.03",
+                min = 0,
                 max = 1,
                 doc = "How far the target critics move to the online ones after each update (tau).")
         double targetMix,
@@ -67,7 +69,8 @@ public record SacSettings(
         double criticDropout,
 
         @Setting(
-                value = "0.01", min = 0,
+                value = "0.01",
+                min = 0,
                 max = 1,
                 doc = "The share of each update's mean TD error that is added to all values; 0 leaves this offset out.")
         double offsetRate,
@@ -81,7 +84,9 @@ public record SacSettings(
         @Setting(value = "{initialization: uniform}", doc = "The network of the policy, and of each critic.")
         NetworkSettings network,
 
-        @Setting(value = "{learning_rate: 0.001 to 0.0001 over 30000 steps}", doc = "The optimizer of the policy, and that of the critics.")
+        @Setting(
+                value = "{learning_rate: 0.001 to 0.0001 over 30000 steps}",
+                doc = "The optimizer of the policy, and that of the critics.")
         OptimizerSettings optimizer) {
 
     /** The ways to make one value of the two critics'. */
@@ -91,7 +96,7 @@ public record SacSettings(
     }
 
     public SacSettings {
-network.refuseRecurrent("sac", "ppo");
+        network.refuseRecurrent("sac", "ppo");
         if (targetMix <= 0) {
             throw new IllegalArgumentException("target_mix must be above 0, or the target critics would never move");
         }

@@ -31,11 +31,11 @@ public non-sealed interface Agent extends Learner {
      */
     default void observeRecorded(Transitions transitions) {}
 
-/**
- * If the policy is {@link PolicyHead.Recurrent recurrent}, the agent's own buffer of what each copy's next {@link #act} starts from,
- * {@code [copies, width]}. Its first columns are the policy's state. Bellman zeroes the row of an episode that it has to abandon.
- */
-default @Nullable Tensor recurrentState() {
-    return null;
-}
+    /**
+     * If the policy is {@link PolicyHead.Recurrent recurrent}, the agent's own buffer of what each copy's next {@link #act} starts from,
+     * {@code [copies, width]}. Its first columns are the policy's state. Bellman zeroes the row of an episode that it has to abandon.
+     */
+    default @Nullable Tensor recurrentState() {
+        return null;
+    }
 }

@@ -12,10 +12,10 @@ public sealed interface PolicyHead {
     /** The nodes to compute. The first is {@code [batch, actions]}. */
     List<Node> outputs();
 
-/** The head that actions are picked from: this one, or the one inside a {@link Recurrent} head. */
-default PolicyHead actionHead() {
-    return this;
-}
+    /** The head that actions are picked from: this one, or the one inside a {@link Recurrent} head. */
+    default PolicyHead actionHead() {
+        return this;
+    }
 
     /**
      * A head with memory: it also reads a state that each row carries from step to step. The state is zeros at the start of an
@@ -30,8 +30,11 @@ default PolicyHead actionHead() {
         public static final String STATE = "state";
 
         public Recurrent {
-            if (head instanceof Recurrent || state.shape().rank() != 2 || !state.op().equals(new Op.Input(STATE, DataType.FLOAT, nextState.shape()))) {
-                throw new IllegalArgumentException("A recurrent head wraps one of another kind, and reads an input named state, of floats [batch, width] like its next state");
+            if (head instanceof Recurrent
+                    || state.shape().rank() != 2
+                    || !state.op().equals(new Op.Input(STATE, DataType.FLOAT, nextState.shape()))) {
+                throw new IllegalArgumentException(
+                        "A recurrent head wraps one of another kind, and reads an input named state, of floats [batch, width] like its next state");
             }
         }
 

@@ -48,7 +48,7 @@ public final class Collector implements PartMasks {
     public Collector(Spaces spaces, Preprocessing preprocessing, Task task, int stepLimit) {
         this.rules = ActionRules.of(task);
         stepLimits = new int[task.copies()];
-Arrays.fill(stepLimits, stepLimit);
+        Arrays.fill(stepLimits, stepLimit);
         rows = task.copies();
         steps = spaces.newSteps(rows);
         writer = new ObservationWriter(spaces.observations(), steps.observations(), preprocessing);
@@ -78,11 +78,11 @@ Arrays.fill(stepLimits, stepLimit);
     }
 
     /** Gives one row a step limit of its own. */
-public void limit(int row, int stepLimit) {
-    stepLimits[row] = stepLimit;
-}
+    public void limit(int row, int stepLimit) {
+        stepLimits[row] = stepLimit;
+    }
 
-/** Starts an episode at the row's observation, which the next {@link #advance} or {@link #showOpenings} shows. */
+    /** Starts an episode at the row's observation, which the next {@link #advance} or {@link #showOpenings} shows. */
     public void begin(int row) {
         lengths[row] = 0;
         scores[row] = 0;
@@ -193,11 +193,11 @@ public void limit(int row, int stepLimit) {
     }
 
     /** Whether the row shows the first observation of an episode or of a life, where a policy's memory starts anew. */
-public boolean showsOpening(int row) {
-    return lengths[row] == 0 || steps.livesLost()[row];
-}
+    public boolean showsOpening(int row) {
+        return lengths[row] == 0 || steps.livesLost()[row];
+    }
 
-/** The steps taken in the row's episode. */
+    /** The steps taken in the row's episode. */
     public int length(int row) {
         return lengths[row];
     }

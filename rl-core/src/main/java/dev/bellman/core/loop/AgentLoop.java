@@ -158,13 +158,17 @@ final class AgentLoop implements LearningLoop {
     /** Returns how many rows had to give up their episode for a new one. */
     private long resumeEpisodes() {
         runner.forEachShard(episodes::resume);
-        int[] lost = IntStream.range(0, collector.rows()).filter(row -> !collector.isPlaying(row)).toArray();
-Tensor states = agent.recurrentState();
-if (states != null) {
-    IntStream.of(lost).forEach(row -> Arrays.fill(states.floats(), row * states.rowSize(), (row + 1) * states.rowSize(), 0));
-}
-runner.start();
-return lost.length;
+        int[] lost = IntStream.range(0, collector.rows())
+                .filter(row -> !collector.isPlaying(row))
+                .toArray();
+        Tensor states = agent.recurrentState();
+        if (states != null) {
+            IntStream.of(lost)
+                    .forEach(row ->
+                            Arrays.fill(states.floats(), row * states.rowSize(), (row + 1) * states.rowSize(), 0));
+        }
+        runner.start();
+        return lost.length;
     }
 
     private void teach() {

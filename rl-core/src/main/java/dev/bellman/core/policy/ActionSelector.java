@@ -32,11 +32,11 @@ public final class ActionSelector {
 
     /** Writes an action for each row that is playing, with that row's random stream. */
     public void act(Collector collector, Rng[] streams) {
-for (int row = 0; row < collector.rows(); row++) {
-    if (collector.showsOpening(row)) {
-        reset(row);
-    }
-}
+        for (int row = 0; row < collector.rows(); row++) {
+            if (collector.showsOpening(row)) {
+                reset(row);
+            }
+        }
         act(collector.transitions(), collector, collector::isPlaying, streams);
     }
 
@@ -47,20 +47,20 @@ for (int row = 0; row < collector.rows(); row++) {
     }
 
     /** Makes a recurrent policy forget the row's episode. */
-public void reset(int row) {
-    policy.state().reset(row);
-}
-
-/** Makes a recurrent policy go on from what the agent remembers of the episodes under way. */
-public void takeOver(Agent agent) {
-    Tensor own = policy.state().current();
-    Tensor theirs = agent.recurrentState();
-    for (int row = 0; own != null && theirs != null && row < explores.length; row++) {
-        System.arraycopy(theirs.floats(), row * theirs.rowSize(), own.floats(), row * own.rowSize(), own.rowSize());
+    public void reset(int row) {
+        policy.state().reset(row);
     }
-}
 
-/** How likely {@link #act} is to pick each discrete action, row by row. */
+    /** Makes a recurrent policy go on from what the agent remembers of the episodes under way. */
+    public void takeOver(Agent agent) {
+        Tensor own = policy.state().current();
+        Tensor theirs = agent.recurrentState();
+        for (int row = 0; own != null && theirs != null && row < explores.length; row++) {
+            System.arraycopy(theirs.floats(), row * theirs.rowSize(), own.floats(), row * own.rowSize(), own.rowSize());
+        }
+    }
+
+    /** How likely {@link #act} is to pick each discrete action, row by row. */
     double[][] probabilities(Transitions step) {
         double[][] all = new double[step.size()][];
         policy.act(

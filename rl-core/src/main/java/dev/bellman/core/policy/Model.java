@@ -26,7 +26,7 @@ public final class Model implements Stateful, AutoCloseable {
     private final NetworkBackend backend;
     private final ThreadPool pool;
     private final boolean stochastic;
-private final boolean recurrent;
+    private final boolean recurrent;
 
     /** The variables that the policy reads, in the order of their names. */
     private final List<Variable> weights;
@@ -41,7 +41,7 @@ private final boolean recurrent;
         this.preprocessing = agentConfig.observationSpec().newPreprocessing();
         PolicyHead head = algorithm.policy(preprocessing.outputSpace().input("observations", 1));
         this.stochastic = !(head.actionHead() instanceof PolicyHead.Values);
-this.recurrent = head instanceof PolicyHead.Recurrent;
+        this.recurrent = head instanceof PolicyHead.Recurrent;
         this.samples = agentConfig.run().eval().sample().orElse(false);
         this.weights = new Graph(head.outputs(), List.of()).variables();
     }
@@ -76,11 +76,11 @@ this.recurrent = head instanceof PolicyHead.Recurrent;
     }
 
     /** Whether the policy carries a state from step to step. */
-public boolean isRecurrent() {
-    return recurrent;
-}
+    public boolean isRecurrent() {
+        return recurrent;
+    }
 
-/** Whether the policy is a distribution over actions. */
+    /** Whether the policy is a distribution over actions. */
     public boolean isStochastic() {
         return stochastic;
     }

@@ -81,16 +81,20 @@ public record Export(
                     + " observations along axis 1, oldest first; an episode's first stands in for those before it.");
         }
         if (model.isRecurrent()) {
-    duties.add("Pass zeros as state at the start of an episode and after a lost life, and otherwise the next_state of the step before.");
-}
-if (graph.maskInputs().size() > 1) {
-    duties.add("If what is legal in a part depends on the parts before it, run the file once for each part, with that part's mask made for the parts already chosen.");
-}
-if (model.samples() && agentConfig.task().actions() instanceof RecordSpace) {
-    duties.add("Sample each part in turn from its probabilities, or its mean and deviation: the policy was scored that way, not by the output actions. Later parts are given the most likely earlier ones, unless their masks allow only what was drawn.");
-} else if (model.samples() && graph.ports(1).outputs().containsKey("unsquashed_mean")) {
-            duties.add("Sample each action from the normal distribution of unsquashed_mean and unsquashed_deviation, take its tanh, and stretch -1 to 1 over its box: the policy was scored that way, not by the output action.");
-} else if (model.samples()) {
+            duties.add(
+                    "Pass zeros as state at the start of an episode and after a lost life, and otherwise the next_state of the step before.");
+        }
+        if (graph.maskInputs().size() > 1) {
+            duties.add(
+                    "If what is legal in a part depends on the parts before it, run the file once for each part, with that part's mask made for the parts already chosen.");
+        }
+        if (model.samples() && agentConfig.task().actions() instanceof RecordSpace) {
+            duties.add(
+                    "Sample each part in turn from its probabilities, or its mean and deviation: the policy was scored that way, not by the output actions. Later parts are given the most likely earlier ones, unless their masks allow only what was drawn.");
+        } else if (model.samples() && graph.ports(1).outputs().containsKey("unsquashed_mean")) {
+            duties.add(
+                    "Sample each action from the normal distribution of unsquashed_mean and unsquashed_deviation, take its tanh, and stretch -1 to 1 over its box: the policy was scored that way, not by the output action.");
+        } else if (model.samples()) {
             duties.add(
                     agentConfig.task().actions() instanceof Box
                             ? "Sample each action from the normal distribution of mean and deviation, and clip it to its box: the policy was scored that way, not by the output action."
@@ -113,12 +117,20 @@ if (model.samples() && agentConfig.task().actions() instanceof RecordSpace) {
                 String.join(",", skipped),
                 CALLER_MUST,
                 String.join(" ", duties)));
-Map.of("observation/", preprocessors.space(), "action/", agentConfig.spaces().actions()).forEach((prefix, space) -> {
-    if (space instanceof RecordSpace) {
-        space.elements().stream().filter(element -> !element.labels().isEmpty()).forEach(element -> metadata.put("labels/" + prefix + element.name(), String.join(",", element.labels())));
-    }
-});
-return metadata;
+        Map.of(
+                        "observation/",
+                        preprocessors.space(),
+                        "action/",
+                        agentConfig.spaces().actions())
+                .forEach((prefix, space) -> {
+                    if (space instanceof RecordSpace) {
+                        space.elements().stream()
+                                .filter(element -> !element.labels().isEmpty())
+                                .forEach(element -> metadata.put(
+                                        "labels/" + prefix + element.name(), String.join(",", element.labels())));
+                    }
+                });
+        return metadata;
     }
 
     private static String signature(Node oneRow) {

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 final class PolicyGraph {
     static final String MASK = "action_mask";
     static final String ACTION = "action";
-static final String NEXT_STATE = "next_state";
+    static final String NEXT_STATE = "next_state";
 
     private final Model model;
     private final ExportedPreprocessors preprocessors;
@@ -60,19 +60,26 @@ static final String NEXT_STATE = "next_state";
     Exporter.Ports ports(int rows) {
         List<Node> inputs = new ArrayList<>(observations.inputs(rows));
         Node seen = preprocessors.preprocess(observations.assemble(inputs));
-        List<Node> given = maskInputs().entrySet().stream().map(mask -> Node.input(mask.getKey(), DataType.BYTE, Shape.of(rows, mask.getValue()))).toList();
+        List<Node> given = maskInputs().entrySet().stream()
+                .map(mask -> Node.input(mask.getKey(), DataType.BYTE, Shape.of(rows, mask.getValue())))
+                .toList();
         inputs.addAll(given);
-        Node masks = Stream.concat(given.stream().map(Node::toFloat).reduce(Node::concat).stream(), presence(seen).stream()).reduce(Node::min).orElse(null);
+        Node masks = Stream.concat(
+                        given.stream().map(Node::toFloat).reduce(Node::concat).stream(), presence(seen).stream())
+                .reduce(Node::min)
+                .orElse(null);
         PolicyHead policy = model.algorithm().policy(seen);
-PolicyHead head = policy.actionHead();
+        PolicyHead head = policy.actionHead();
         SequencedMap<String, Node> outputs = (head instanceof PolicyHead.Composite composite
-            ? DistributionGraph.of(head, task, masks, composite.actions()) : Distribution.of(head, task.actions(), masks)).exported();
+                        ? DistributionGraph.of(head, task, masks, composite.actions())
+                        : Distribution.of(head, task.actions(), masks))
+                .exported();
         task.parts().ifPresent(actions -> nameParts(actions, outputs));
         if (policy instanceof PolicyHead.Recurrent recurrent) {
-    inputs.add(recurrent.state());
-    outputs.put(NEXT_STATE, recurrent.nextState());
-}
-return new Exporter.Ports(inputs, outputs);
+            inputs.add(recurrent.state());
+            outputs.put(NEXT_STATE, recurrent.nextState());
+        }
+        return new Exporter.Ports(inputs, outputs);
     }
 
     /** Replaces the action by an output for each part: an index for a pick or a category, and otherwise the number. */
@@ -85,7 +92,9 @@ return new Exporter.Ports(inputs, outputs);
         }
         for (ActionParts.Part part : actions.parts().reversed()) {
             Node value = action.slice(part.column(), part.column() + 1).reshape(action.dim(0));
-            outputs.putFirst(ACTION + "/" + part.name(), part.field() instanceof Field.Numbers ? value : Encodings.toInt(value, part.count()));
+            outputs.putFirst(
+                    ACTION + "/" + part.name(),
+                    part.field() instanceof Field.Numbers ? value : Encodings.toInt(value, part.count()));
         }
     }
 
@@ -95,23 +104,32 @@ return new Exporter.Ports(inputs, outputs);
             return Optional.empty();
         }
         int rows = seen.dim(0);
-        Function<ActionParts.Part, Node> lengths = part -> part.list() == null ? Node.scalar(part.count()).broadcast(Shape.of(rows))
-            : seen.slice(part.list().countOffset(), part.list().countOffset() + 1).reshape(rows);
+        Function<ActionParts.Part, Node> lengths = part -> part.list() == null
+                ? Node.scalar(part.count()).broadcast(Shape.of(rows))
+                : seen.slice(part.list().countOffset(), part.list().countOffset() + 1)
+                        .reshape(rows);
         if (!(task.actions() instanceof Discrete(int count))) {
-            return discreteParts().stream().map(part -> Encodings.below(lengths.apply(part), part.count())).reduce(Node::concat);
+            return discreteParts().stream()
+                    .map(part -> Encodings.below(lengths.apply(part), part.count()))
+                    .reduce(Node::concat);
         }
         ActionParts actions = task.parts().orElseThrow();
         Tensor action = actions.space().batch(1);
-        return discreteParts().stream().map(part -> {
-            Node indexes = Encodings.constant(count, index -> {
-                actions.writeIndexed(index, action, 0);
-                return action.floats()[part.column()] - part.low();
-            });
-            return lengths.apply(part).repeatColumns(count).greater(indexes.repeatRows(rows));
-        }).reduce(Node::min);
+        return discreteParts().stream()
+                .map(part -> {
+                    Node indexes = Encodings.constant(count, index -> {
+                        actions.writeIndexed(index, action, 0);
+                        return action.floats()[part.column()] - part.low();
+                    });
+                    return lengths.apply(part).repeatColumns(count).greater(indexes.repeatRows(rows));
+                })
+                .reduce(Node::min);
     }
 
     private List<ActionParts.Part> discreteParts() {
-        return task.parts().stream().flatMap(actions -> actions.parts().stream()).filter(part -> !part.isReal()).toList();
+        return task.parts().stream()
+                .flatMap(actions -> actions.parts().stream())
+                .filter(part -> !part.isReal())
+                .toList();
     }
 }
