@@ -54,13 +54,37 @@ public final class GreyProvider implements PreprocessorProvider<NoSettings> {
         @Override
         public Filter<byte[], byte[]> newFilter() {
             byte[] grey = new byte[outputSpace.shape().size()];
+            int width = outputSpace.shape().dim(1);
+            int line = width * channels;
             return image -> {
-                for (int pixel = 0, at = 0; pixel < grey.length; pixel++, at += channels) {
-                    int sum = RED * (image[at] & 0xff) + GREEN * (image[at + 1] & 0xff) + BLUE * (image[at + 2] & 0xff);
-                    grey[pixel] = (byte) ((sum + WHOLE / 2) / WHOLE);
+                for (int start = 0, at = 0; start < grey.length; start += width, at += line) {
+                    // Most rows of a drawn image repeat the one above.
+                    if (start > 0 && Arrays.equals(image, at - line, at, image, at, at + line)) {
+                        System.arraycopy(grey, start - width, grey, start, width);
+                    } else {
+                        convert(image, grey, start, start + width);
+                    }
                 }
                 return grey;
             };
+        }
+
+        /** A loop with a constant stride needs no bounds checks. */
+        private void convert(byte[] image, byte[] grey, int from, int to) {
+            if (channels == 3) {
+                for (int pixel = from; pixel < to; pixel++) {
+                    grey[pixel] = luminance(image, 3 * pixel);
+                }
+            } else {
+                for (int pixel = from; pixel < to; pixel++) {
+                    grey[pixel] = luminance(image, 4 * pixel);
+                }
+            }
+        }
+
+        private static byte luminance(byte[] image, int at) {
+            int sum = RED * (image[at] & 0xff) + GREEN * (image[at + 1] & 0xff) + BLUE * (image[at + 2] & 0xff);
+            return (byte) ((sum + WHOLE / 2) / WHOLE);
         }
 
         @Override

@@ -35,13 +35,29 @@ final class Resize implements Preprocessor<byte[], byte[]> {
     public Filter<byte[], byte[]> newFilter() {
         byte[] resized = new byte[output.shape().size()];
         int[] line = new int[columns.from * channels];
+        long[] sums = new long[columns.from + 1];
+        int width = columns.to * channels;
         return image -> {
             for (int row = 0; row < rows.to; row++) {
-                blendRows(image, row, line);
-                blendColumns(line, resized, row * columns.to * channels);
+                if (repeats(image, row, line.length)) {
+                    System.arraycopy(resized, (row - 1) * width, resized, row * width, width);
+                } else {
+                    blendRows(image, row, line);
+                    blendColumns(line, sums, resized, row * width);
+                }
             }
             return resized;
         };
+    }
+
+    /** Whether the old rows under this new row and the one above are all equal, as most are in a drawn image. */
+    private boolean repeats(byte[] image, int row, int length) {
+        if (row == 0) {
+            return false;
+        }
+        int from = rows.first[row - 1] * length;
+        int to = (rows.first[row] + rows.taps) * length;
+        return Arrays.equals(image, from, to - length, image, from + length, to);
     }
 
     private void blendRows(byte[] image, int row, int[] line) {
@@ -55,15 +71,23 @@ final class Resize implements Preprocessor<byte[], byte[]> {
         }
     }
 
-    private void blendColumns(int[] line, byte[] resized, int offset) {
+    /** A new pixel's sum is the difference between the line's integrals up to its two edges. */
+    private void blendColumns(int[] line, long[] sums, byte[] resized, int offset) {
+        // With the extra half, a product lies further from a whole number than its error, so it truncates exactly.
+        double rounding = (wholeWeight >> 1) + 0.5;
+        double reciprocal = 1.0 / wholeWeight;
         for (int channel = 0; channel < channels; channel++) {
+            long sum = 0;
+            for (int old = 0; old < columns.from; old++) {
+                sum += line[old * channels + channel];
+                sums[old + 1] = sum;
+            }
+            long left = 0;
             for (int column = 0; column < columns.to; column++) {
-                long sum = wholeWeight / 2;
-                for (int tap = 0; tap < columns.taps; tap++) {
-                    sum += (long) columns.weights[column * columns.taps + tap]
-                            * line[(columns.first[column] + tap) * channels + channel];
-                }
-                resized[offset + column * channels + channel] = (byte) (sum / wholeWeight);
+                int old = columns.last[column];
+                long right = columns.narrow * sums[old] + columns.lastPart[column] * (sums[old + 1] - sums[old]);
+                resized[offset + column * channels + channel] = (byte) (int) ((right - left + rounding) * reciprocal);
+                left = right;
             }
         }
     }
@@ -90,19 +114,27 @@ final class Resize implements Preprocessor<byte[], byte[]> {
         final int taps;
         final int[] first;
         final int[] weights;
+        final long narrow;
+        // The old pixel in which each new one ends, and how far into it.
+        final int[] last;
+        final int[] lastPart;
 
         Axis(int from, int to) {
             this.from = from;
             this.to = to;
             // On a common scale, an old pixel is `narrow` long and a new one `wholeWeight`.
             int divisor = BigInteger.valueOf(from).gcd(BigInteger.valueOf(to)).intValue();
-            long narrow = to / divisor;
+            narrow = to / divisor;
             wholeWeight = from / divisor;
             taps = (int) Math.min(from, Math.ceilDiv(wholeWeight - 1, narrow) + 1);
             first = new int[to];
             weights = new int[to * taps];
+            last = new int[to];
+            lastPart = new int[to];
             for (int pixel = 0; pixel < to; pixel++) {
                 long start = (long) pixel * wholeWeight;
+                last[pixel] = (int) ((start + wholeWeight - 1) / narrow);
+                lastPart[pixel] = (int) (start + wholeWeight - last[pixel] * narrow);
                 first[pixel] = (int) Math.min(start / narrow, from - taps);
                 for (int tap = 0; tap < taps; tap++) {
                     long old = (first[pixel] + tap) * narrow;

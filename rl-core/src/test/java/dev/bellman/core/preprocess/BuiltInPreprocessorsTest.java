@@ -142,9 +142,10 @@ class BuiltInPreprocessorsTest {
             @ForAll @IntRange(min = 1, max = 12) int height,
             @ForAll @IntRange(min = 1, max = 12) int width,
             @ForAll @IntRange(min = 1, max = 12) int newHeight,
-            @ForAll @IntRange(min = 1, max = 12) int newWidth) {
+            @ForAll @IntRange(min = 1, max = 12) int newWidth,
+            @ForAll boolean striped) {
         Bytes input = Bytes.of(height, width, 2);
-        byte[] image = input.sample(new Rng(height));
+        byte[] image = striped ? stripes(input, new Rng(width)) : input.sample(new Rng(height));
         byte[] resized = new ResizeProvider()
                 .create(new ResizeProvider.Options(newHeight, newWidth), input)
                 .newFilter()
@@ -162,6 +163,34 @@ class BuiltInPreprocessorsTest {
         for (int i = 0; i < sums.length; i++) {
             assertThat(resized[i] & 0xff).isEqualTo(Math.round(sums[i] / (height * width)));
         }
+    }
+
+    @Property(seed = "1")
+    void aGreyPixelDependsOnItsColourAlone(@ForAll long seed, @ForAll @IntRange(min = 3, max = 4) int channels) {
+        Bytes input = Bytes.of(12, 5, channels);
+        byte[] image = stripes(input, new Rng(seed));
+        byte[] grey =
+                new GreyProvider().create(new NoSettings(), input).newFilter().apply(image);
+        for (int pixel = 0; pixel < grey.length; pixel++) {
+            int at = pixel * channels;
+            int sum = 2989 * (image[at] & 0xff) + 5870 * (image[at + 1] & 0xff) + 1140 * (image[at + 2] & 0xff);
+            assertThat(grey[pixel] & 0xff).isEqualTo(Math.round(sum / 10_000.0));
+        }
+    }
+
+    /** Most rows repeat the one above, some but for one value. */
+    private static byte[] stripes(Bytes space, Rng random) {
+        byte[] image = space.sample(random);
+        int line = image.length / space.shape().dim(0);
+        for (int start = line; start < image.length; start += line) {
+            if (random.nextInt(6) > 0) {
+                System.arraycopy(image, start - line, image, start, line);
+            }
+            if (random.nextInt(6) == 0) {
+                image[start + random.nextInt(line)] = (byte) random.nextInt(256);
+            }
+        }
+        return image;
     }
 
     @Test

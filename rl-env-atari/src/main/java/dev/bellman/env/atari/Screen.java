@@ -1,6 +1,7 @@
 package dev.bellman.env.atari;
 
 import java.awt.image.BufferedImage;
+import java.util.Arrays;
 
 /** A console's last two frames, and the RGB image that is made of them. */
 final class Screen {
@@ -53,13 +54,29 @@ final class Screen {
         return image;
     }
 
+    /** Most rows of a game's screen repeat the one above, and are copied. */
     private byte[] brighter(byte[] one, byte[] other) {
-        for (int i = 0; i < one.length; i++) {
+        int width = console.width();
+        for (int start = 0; start < one.length; start += width) {
+            if (repeats(one, start, width) && repeats(other, start, width)) {
+                System.arraycopy(rgb, 3 * (start - width), rgb, 3 * start, 3 * width);
+            } else {
+                colour(one, other, start, start + width);
+            }
+        }
+        return rgb;
+    }
+
+    private static boolean repeats(byte[] frame, int start, int width) {
+        return start > 0 && Arrays.equals(frame, start - width, start, frame, start, start + width);
+    }
+
+    private void colour(byte[] one, byte[] other, int from, int to) {
+        for (int i = from; i < to; i++) {
             int shade = Math.max(shades[one[i] & 0xff], shades[other[i] & 0xff]);
             rgb[3 * i] = (byte) (shade >> 16);
             rgb[3 * i + 1] = (byte) (shade >> 8);
             rgb[3 * i + 2] = (byte) shade;
         }
-        return rgb;
     }
 }
