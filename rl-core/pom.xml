@@ -56,6 +56,11 @@
       <artifactId>arrow-compression</artifactId>
       <version>${arrow.version}</version>
     </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.14.1</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -24,11 +24,13 @@ class StoredFormatTest {
     Path folder;
 
     static Stream<Arguments> runs() {
-        return IntStream.rangeClosed(1, State.FORMAT)
+        Stream<Arguments> everyFormat = IntStream.rangeClosed(1, State.FORMAT)
                 .boxed()
                 .flatMap(format -> Stream.of(
                                 "value-iteration", "q-learning", "dqn", "dqn-pixels", "reinforce", "a2c", "ppo")
                         .map(name -> Arguments.of(format, name)));
+        // Its replay memory holds uncompressed frames of a size that a new run compresses.
+        return Stream.concat(everyFormat, Stream.of(Arguments.of(2, "dqn-large-frames")));
     }
 
     @ParameterizedTest

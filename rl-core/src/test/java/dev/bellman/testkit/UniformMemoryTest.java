@@ -96,7 +96,7 @@ class UniformMemoryTest {
         Task task = Task.of(Bytes.of(4, 210, 160, 3), new Discrete(4)).withHistory(4);
         assertThatThrownBy(() -> uniform(task, ONE_STEP, 1_000_000_000))
                 .isInstanceOf(InvalidInputException.class)
-                .hasMessageContainingAll("1,000,000,000 steps needs 100,848.0 GB", "memory.capacity_steps");
+                .hasMessageContainingAll("1,000,000,000 steps needs 100,860.0 GB", "memory.capacity_steps");
     }
 
     private static long savedBytes(ReplayMemory memory) {

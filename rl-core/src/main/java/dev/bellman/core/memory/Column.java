@@ -69,6 +69,11 @@ final class Column implements AutoCloseable {
         MemoryUtil.putLong(address(row), Double.doubleToRawLongBits(value));
     }
 
+    /** The row where it lies. */
+    MemorySegment row(int row) {
+        return segments[row >>> shift].asSlice(offset(row), rowBytes);
+    }
+
     /** Overwrites a row with the row-sized piece number {@code piece} of {@code source}. */
     void write(int row, Tensor source, int piece) {
         if (isNarrow(source)) {
@@ -147,7 +152,7 @@ final class Column implements AutoCloseable {
         return words <= NARROW_WORDS && tensor.type() != DataType.BYTE;
     }
 
-    private static MemorySegment segment(Tensor tensor) {
+    static MemorySegment segment(Tensor tensor) {
         return switch (tensor.type()) {
             case FLOAT -> MemorySegment.ofArray(tensor.floats());
             case INT -> MemorySegment.ofArray(tensor.ints());

@@ -2,92 +2,82 @@ package dev.bellman.core.memory;
 
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
+import dev.bellman.api.ThreadPool;
 import dev.bellman.api.tensor.Tensor;
+import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
 
 /**
- * Frames that several observations share, by number. A frame lives while anything refers to it, so none is overwritten
- * under a transition; its place is then reused, so the pool is never larger than the most frames that were alive at once.
+ * Frames that several observations share, by number. A frame lives while anything refers to it, so none is overwritten under a
+ * transition. Large ones are compressed.
  */
 final class FramePool implements Stateful, AutoCloseable {
-    static final int NONE = -1;
+    static final int NONE = Slots.NONE;
 
-    private final Column frames;
-    // For a live frame, the number of references to it. For a free one, the next free frame.
-    private final Column counts;
-    private int used;
-    private int firstFree = NONE;
+    private final Slots slots;
+    private final Supplier<FrameStore> plain;
+    private FrameStore store;
 
-    FramePool(BufferAllocator allocator, int frameBytes, int expectedFrames) {
-        frames = new Column(allocator, frameBytes, expectedFrames);
-        counts = new Column(allocator, Integer.BYTES, expectedFrames);
+    FramePool(BufferAllocator allocator, int frameBytes, int expectedFrames, int copies, ThreadPool pool) {
+        slots = new Slots(allocator, expectedFrames);
+        plain = () -> new PlainFrames(new Column(allocator, frameBytes, expectedFrames));
+        store = frameBytes < CompressedFrames.MIN_FRAME_BYTES
+                ? plain.get()
+                : new CompressedFrames(allocator, frameBytes, expectedFrames, copies, pool);
     }
 
-    /** Stores the frame-sized piece number {@code piece} of {@code source}. The caller holds its one reference. */
-    int add(Tensor source, int piece) {
-        int frame = allocate();
-        write(frame, source, piece);
+    /** The most that a frame takes, which is when it does not compress. */
+    static long bytesPerFrame(long frameBytes) {
+        return frameBytes
+                + Integer.BYTES
+                + (frameBytes < CompressedFrames.MIN_FRAME_BYTES ? 0 : PagedBytes.INDEX_BYTES);
+    }
+
+    /** Different copies may be prepared, and frames {@link #matches compared}, on different threads. */
+    void prepare(int copy, Tensor source, int piece, int thread) {
+        store.prepare(copy, source, piece, thread);
+    }
+
+    /** Stores the frame-sized piece of {@code source} that was last prepared for the copy. The caller holds its one reference. */
+    int add(int copy, Tensor source, int piece) {
+        int frame = slots.allocate();
+        store.write(frame, copy, source, piece);
         return frame;
-    }
-
-    /** A frame that is still to be {@link #write written}. The caller holds its one reference. */
-    int allocate() {
-        int frame = firstFree;
-        if (frame == NONE) {
-            frame = used;
-            used = Math.incrementExact(used);
-            frames.reserve(used);
-            counts.reserve(used);
-        } else {
-            firstFree = counts.getInt(frame, 0);
-        }
-        counts.setInt(frame, 0, 1);
-        return frame;
-    }
-
-    /** Different frames may be written and {@link #matches compared} on different threads. */
-    void write(int frame, Tensor source, int piece) {
-        frames.write(frame, source, piece);
     }
 
     /** Adds a reference to {@code frame}, and returns it. */
     int retain(int frame) {
-        counts.setInt(frame, 0, counts.getInt(frame, 0) + 1);
-        return frame;
+        return slots.retain(frame);
     }
 
     void release(int frame) {
-        if (frame == NONE) {
-            return;
-        }
-        int left = counts.getInt(frame, 0) - 1;
-        if (left == 0) {
-            counts.setInt(frame, 0, firstFree);
-            firstFree = frame;
-        } else {
-            counts.setInt(frame, 0, left);
+        if (slots.release(frame)) {
+            store.drop(frame);
         }
     }
 
-    boolean matches(int frame, Tensor other, int piece) {
-        return frame != NONE && frames.matches(frame, other, piece);
+    boolean matches(int frame, Tensor other, int piece, int thread) {
+        return frame != NONE && store.matches(frame, other, piece, thread);
     }
 
-    void read(long[] numbers, Tensor target) {
-        frames.read(numbers, target);
+    void read(long[] frames, Tensor target, long[] nextFrames, Tensor nextTarget) {
+        store.read(frames, target, nextFrames, nextTarget);
     }
 
     @Override
     public void sync(State state) {
-        used = state.sync("used", used);
-        firstFree = state.sync("first_free", firstFree);
-        frames.sync(state.child("frames"), 0, used);
-        counts.sync(state.child("counts"), 0, used);
+        if (store instanceof CompressedFrames && !state.has(CompressedFrames.KEY)) {
+            // A run that stored its frames uncompressed goes on that way.
+            store.close();
+            store = plain.get();
+        }
+        slots.sync(state);
+        store.sync(state, slots.used());
     }
 
     @Override
     public void close() {
-        frames.close();
-        counts.close();
+        store.close();
+        slots.close();
     }
 }

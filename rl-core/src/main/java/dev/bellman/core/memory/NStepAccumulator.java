@@ -14,16 +14,12 @@ import java.util.Arrays;
  * episode ends, so all that reaches the ring can be drawn.
  */
 final class NStepAccumulator implements Stateful {
-    /** A row smaller than this is stored sooner than another thread could take it over. */
-    private static final int WORTH_SHARING_BYTES = 8192;
 
     private final TransitionRing ring;
     private final ThreadPool pool;
     private final boolean shares;
 
-    // For each copy: the frame that holds what is new in its next observation, and whether its observation is its
-    // latest.
-    private final int[] arrivals;
+    // For each copy, whether its observation is its latest.
     private final boolean[] continues;
 
     private final FramePool frames;
@@ -41,10 +37,10 @@ final class NStepAccumulator implements Stateful {
     NStepAccumulator(TransitionRing ring, Task task, Horizon horizon, ThreadPool pool) {
         this.ring = ring;
         this.pool = pool;
+        // A smaller row is stored sooner than another thread could take it over.
         shares = task.observations().shape().size()
                         * (long) task.observations().type().bytes()
-                >= WORTH_SHARING_BYTES;
-        arrivals = new int[task.copies()];
+                >= CompressedFrames.MIN_FRAME_BYTES;
         continues = new boolean[task.copies()];
         this.horizon = horizon;
         frames = ring.frames();
@@ -59,33 +55,31 @@ final class NStepAccumulator implements Stateful {
         rewards = new float[rows];
     }
 
-    /** Adds the rows from {@code from} up to {@code to}. Large frames are compared and copied on the pool's threads. */
+    /** Adds the rows from {@code from} up to {@code to}. Large frames are compared and compressed on the pool's threads. */
     void add(Transitions batch, int from, int to) {
-        for (int copy = from; copy < to; copy++) {
-            arrivals[copy] = frames.allocate();
-        }
         if (shares) {
-            pool.run(to - from, (part, _) -> copyFrame(batch, from + part));
+            pool.run(to - from, (part, thread) -> prepare(batch, from + part, thread));
         }
         for (int copy = from; copy < to; copy++) {
             if (!shares) {
-                copyFrame(batch, copy);
+                prepare(batch, copy, 0);
             }
             add(batch, copy);
         }
     }
 
-    private void copyFrame(Transitions batch, int copy) {
+    private void prepare(Transitions batch, int copy, int thread) {
         int end = (copy + 1) * history;
         int piece = copy * history;
-        while (piece < end && frames.matches(latest[piece], batch.observations(), piece)) {
+        while (piece < end && frames.matches(latest[piece], batch.observations(), piece, thread)) {
             piece++;
         }
         continues[copy] = piece == end;
-        frames.write(arrivals[copy], batch.nextObservations(), end - 1);
+        frames.prepare(copy, batch.nextObservations(), end - 1, thread);
     }
 
     private void add(Transitions batch, int copy) {
+        int arrival = frames.add(copy, batch.nextObservations(), (copy + 1) * history - 1);
         int row = row(copy, waiting[copy]++);
         if (!continues[copy]) {
             see(batch.observations(), copy);
@@ -95,7 +89,7 @@ final class NStepAccumulator implements Stateful {
         }
         actions.setRow(row, batch.actions(), copy);
         rewards[row] = batch.rewards()[copy];
-        advance(copy);
+        advance(copy, arrival);
         int keep = batch.ended(copy) ? 0 : horizon.steps() - 1;
         while (waiting[copy] > keep) {
             fold(batch, copy);
@@ -109,20 +103,24 @@ final class NStepAccumulator implements Stateful {
     private void see(Tensor batch, int copy) {
         int start = copy * history;
         for (int piece = start; piece < start + history; piece++) {
-            if (!frames.matches(latest[piece], batch, piece)) {
+            if (!frames.matches(latest[piece], batch, piece, 0)) {
                 frames.release(latest[piece]);
-                boolean repeated = piece > start && frames.matches(latest[piece - 1], batch, piece);
-                latest[piece] = repeated ? frames.retain(latest[piece - 1]) : frames.add(batch, piece);
+                if (piece > start && frames.matches(latest[piece - 1], batch, piece, 0)) {
+                    latest[piece] = frames.retain(latest[piece - 1]);
+                } else {
+                    frames.prepare(copy, batch, piece, 0);
+                    latest[piece] = frames.add(copy, batch, piece);
+                }
             }
         }
     }
 
-    private void advance(int copy) {
+    private void advance(int copy, int arrival) {
         int start = copy * history;
         int newest = start + history - 1;
         frames.release(latest[start]);
         System.arraycopy(latest, start + 1, latest, start, history - 1);
-        latest[newest] = arrivals[copy];
+        latest[newest] = arrival;
     }
 
     /** Moves the copy's oldest waiting step to the ring, as a transition that ends with {@code batch}. */

@@ -2,6 +2,7 @@ package dev.bellman.core.memory;
 
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
+import dev.bellman.api.ThreadPool;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.memory.ReplayBatch;
 import dev.bellman.api.space.Space;
@@ -37,13 +38,15 @@ final class TransitionRing implements Stateful, AutoCloseable {
 
     private final Map<String, Column> columns = new LinkedHashMap<>();
     private long[] drawnFrames = {};
+    private long[] drawnNextFrames = {};
     private int reserved;
     private long written;
 
-    TransitionRing(BufferAllocator allocator, Task task, int capacity) {
+    TransitionRing(BufferAllocator allocator, Task task, int capacity, ThreadPool pool) {
         this.capacity = capacity;
         history = task.history();
-        frames = new FramePool(allocator, Math.toIntExact(bytes(task.observations()) / history), capacity);
+        frames = new FramePool(
+                allocator, Math.toIntExact(bytes(task.observations()) / history), capacity, task.copies(), pool);
         stacks = column(allocator, "stacks", 2 * history * Integer.BYTES);
         actions = column(allocator, "actions", Math.toIntExact(bytes(task.actions())));
         returns = column(allocator, "returns", Float.BYTES);
@@ -55,9 +58,9 @@ final class TransitionRing implements Stateful, AutoCloseable {
                 .toArray(Column[]::new);
     }
 
-    /** What one transition takes, with its one new frame. Each episode takes one frame more. */
+    /** The most that one transition takes, with its one new frame. Each episode takes one frame more. */
     static long bytesPerStep(Task task) {
-        long frame = bytes(task.observations()) / task.history() + Integer.BYTES;
+        long frame = FramePool.bytesPerFrame(bytes(task.observations()) / task.history());
         Batch others = others(task);
         long rest = others.names().stream()
                 .mapToLong(name -> rowBytes(others.tensor(name)))
@@ -126,8 +129,7 @@ final class TransitionRing implements Stateful, AutoCloseable {
      */
     void read(ReplayBatch batch) {
         long[] slots = batch.ids();
-        readStacks(slots, 0, batch.observations());
-        readStacks(slots, history, batch.nextObservations());
+        readStacks(slots, batch);
         actions.read(slots, batch.actions());
         returns.read(slots, batch.returns());
         discounts.read(slots, batch.discounts());
@@ -153,16 +155,18 @@ final class TransitionRing implements Stateful, AutoCloseable {
         columns.values().forEach(Column::close);
     }
 
-    private void readStacks(long[] slots, int first, Tensor observations) {
+    private void readStacks(long[] slots, ReplayBatch batch) {
         if (drawnFrames.length != slots.length * history) {
             drawnFrames = new long[slots.length * history];
+            drawnNextFrames = new long[drawnFrames.length];
         }
         for (int i = 0; i < history; i++) {
             for (int row = 0; row < slots.length; row++) {
-                drawnFrames[row * history + i] = stacks.getInt((int) slots[row], first + i);
+                drawnFrames[row * history + i] = stacks.getInt((int) slots[row], i);
+                drawnNextFrames[row * history + i] = stacks.getInt((int) slots[row], history + i);
             }
         }
-        frames.read(drawnFrames, observations);
+        frames.read(drawnFrames, batch.observations(), drawnNextFrames, batch.nextObservations());
     }
 
     private void reserve(int rows) {

@@ -19,7 +19,7 @@ final class UniformMemory implements ReplayMemory {
     private final NStepAccumulator accumulator;
 
     UniformMemory(Task task, Horizon horizon, int capacity, ThreadPool pool) {
-        ring = new TransitionRing(allocator, task, capacity);
+        ring = new TransitionRing(allocator, task, capacity, pool);
         accumulator = new NStepAccumulator(ring, task, horizon, pool);
     }
 
