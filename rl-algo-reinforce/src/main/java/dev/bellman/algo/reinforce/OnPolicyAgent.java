@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 /** What the three methods share: sampling actions, estimating each step's value, and turning rewards into advantages. */
 abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, RolloutAgent {
     private static final double UNIT_JUMP = 2;
-private static final double LEAST_VALUE_SCALE = 0.02;
-private static final double VALUE_SCALE_RATE = 0.05;
+    private static final double LEAST_VALUE_SCALE = 0.02;
+    private static final double VALUE_SCALE_RATE = 0.05;
 
     /** Where rare rewards decide, a policy that is already certain would take too long to learn of them. */
     private static final float BARRIER_WEIGHT = 0.002f;
@@ -46,10 +46,10 @@ private static final double VALUE_SCALE_RATE = 0.05;
 
     private final Task task;
     private final PolicySettings settings;
-    
+
     private final Forward valuing;
     private final CompiledPolicy policy;
-private final CompiledPolicy.Chooser sampler;
+    private final CompiledPolicy.Chooser sampler;
     private final Optional<Routine> boundDeviations;
     private final Rng random;
     private final ObservationStatistics statistics;
@@ -59,8 +59,8 @@ private final CompiledPolicy.Chooser sampler;
     private float unit = 1;
     private float offset;
 
-/** What an output of 1 from the value network stands for. */
-private float valueScale = 1;
+    /** What an output of 1 from the value network stands for. */
+    private float valueScale = 1;
 
     private double explainedVariance;
 
@@ -70,16 +70,25 @@ private float valueScale = 1;
         task = algorithm.task();
         settings = algorithm.settings();
         policy = new CompiledPolicy(backend, task, observations -> {
-    Recurrence recurrence = algorithm.step(task.copies());
-    ActorCritic.Pass pass = algorithm.pass(observations, recurrence);
-    return new CompiledPolicy.Outputs(recurrence.wrap(pass.head()), List.of(pass.values()));
-});
-estimates = RolloutBuffer.estimates(task.copies()).with(RolloutBuffer.STATES, policy.state().previous());
-valuing = new Forward(backend, task, policy.state().current(), (observations, recurrence) -> algorithm.pass(observations, recurrence).values());
-algorithm.pass(task.observations().input("observations", 1), algorithm.step(1)).parameters().initialize(backend, resources.random("weights"));
+            Recurrence recurrence = algorithm.step(task.copies());
+            ActorCritic.Pass pass = algorithm.pass(observations, recurrence);
+            return new CompiledPolicy.Outputs(recurrence.wrap(pass.head()), List.of(pass.values()));
+        });
+        estimates = RolloutBuffer.estimates(task.copies())
+                .with(RolloutBuffer.STATES, policy.state().previous());
+        valuing = new Forward(
+                backend,
+                task,
+                policy.state().current(),
+                (observations, recurrence) ->
+                        algorithm.pass(observations, recurrence).values());
+        algorithm
+                .pass(task.observations().input("observations", 1), algorithm.step(1))
+                .parameters()
+                .initialize(backend, resources.random("weights"));
         boundDeviations = algorithm.deviationBounds().map(backend::compile);
         random = resources.random("actions");
-sampler = (distribution, row, _, masks, actions) -> distribution.sample(row, masks, random, actions);
+        sampler = (distribution, row, _, masks, actions) -> distribution.sample(row, masks, random, actions);
         statistics = algorithm.trunk().statistics(backend);
         rewardScale = new RewardScale(task.copies(), settings.gamma());
     }
@@ -87,34 +96,52 @@ sampler = (distribution, row, _, masks, actions) -> distribution.sample(row, mas
     abstract Optimizer optimizer();
 
     /** A minibatch from it has at most {@code consecutive} steps of one copy in a row. */
-final RolloutBuffer newBuffer(int capacity, int consecutive) {
-    return new RolloutBuffer(Transitions.allocate(task.withCopies(1)).columns().with(estimates.resized(1)), capacity, settings.network().sequenceLength(consecutive));
+    final RolloutBuffer newBuffer(int capacity, int consecutive) {
+        return new RolloutBuffer(
+                Transitions.allocate(task.withCopies(1)).columns().with(estimates.resized(1)),
+                capacity,
+                settings.network().sequenceLength(consecutive));
     }
 
     /** Buffers for an update to read, but for the observations, which {@link #compileUpdate} feeds. */
-static Batch newMinibatch(RolloutBuffer buffer, int rows) {
-    return buffer.newMinibatch(rows).select(name -> !name.equals(Columns.OBSERVATIONS));
-}
+    static Batch newMinibatch(RolloutBuffer buffer, int rows) {
+        return buffer.newMinibatch(rows).select(name -> !name.equals(Columns.OBSERVATIONS));
+    }
 
-/** Compiles the update on a minibatch. Calling the result readies the optimizer for the rows that the buffer last filled it with. */
-final Runnable compileUpdate(ActorCritic algorithm, RolloutBuffer buffer, Batch minibatch, @Nullable Tensor clipRange, Optimizer optimizer) {
-    SizedGraphs<Optimizer.Compiled> sizes = SizedGraphs.of(task.observations(), minibatch.rows(),
-        (observations, inputs) -> optimizer.compile(algorithm.objective(observations, buffer.recurrence(minibatch, inputs), minibatch, clipRange, barrierWeight, inputs), inputs));
-    return () -> optimizer.select(sizes.load(buffer.columns().tensor(Columns.OBSERVATIONS), buffer.filledRows()));
-}
+    /** Compiles the update on a minibatch. Calling the result readies the optimizer for the rows that the buffer last filled it with. */
+    final Runnable compileUpdate(
+            ActorCritic algorithm,
+            RolloutBuffer buffer,
+            Batch minibatch,
+            @Nullable Tensor clipRange,
+            Optimizer optimizer) {
+        SizedGraphs<Optimizer.Compiled> sizes = SizedGraphs.of(
+                task.observations(),
+                minibatch.rows(),
+                (observations, inputs) -> optimizer.compile(
+                        algorithm.objective(
+                                observations,
+                                buffer.recurrence(minibatch, inputs),
+                                minibatch,
+                                clipRange,
+                                barrierWeight,
+                                inputs),
+                        inputs));
+        return () -> optimizer.select(sizes.load(buffer.columns().tensor(Columns.OBSERVATIONS), buffer.filledRows()));
+    }
 
-@Override
-public final void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {
-    act(observations, masks, actions, PartMasks.NONE);
-}
+    @Override
+    public final void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {
+        act(observations, masks, actions, PartMasks.NONE);
+    }
 
-@Override
-public final void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks) {
-policy.act(observations, masks, actions, partMasks, _ -> true, sampler);
-float[] acted = policy.other(0).floats();
+    @Override
+    public final void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks) {
+        policy.act(observations, masks, actions, partMasks, _ -> true, sampler);
+        float[] acted = policy.other(0).floats();
         float[] estimated = estimates.floats(RolloutBuffer.VALUES);
         for (int copy = 0; copy < estimated.length; copy++) {
-            
+
             estimated[copy] = offset + valueScale * acted[copy];
         }
     }
@@ -141,7 +168,7 @@ float[] acted = policy.other(0).floats();
                 endValues[copy] = offset + valueScale * nextValues[copy];
             }
         }
-policy.state().resetEnded(transitions);
+        policy.state().resetEnded(transitions);
     }
 
     /**
@@ -171,10 +198,10 @@ policy.state().resetEnded(transitions);
             returns[i] = advantages[i] + estimated[i] - offset;
         }
         explainedVariance = PolicyLearning.explainedVariance(returns, advantages, size);
-if (settings.standardizeValues() && settings.scaleRewards() && size > 1) {
-    standardize(returns, size);
-}
-if (settings.scaleRewards()) {
+        if (settings.standardizeValues() && settings.scaleRewards() && size > 1) {
+            standardize(returns, size);
+        }
+        if (settings.scaleRewards()) {
             advantageScale.add(advantages, size);
         }
         return offset - before;
@@ -203,11 +230,11 @@ if (settings.scaleRewards()) {
     }
 
     @Override
-public final @Nullable Tensor recurrentState() {
-    return policy.state().current();
-}
+    public final @Nullable Tensor recurrentState() {
+        return policy.state().current();
+    }
 
-final long steps() {
+    final long steps() {
         return steps;
     }
 
@@ -237,31 +264,33 @@ final long steps() {
         offset = actor.sync("offset", offset);
         explainedVariance = actor.sync("explained_variance", explainedVariance);
         actor.sync("random", random);
-policy.state().sync(actor);
+        policy.state().sync(actor);
         actor.sync("observations", statistics);
         actor.sync("rewards", rewardScale);
         actor.sync("advantages", advantageScale);
         unit = state.format() == 1 ? rewardScale.unit() : actor.sync("unit", unit);
         if (actor.has("value_scale")) {
-    valueScale = actor.sync("value_scale", valueScale);
-}
-state.sync("optimizer", optimizer());
+            valueScale = actor.sync("value_scale", valueScale);
+        }
+        state.sync("optimizer", optimizer());
     }
 
     /** The scale moves a little in each round, since all values move with it. */
-private void standardize(float[] returns, int size) {
-    double squares = 0;
-    for (int i = 0; i < size; i++) {
-        squares += (double) returns[i] * returns[i];
+    private void standardize(float[] returns, int size) {
+        double squares = 0;
+        for (int i = 0; i < size; i++) {
+            squares += (double) returns[i] * returns[i];
+        }
+        double wanted = Math.clamp(Math.sqrt(squares / size), LEAST_VALUE_SCALE, 1);
+        valueScale = updates() == 0
+                ? (float) wanted
+                : valueScale * (float) StrictMath.pow(wanted / valueScale, VALUE_SCALE_RATE);
+        for (int i = 0; i < size; i++) {
+            returns[i] /= valueScale;
+        }
     }
-    double wanted = Math.clamp(Math.sqrt(squares / size), LEAST_VALUE_SCALE, 1);
-    valueScale = updates() == 0 ? (float) wanted : valueScale * (float) StrictMath.pow(wanted / valueScale, VALUE_SCALE_RATE);
-    for (int i = 0; i < size; i++) {
-        returns[i] /= valueScale;
-    }
-}
 
-private void refreshScales() {
+    private void refreshScales() {
         statistics.refresh();
         float before = unit;
         unit = rewardScale.unit();
