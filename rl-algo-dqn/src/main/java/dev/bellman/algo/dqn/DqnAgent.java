@@ -14,18 +14,17 @@ import dev.bellman.api.memory.ReplayMemory;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.nn.Forward;
 import dev.bellman.nn.ObservationStatistics;
-import dev.bellman.nn.RewardScale;
+import dev.bellman.nn.RewardUnit;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Acts epsilon-greedily, remembers, and decides when to update. */
 final class DqnAgent implements Agent {
-    /** A network that has long predicted rewards this many times too small for its unit has lost the means to learn them. */
-    private static final double UNIT_COLLAPSE = 1000;
+    
 
     private final DqnSettings settings;
     private final Task task;
-    private final NetworkBackend backend;
+    
     private final @Nullable ReplayMemory memory;
     private final ReplayBatch batch;
     private final DqnUpdate update;
@@ -33,15 +32,14 @@ final class DqnAgent implements Agent {
     private final Explorer explorer;
     private final Rng sampling;
     private final ObservationStatistics statistics;
-    private final RewardScale rewardScale;
-    private final Tensor rewardUnit = Tensor.scalar(1);
+    private final RewardUnit rewardUnit;
     private final long warmupSteps;
     private long steps;
 
     DqnAgent(Dqn dqn, Resources resources) {
         settings = dqn.settings();
         task = dqn.task();
-        backend = resources.backend();
+        NetworkBackend backend = resources.backend();
         Horizon horizon = new Horizon(settings.replay() ? settings.returnSteps() : 1, settings.gamma());
         memory = settings.replay() ? resources.memory(horizon) : null;
         warmupSteps = settings.replay() ? settings.warmupSteps() : 0;
@@ -51,8 +49,7 @@ final class DqnAgent implements Agent {
         explorer = new Explorer(task, settings.explorationHoldSteps(), resources.random("exploration"));
         sampling = resources.random("replay");
         statistics = dqn.network().trunk().statistics(backend);
-        rewardScale = new RewardScale(task.copies(), horizon);
-        backend.write(QNetwork.REWARD_UNIT, rewardUnit);
+        rewardUnit = new RewardUnit(settings.scaleRewards(), task.copies(), horizon, backend);
     }
 
     @Override
@@ -114,10 +111,7 @@ final class DqnAgent implements Agent {
     @Override
     public void observeRecorded(Transitions transitions) {
         statistics.add(transitions.observations());
-        if (settings.scaleRewards()) {
-            rewardScale.remember(memory == null ? 0 : memory.size());
-            rewardScale.add(transitions);
-        }
+        rewardUnit.add(transitions, memory == null ? 0 : memory.size());
     }
 
     @Override
@@ -143,8 +137,7 @@ final class DqnAgent implements Agent {
         state.sync("exploration", explorer);
         state.sync("sampling", sampling);
         state.sync("observations", statistics);
-        state.sync("rewards", rewardScale);
-        state.sync("reward_unit", rewardUnit);
+        rewardUnit.sync(state);
         state.sync("optimizer", update.optimizer());
     }
 
@@ -169,19 +162,13 @@ final class DqnAgent implements Agent {
     }
 
     private void step(long now) {
-        update.step(now, settings.scaleRewards() ? rewardScale.adjust(batch) : 1);
+        update.step(now, rewardUnit.adjust(batch));
     }
 
     private void refreshScales() {
         statistics.refresh();
-        float unit = rewardScale.unit();
-        // A write makes the host wait for a GPU, so small changes gather first.
-        if (Math.abs(unit - rewardUnit.floats()[0]) > unit / 100) {
-            if (unit < rewardUnit.floats()[0] / UNIT_COLLAPSE && updates() > 0) {
-                update.restart();
-            }
-            rewardUnit.floats()[0] = unit;
-            backend.write(QNetwork.REWARD_UNIT, rewardUnit);
-        }
+        if (rewardUnit.refresh() && updates() > 0) {
+    update.restart();
+}
     }
 }

@@ -13,6 +13,7 @@ import dev.bellman.nn.Losses;
 import dev.bellman.nn.Objective;
 import dev.bellman.nn.Optimizer;
 import dev.bellman.nn.QuantileLearning;
+import dev.bellman.nn.RewardUnit;
 import dev.bellman.nn.SizedGraphs;
 import dev.bellman.nn.ValueLearning;
 import dev.bellman.nn.ValueOffset;
@@ -44,7 +45,6 @@ final class DqnUpdate {
     /** Also gives the networks their first weights. */
     DqnUpdate(Dqn dqn, ReplayBatch batch, Resources resources) {
         DqnSettings settings = dqn.settings();
-        QNetwork network = dqn.network();
         NetworkBackend backend = resources.backend();
         boolean hasTarget = settings.targetEverySteps() > 0;
         Parameters online = new Parameters(QNetwork.ONLINE);
@@ -81,7 +81,7 @@ final class DqnUpdate {
         Node returns = inputs.of("returns", batch.returns());
         Node discounts = inputs.of("discounts", batch.discounts());
         if (settings.scaleRewards()) {
-            returns = returns.dividedBy(QNetwork.REWARD_UNIT.read().broadcast(returns.shape()));
+            returns = RewardUnit.toUnits(returns);
         }
 
         Node weights = inputs.of("weights", batch.weights());

@@ -24,6 +24,7 @@ import dev.bellman.nn.Inputs;
 import dev.bellman.nn.ObservationStatistics;
 import dev.bellman.nn.Optimizer;
 import dev.bellman.nn.RewardScale;
+import dev.bellman.nn.RewardUnit;
 import dev.bellman.nn.RolloutBuffer;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +84,7 @@ final class PqnAgent implements Agent {
                 backend);
 
         parameters.initialize(backend, resources.random("weights"));
-        backend.write(QNetwork.REWARD_UNIT, Tensor.scalar(1));
+        backend.write(RewardUnit.UNIT, Tensor.scalar(1));
 
         explorer = new Explorer(task, settings.explorationHoldSteps(), resources.random("exploration"));
         shuffling = resources.random("minibatches");
@@ -204,7 +205,7 @@ final class PqnAgent implements Agent {
             return 1;
         }
         float unit = rewardScale.unit();
-        backend.write(QNetwork.REWARD_UNIT, Tensor.scalar(unit));
+        backend.write(RewardUnit.UNIT, Tensor.scalar(unit));
         float[] rewards = rollout.columns().floats(Columns.REWARDS);
         double squares = 0;
         for (int row = 0; row < rollout.size(); row++) {

@@ -3,10 +3,9 @@ package dev.bellman.algo.dqn;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Parameters;
-import dev.bellman.api.graph.Variable;
 import dev.bellman.api.space.Discrete;
-import dev.bellman.api.tensor.Shape;
 import dev.bellman.nn.Recurrence;
+import dev.bellman.nn.RewardUnit;
 import dev.bellman.nn.Trunk;
 import dev.bellman.nn.ValueLearning;
 import dev.bellman.nn.ValueOffset;
@@ -20,8 +19,6 @@ import java.util.Optional;
 record QNetwork(Task task, Trunk trunk, boolean dueling, int quantiles, ValueOffset offset) {
     static final String ONLINE = "online";
 
-    /** The reward that the networks count as 1. */
-    static final Variable REWARD_UNIT = new Variable("rewards/unit", Shape.SCALAR);
 
     static Optional<String> misfit(Task task) {
         return task.actions() instanceof Discrete ? Optional.empty() : Optional.of("it needs discrete actions");
@@ -29,7 +26,7 @@ record QNetwork(Task task, Trunk trunk, boolean dueling, int quantiles, ValueOff
 
     /** Values in reward units, in those of the environment. */
     static Node unscaled(Node values) {
-        return values.times(REWARD_UNIT.read().broadcast(values.shape()));
+        return RewardUnit.toRewards(values);
     }
 
     /** The online network's action values of raw observations, in reward units. */

@@ -9,7 +9,7 @@ public record A2cSettings(
         @Setting(value = "0.99", min = 0, max = 1, doc = GAMMA)
         double gamma,
 
-        @Setting(value = "0.95", min = 0, max = 1, doc = GAE_LAMBDA)
+        @Setting(value = "0.9", min = 0, max = 1, doc = GAE_LAMBDA)
         double gaeLambda,
 
         @Setting(value = "16", min = 1, max = 1_000_000, doc = ROLLOUT_STEPS)
@@ -35,6 +35,6 @@ public record A2cSettings(
 
         @Setting(doc = "The networks.") NetworkSettings network,
 
-        @Setting(value = "{learning_rate: 0.0005, max_gradient_norm: 0.5}", doc = "The optimizer.")
+        @Setting(value = "{learning_rate: 0.001, max_gradient_norm: 0.5}", doc = "The optimizer.")
         OptimizerSettings optimizer)
         implements PolicySettings {}

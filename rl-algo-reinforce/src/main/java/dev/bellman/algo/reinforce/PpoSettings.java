@@ -16,7 +16,7 @@ public record PpoSettings(
         @Setting(value = "128", min = 1, max = 1_000_000, doc = ROLLOUT_STEPS)
         int rolloutSteps,
 
-        @Setting(value = "10", min = 1, doc = "The passes over each rollout.")
+        @Setting(value = "6", min = 1, doc = "The passes over each rollout.")
         int epochs,
 
         @Setting(value = "128", min = 1, doc = "The steps in one update; a pass ends with a smaller one if need be.")
