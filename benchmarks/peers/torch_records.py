@@ -73,7 +73,10 @@ def microseconds(least: int, most: int, packed: bool) -> float:
         logs = lists.logits(score(pick(lists, torch.cat([policy(lists, state), state], 1)))).log_softmax(1)
         ratios = (logs.gather(1, actions)[:, 0] - old).exp()
         loss = -torch.min(ratios * advantages, ratios.clamp(0.8, 1.2) * advantages).mean()
-        loss += 0.03 * (logs.exp() * logs).sum(1).mean() + 0.5 * (worth(value(lists, state))[:, 0] - returns).square().mean()
+        loss += (
+            0.03 * (logs.exp() * logs).sum(1).mean()
+            + 0.5 * (worth(value(lists, state))[:, 0] - returns).square().mean()
+        )
         optimizer.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(weights, 0.5)

@@ -85,7 +85,9 @@ class ExportTest {
     void aSquashedPolicyOnRecordsSaysHowToSample() throws IOException {
         JsonNode export = export("sac", "heating", "eval.sample=true", 200);
 
-        assertThat(export.get("outputs").fieldNames()).toIterable().containsExactly("action/kilowatts", "unsquashed_mean", "unsquashed_deviation");
+        assertThat(export.get("outputs").fieldNames())
+                .toIterable()
+                .containsExactly("action/kilowatts", "unsquashed_mean", "unsquashed_deviation");
         assertThat(export.at("/metadata/caller_must").asText()).contains("take its tanh");
     }
 

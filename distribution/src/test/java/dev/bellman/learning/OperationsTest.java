@@ -20,14 +20,31 @@ class OperationsTest {
     @ParameterizedTest
     @CsvSource({"supply-chain, 1", "heating, 1", "bin-packing, 1", "dispatch, 0.85"})
     void ppoAgainstTheRule(String task, double share) {
-        List<Result<?, ?>> results = LongStream.rangeClosed(1001, 1005).<Result<?, ?>>mapToObj(seed -> Pipeline.of("ppo", task).seed(seed).set("threads", 1).train()).toList();
+        List<Result<?, ?>> results = LongStream.rangeClosed(1001, 1005)
+                .<Result<?, ?>>mapToObj(seed ->
+                        Pipeline.of("ppo", task).seed(seed).set("threads", 1).train())
+                .toList();
         for (Result<?, ?> result : results) {
             Difference gain = result.baseline("rule").gain();
-            System.out.printf(Locale.ROOT, "| %s | %s | %.5g | %.3g (%.3g to %.3g) |%n", task, result.summary().get("seed"), result.meanReturn(), gain.mean(), gain.low(), gain.high());
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %s | %s | %.5g | %.3g (%.3g to %.3g) |%n",
+                    task,
+                    result.summary().get("seed"),
+                    result.meanReturn(),
+                    gain.mean(),
+                    gain.low(),
+                    gain.high());
         }
-        assertThat(results).filteredOn(result -> {
-            double overRandom = result.baseline(BaselineScore.RANDOM).gain().mean();
-            return overRandom / (overRandom - result.baseline("rule").gain().mean()) > share;
-        }).hasSizeGreaterThanOrEqualTo(4);
+        assertThat(results)
+                .filteredOn(result -> {
+                    double overRandom =
+                            result.baseline(BaselineScore.RANDOM).gain().mean();
+                    return overRandom
+                                    / (overRandom
+                                            - result.baseline("rule").gain().mean())
+                            > share;
+                })
+                .hasSizeGreaterThanOrEqualTo(4);
     }
 }

@@ -86,22 +86,26 @@ class PacingTest {
     }
 
     @Test
-void manyCopiesAreStaggeredAndReportOnlyWholeEpisodes(@TempDir Path run) {
-    List<Episode> episodes = new ArrayList<>();
-    Supplier<Pipeline<?, ?>> pipeline = () -> Pipeline.of("ppo", Drone::new).set("copies", 50).set("eval.final_episodes", 1);
-    Result<?, ?> unbroken = pipeline.get().steps(10_000).listener(new Listener() {
-        @Override
-        public void episode(Episode episode) {
-            episodes.add(episode);
-        }
-    }).train();
-    assertThat(episodes).allMatch(episode -> episode.length() == 100).hasSize(51);
-    assertThat(episodes.stream().map(Episode::steps).distinct()).hasSize(51);
-    pipeline.get().steps(2000).out(run).train();
-    assertThat(pipeline.get().steps(10_000).resume(run).weightsSha256()).isEqualTo(unbroken.weightsSha256());
-}
+    void manyCopiesAreStaggeredAndReportOnlyWholeEpisodes(@TempDir Path run) {
+        List<Episode> episodes = new ArrayList<>();
+        Supplier<Pipeline<?, ?>> pipeline =
+                () -> Pipeline.of("ppo", Drone::new).set("copies", 50).set("eval.final_episodes", 1);
+        Result<?, ?> unbroken = pipeline.get()
+                .steps(10_000)
+                .listener(new Listener() {
+                    @Override
+                    public void episode(Episode episode) {
+                        episodes.add(episode);
+                    }
+                })
+                .train();
+        assertThat(episodes).allMatch(episode -> episode.length() == 100).hasSize(51);
+        assertThat(episodes.stream().map(Episode::steps).distinct()).hasSize(51);
+        pipeline.get().steps(2000).out(run).train();
+        assertThat(pipeline.get().steps(10_000).resume(run).weightsSha256()).isEqualTo(unbroken.weightsSha256());
+    }
 
-@Test
+    @Test
     void reinforceLearnsOnManyCopies() {
         Result<?, ?> result = Pipeline.of("reinforce", "pendulum")
                 .set("copies", 256)

@@ -64,7 +64,8 @@ final class Suite {
 
     static final List<Entry> LEFT_OUT = List.of(
             new Entry("frozenlake", () -> create(new FrozenLakeProvider(), ""), 150_000, 0.74),
-            new Entry("workshop", Workshop::new, 100_000, -188), new Entry("loading", Loading::new, 30_000, 4),
+            new Entry("workshop", Workshop::new, 100_000, -188),
+            new Entry("loading", Loading::new, 30_000, 4),
             new Entry("auction", () -> new Auction(20, true), 20_000, 3));
 
     private Suite() {}

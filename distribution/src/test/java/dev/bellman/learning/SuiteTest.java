@@ -16,34 +16,67 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The defaults beside those of 0.1.0. It prints the table in {@code docs/algorithms.md}. */
 @Tag("learning")
 class SuiteTest {
-private static final Map<String, Map<String, Object>> EARLIER = Map.of(
-    "ppo", Map.of("max_growth", 1, "target_kl", 0, "standardize_values", false, "entropy_weight", 0, "gae_lambda", 0.95, "epochs", 10),
-    "a2c", Map.of("gae_lambda", 0.95, "optimizer.learning_rate", 0.0005));
-private static final int SEEDS = 3;
+    private static final Map<String, Map<String, Object>> EARLIER = Map.of(
+            "ppo",
+                    Map.of(
+                            "max_growth",
+                            1,
+                            "target_kl",
+                            0,
+                            "standardize_values",
+                            false,
+                            "entropy_weight",
+                            0,
+                            "gae_lambda",
+                            0.95,
+                            "epochs",
+                            10),
+            "a2c", Map.of("gae_lambda", 0.95, "optimizer.learning_rate", 0.0005));
+    private static final int SEEDS = 3;
     private static final double NOISE = 0.05;
 
     @ParameterizedTest
-@CsvSource({"ppo, true", "ppo, false", "a2c, true", "a2c, false"})
-void areNoWorseOnAnyTaskAndBetterOverAll(String algorithm, boolean chosenOn) {
-List<Suite.Entry> entries = chosenOn ? Suite.CHOSEN_ON : Suite.LEFT_OUT;
+    @CsvSource({"ppo, true", "ppo, false", "a2c, true", "a2c, false"})
+    void areNoWorseOnAnyTaskAndBetterOverAll(String algorithm, boolean chosenOn) {
+        List<Suite.Entry> entries = chosenOn ? Suite.CHOSEN_ON : Suite.LEFT_OUT;
         List<Double> earlier = new ArrayList<>();
         List<Double> present = new ArrayList<>();
         List<String> worse = new ArrayList<>();
         for (Suite.Entry entry : entries) {
-            DoubleSummaryStatistics before = score(entry, algorithm, Map.of("algorithm", EARLIER.get(algorithm)), earlier);
+            DoubleSummaryStatistics before =
+                    score(entry, algorithm, Map.of("algorithm", EARLIER.get(algorithm)), earlier);
             DoubleSummaryStatistics now = score(entry, algorithm, Map.of(), present);
-            System.out.printf(Locale.ROOT, "| %s | %s | %,d | %.3f | %.3f | %.3f | %.3f |%n", algorithm, entry.name(), entry.steps(), now.getAverage(), now.getMin(), before.getAverage(), before.getMin());
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %s | %s | %,d | %.3f | %.3f | %.3f | %.3f |%n",
+                    algorithm,
+                    entry.name(),
+                    entry.steps(),
+                    now.getAverage(),
+                    now.getMin(),
+                    before.getAverage(),
+                    before.getMin());
             if (now.getAverage() < before.getAverage() - NOISE) {
                 worse.add(entry.name());
             }
         }
-        System.out.printf(Locale.ROOT, "| %s | Interquartile mean, and worst | | %.3f | %.3f | %.3f | %.3f |%n", algorithm,
-            Suite.interquartileMean(present), Collections.min(present), Suite.interquartileMean(earlier), Collections.min(earlier));
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | Interquartile mean, and worst | | %.3f | %.3f | %.3f | %.3f |%n",
+                algorithm,
+                Suite.interquartileMean(present),
+                Collections.min(present),
+                Suite.interquartileMean(earlier),
+                Collections.min(earlier));
         assertThat(worse).isEmpty();
         assertThat(Suite.interquartileMean(present)).isGreaterThan(Suite.interquartileMean(earlier));
     }
 
-    private static DoubleSummaryStatistics score(Suite.Entry entry, String algorithm, Map<String, Object> settings, List<Double> all) {
-        return LongStream.range(1001, 1001 + SEEDS).mapToDouble(seed -> entry.score(algorithm, settings, seed)).peek(all::add).summaryStatistics();
+    private static DoubleSummaryStatistics score(
+            Suite.Entry entry, String algorithm, Map<String, Object> settings, List<Double> all) {
+        return LongStream.range(1001, 1001 + SEEDS)
+                .mapToDouble(seed -> entry.score(algorithm, settings, seed))
+                .peek(all::add)
+                .summaryStatistics();
     }
 }

@@ -89,7 +89,7 @@ class ManualTest {
                 .train();
         double gain = result.baseline("rule").gain().mean();
         Next next = result.policy().act(queue);
-        
+
         assertThat(gain).isPositive();
 
         Policy<Queue, Next> policy = Policy.load(run, Queue.class, Next.class);

@@ -14,7 +14,7 @@ import dev.bellman.api.tensor.Tensor;
 /** The reward that a replaying learner's networks count as 1. Graphs read it from a variable, which follows a {@link RewardScale}. */
 public final class RewardUnit implements Stateful {
     /** For a learner that sets the unit by a rule of its own. */
-public static final Variable UNIT = new Variable("rewards/unit", Shape.SCALAR);
+    public static final Variable UNIT = new Variable("rewards/unit", Shape.SCALAR);
 
     /** A network that has long predicted rewards this many times too small for its unit has lost the means to learn them. */
     private static final double COLLAPSE = 1000;

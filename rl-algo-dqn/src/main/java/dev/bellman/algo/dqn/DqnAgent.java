@@ -20,11 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Acts epsilon-greedily, remembers, and decides when to update. */
 final class DqnAgent implements Agent {
-    
 
     private final DqnSettings settings;
     private final Task task;
-    
+
     private final @Nullable ReplayMemory memory;
     private final ReplayBatch batch;
     private final DqnUpdate update;
@@ -168,7 +167,7 @@ final class DqnAgent implements Agent {
     private void refreshScales() {
         statistics.refresh();
         if (rewardUnit.refresh() && updates() > 0) {
-    update.restart();
-}
+            update.restart();
+        }
     }
 }

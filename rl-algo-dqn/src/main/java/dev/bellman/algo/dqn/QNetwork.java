@@ -19,7 +19,6 @@ import java.util.Optional;
 record QNetwork(Task task, Trunk trunk, boolean dueling, int quantiles, ValueOffset offset) {
     static final String ONLINE = "online";
 
-
     static Optional<String> misfit(Task task) {
         return task.actions() instanceof Discrete ? Optional.empty() : Optional.of("it needs discrete actions");
     }

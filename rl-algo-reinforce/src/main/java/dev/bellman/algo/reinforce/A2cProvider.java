@@ -22,6 +22,9 @@ public final class A2cProvider extends PolicyProvider<A2cSettings> {
 
     @Override
     public String recommend(Task task) {
-        return "copies: 8\n" + (Trunk.seesImages(task) ? ActorCritic.FOR_IMAGES + "algorithm.rollout_steps: 5\nalgorithm.gae_lambda: 0.95\n" : "");
+        return "copies: 8\n"
+                + (Trunk.seesImages(task)
+                        ? ActorCritic.FOR_IMAGES + "algorithm.rollout_steps: 5\nalgorithm.gae_lambda: 0.95\n"
+                        : "");
     }
 }

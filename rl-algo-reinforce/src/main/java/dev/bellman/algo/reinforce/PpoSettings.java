@@ -48,7 +48,8 @@ public record PpoSettings(
         @Setting(
                 value = "true",
                 ifNotStored = "false",
-                doc = "With scale_rewards: whether the value network learns in units of the recent deviation of returns.")
+                doc =
+                        "With scale_rewards: whether the value network learns in units of the recent deviation of returns.")
         boolean standardizeValues,
 
         @Setting(value = "0", min = 0, doc = ENTROPY_WEIGHT) double entropyWeight,

@@ -50,8 +50,8 @@ final class RolloutAgent extends OnPolicyAgent {
     /** A rollout doubles once the run is about this many times as long. Short ones start a run fast, and long ones average out its noise. */
     private static final int ROUNDS_BEFORE_GROWTH = 32;
 
-/** A rollout does not grow past this many numbers of observations. */
-private static final int MOST_GROWN_NUMBERS = 1 << 26;
+    /** A rollout does not grow past this many numbers of observations. */
+    private static final int MOST_GROWN_NUMBERS = 1 << 26;
 
     /** The buffers of an update, and what readies the optimizer for them. */
     private record Minibatch(Batch columns, Runnable feed) {}
@@ -59,7 +59,7 @@ private static final int MOST_GROWN_NUMBERS = 1 << 26;
     private final ActorCritic algorithm;
     private final Round round;
     private final int length;
-private final int mostGrowth;
+    private final int mostGrowth;
     private final RolloutBuffer rollout;
     private final AdvantageEstimator estimator;
     private final Map<Integer, Minibatch> minibatches = new HashMap<>();
@@ -74,7 +74,12 @@ private final int mostGrowth;
         int copies = algorithm.task().copies();
         this.round = round;
         length = Shape.of(round.rolloutSteps(), copies).size();
-mostGrowth = Math.clamp(MOST_GROWN_NUMBERS / length / algorithm.task().observations().shape().size(), 1, round.maxGrowth());
+        mostGrowth = Math.clamp(
+                MOST_GROWN_NUMBERS
+                        / length
+                        / algorithm.task().observations().shape().size(),
+                1,
+                round.maxGrowth());
         rollout = newBuffer(length, Math.min(round.rolloutSteps(), round.batchSize()));
         estimator = new AdvantageEstimator(algorithm.discount(), round.gaeLambda(), copies);
         this.algorithm = algorithm;
@@ -137,10 +142,7 @@ mostGrowth = Math.clamp(MOST_GROWN_NUMBERS / length / algorithm.task().observati
     /** How many times as long as the first the present rollout is. */
     private int growth() {
         long earlier = steps() - rollout.size();
-        return Integer.highestOneBit(Math.clamp(
-                1 + earlier / length / ROUNDS_BEFORE_GROWTH,
-                1,
-                mostGrowth));
+        return Integer.highestOneBit(Math.clamp(1 + earlier / length / ROUNDS_BEFORE_GROWTH, 1, mostGrowth));
     }
 
     /** A batch grows about as the root of the rollout. */

@@ -101,9 +101,9 @@ public final class StepBatch {
     /** A row's action as a value of its space. An array is overwritten by the next call for that row. */
     public Object action(int row) {
         if (actionSpace instanceof Discrete) {
-    return actions.ints()[row];
-}
-if (actionSpace instanceof Box) {
+            return actions.ints()[row];
+        }
+        if (actionSpace instanceof Box) {
             float[] action = actionArrays[row];
             System.arraycopy(actions.floats(), row * action.length, action, 0, action.length);
             return action;

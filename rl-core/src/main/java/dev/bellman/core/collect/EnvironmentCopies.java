@@ -47,12 +47,12 @@ public final class EnvironmentCopies implements VectorEnvironment<Object, Object
     }
 
     /** A shard is one row. */
-@Override
-public void step(int row, int end, StepBatch batch) {
-if (batch.active()[row]) {
-    batch.set(row, Objects.requireNonNull(copies[row].step(batch.action(row)), "step returned null"));
-    writeMask(row, batch);
-}
+    @Override
+    public void step(int row, int end, StepBatch batch) {
+        if (batch.active()[row]) {
+            batch.set(row, Objects.requireNonNull(copies[row].step(batch.action(row)), "step returned null"));
+            writeMask(row, batch);
+        }
     }
 
     @Override

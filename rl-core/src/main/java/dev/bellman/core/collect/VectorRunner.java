@@ -63,27 +63,27 @@ public final class VectorRunner {
     }
 
     /** A shard of one row has a path without loops, which would take a fifth of a tabular step. */
-private void step(int from, int to) {
-    if (to - from > 1) {
-        stepRows(from, to);
-    } else if (collector.isPlaying(from)) {
-        collector.send(from);
-        stepEnvironment(from, to, from);
-        record(from);
+    private void step(int from, int to) {
+        if (to - from > 1) {
+            stepRows(from, to);
+        } else if (collector.isPlaying(from)) {
+            collector.send(from);
+            stepEnvironment(from, to, from);
+            record(from);
+        }
     }
-}
 
-private void stepEnvironment(int from, int to, int first) {
-    try {
-        environment.step(from, to, collector.steps());
-    } catch (Throwable e) {
-        String rows = to - from == 1 ? "" : "in rows " + from + " to " + (to - 1) + ", with row " + first + " ";
-        throw episodes.failure(rows + atStep(first), e);
+    private void stepEnvironment(int from, int to, int first) {
+        try {
+            environment.step(from, to, collector.steps());
+        } catch (Throwable e) {
+            String rows = to - from == 1 ? "" : "in rows " + from + " to " + (to - 1) + ", with row " + first + " ";
+            throw episodes.failure(rows + atStep(first), e);
+        }
     }
-}
 
-private void stepRows(int from, int to) {
-int first = -1;
+    private void stepRows(int from, int to) {
+        int first = -1;
         for (int row = from; row < to; row++) {
             if (collector.isPlaying(row)) {
                 collector.send(row);
@@ -92,8 +92,8 @@ int first = -1;
         }
         if (first < 0) {
             return;
-}
-stepEnvironment(from, to, first);
+        }
+        stepEnvironment(from, to, first);
         for (int row = from; row < to; row++) {
             if (collector.isPlaying(row)) {
                 record(row);

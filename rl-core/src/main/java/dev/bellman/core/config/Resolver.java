@@ -136,7 +136,7 @@ public final class Resolver {
                     Origin.of("recommended by " + plugin.get().id())));
         }
         if (plugin.isPresent() && !recommend) {
-below.addFirst(Schema.of(RunSettings.class).ifNotStored(""));
+            below.addFirst(Schema.of(RunSettings.class).ifNotStored(""));
             below.addFirst(plugin.get().schema().ifNotStored(Kind.ALGORITHM.key() + "."));
         }
         Binder binder = binder();

@@ -33,8 +33,12 @@ public record RunSettings(
         @Setting(value = "1", min = 1, max = 65_536, doc = "The number of environment copies that step together.")
         int copies,
 
-@Setting(value = "true", ifNotStored = "false", doc = "Whether more than 32 copies cut their first episodes short at different steps, so that they do not all pass through the same part of an episode at once.")
-boolean stagger,
+        @Setting(
+                value = "true",
+                ifNotStored = "false",
+                doc =
+                        "Whether more than 32 copies cut their first episodes short at different steps, so that they do not all pass through the same part of an episode at once.")
+        boolean stagger,
 
         @Setting(
                 min = 1,

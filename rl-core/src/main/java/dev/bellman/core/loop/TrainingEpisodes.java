@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 final class TrainingEpisodes implements VectorRunner.Episodes {
     private static final int LONGEST_CHEAP_REPLAY = 10_000;
 
-/** With more copies than this, a round of learning spans only a small part of an episode. */
-private static final int MOST_UNSTAGGERED = 32;
+    /** With more copies than this, a round of learning spans only a small part of an episode. */
+    private static final int MOST_UNSTAGGERED = 32;
 
     private static final class Row {
         final long seed;
@@ -64,9 +64,9 @@ private static final int MOST_UNSTAGGERED = 32;
     private final PluginFailures failures;
     private final Row[] rows;
     private final int stepLimit;
-private final boolean staggers;
-private long runSteps;
-private boolean anyFinished;
+    private final boolean staggers;
+    private long runSteps;
+    private boolean anyFinished;
 
     TrainingEpisodes(
             Configuration configuration, Model model, VectorEnvironment<?, ?> environment, Collector collector) {
@@ -77,8 +77,10 @@ private boolean anyFinished;
         failures = new PluginFailures(model, Optional.empty());
         long seed = Rng.derive(configuration.run().seed(), "training");
         rows = new Row[collector.rows()];
-stepLimit = configuration.stepLimit().orElse(Integer.MAX_VALUE);
-staggers = configuration.run().stagger() && rows.length > MOST_UNSTAGGERED && configuration.stepLimit().isPresent();
+        stepLimit = configuration.stepLimit().orElse(Integer.MAX_VALUE);
+        staggers = configuration.run().stagger()
+                && rows.length > MOST_UNSTAGGERED
+                && configuration.stepLimit().isPresent();
         Arrays.setAll(
                 rows,
                 row -> new Row(Rng.derive(seed, row), environment.state(row).orElse(null)));
@@ -97,17 +99,18 @@ staggers = configuration.run().stagger() && rows.length > MOST_UNSTAGGERED && co
     public OptionalLong next(int row) {
         rows[row].actions.clear();
         rows[row].episode++;
-collector.limit(row, limit(row));
-return OptionalLong.of(Rng.derive(rows[row].seed, rows[row].episode));
+        collector.limit(row, limit(row));
+        return OptionalLong.of(Rng.derive(rows[row].seed, rows[row].episode));
     }
 
     @Override
     public void stepped(int row) {
         if (!collector.isPlaying(row)) {
             // The return of an episode that was cut short to stagger the copies means nothing.
-boolean staggered = limit(row) < stepLimit && collector.length(row) == limit(row);
-rows[row].finished = staggered ? null : EpisodeMetrics.addTo(collector.episode(row, runSteps), environment, this);
-anyFinished = true;
+            boolean staggered = limit(row) < stepLimit && collector.length(row) == limit(row);
+            rows[row].finished =
+                    staggered ? null : EpisodeMetrics.addTo(collector.episode(row, runSteps), environment, this);
+            anyFinished = true;
         } else if (rows[row].state == null) {
             rows[row].actions.add(steps.actions(), row);
         }
@@ -126,10 +129,10 @@ anyFinished = true;
     /** Hands on the episodes that ended in the last round, in the order of their rows. */
     void drainFinished(Consumer<Episode> consumer) {
         if (!anyFinished) {
-    return;
-}
-anyFinished = false;
-for (Row row : rows) {
+            return;
+        }
+        anyFinished = false;
+        for (Row row : rows) {
             Episode finished = row.finished;
             if (finished != null) {
                 row.finished = null;
@@ -161,7 +164,7 @@ for (Row row : rows) {
             Row row = rows[index];
             State own = state.child(Integer.toString(index));
             row.episode = own.sync("episode", row.episode);
-collector.limit(index, limit(index));
+            collector.limit(index, limit(index));
             if (row.state == null) {
                 row.actions.sync(own);
                 row.observationHash = own.sync("observation_hash", observationHash(index));
@@ -224,10 +227,10 @@ collector.limit(index, limit(index));
     }
 
     private int limit(int row) {
-    return staggers && rows[row].episode == 0 ? (int) Math.ceilDiv((row + 1L) * stepLimit, rows.length) : stepLimit;
-}
+        return staggers && rows[row].episode == 0 ? (int) Math.ceilDiv((row + 1L) * stepLimit, rows.length) : stepLimit;
+    }
 
-private void syncEnvironment(int row, State state) {
+    private void syncEnvironment(int row, State state) {
         try {
             Objects.requireNonNull(rows[row].state).sync(state);
         } catch (Throwable e) {
