@@ -1,6 +1,7 @@
 """Runs Bellman and its peers in turn and prints the ratios. A ratio above 1 means that Bellman is faster."""
 
 import argparse
+import re
 import statistics
 from collections.abc import Callable
 
@@ -8,9 +9,10 @@ import scaling
 import storage
 import sweeping
 import untuned
-from measure import HERE, ROUNDS, Timed, compare, java, jmh, median_milliseconds, median_run, peer, show, train
+from measure import HERE, ROUNDS, Timed, compare, java, jmh, median_milliseconds, median_run, peer, rl, show, train
 
-NATURE = "32/4x84x84/32:8:4:0/64:4:2:0/64:3:1:0/512/6"
+NATURE = "4x84x84/32:8:4:0/64:4:2:0/64:3:1:0/512/6"
+GAMES = ["pong", "breakout", "riverraid"]
 
 
 def zoo(algorithm: str, updates: int, peers: dict[str, str]) -> None:
@@ -60,12 +62,19 @@ def sac() -> None:
 
 
 def nature() -> None:
-    """One update of the Nature DQN, and its share of a run on pixels"""
-    ours, theirs = [], []
-    for _ in range(ROUNDS):
-        ours += median_milliseconds("UpdateBenchmark", [NATURE], seconds=2)
-        theirs.append(min(peer("torch_update.py", "cpu").numbers("ms_per_update")))
-    compare("batch 32", statistics.median(ours), statistics.median(theirs), "ms", "PyTorch")
+    """One update of the Nature DQN, on noise and on the games that have ROMs, and its share of a run on pixels"""
+    roms = rl("roms", "list").output
+    games = [game for game in GAMES if re.search(rf"^{game} ", roms, re.MULTILINE)]
+    for batch in (32, 256):
+        ours: dict[str, list[float]] = {frames: [] for frames in ["noise", *games]}
+        theirs = []
+        for _ in range(ROUNDS):
+            for frames, times in ours.items():
+                shape = f"{batch}/{NATURE}"
+                times += median_milliseconds("UpdateBenchmark", [shape], "-p", f"frames={frames}", seconds=2)
+            theirs.append(min(peer("torch_update.py", "cpu", batch).numbers("ms_per_update")))
+        for frames, times in ours.items():
+            compare(f"batch {batch}, {frames}", statistics.median(times), statistics.median(theirs), "ms", "PyTorch")
     config = HERE / "configs" / "dqn-pixels-nature.yaml"
     seconds = train("--config", config)["train_seconds"]
     rest = train("--config", config, "--set", "algorithm.train_every_steps=1000000")["train_seconds"]

@@ -3,6 +3,7 @@ package dev.bellman.benchmarks;
 import dev.bellman.api.Rng;
 import dev.bellman.api.backend.BackendProvider;
 import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.plugin.Provider;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.settings.Settings;
@@ -15,12 +16,17 @@ final class Backends {
 
     /** The backend with this id, on the CPU and with a thread for each core. */
     static NetworkBackend create(String id) {
-        for (BackendProvider<?> provider : ServiceLoader.load(BackendProvider.class)) {
+        BackendProvider<?> provider = provider(BackendProvider.class, id);
+        return create(provider, id.equals("onnx") ? "device: cpu" : "{}");
+    }
+
+    static <P extends Provider<?>> P provider(Class<P> kind, String id) {
+        for (P provider : ServiceLoader.load(kind)) {
             if (provider.id().equals(id)) {
-                return create(provider, id.equals("onnx") ? "device: cpu" : "{}");
+                return provider;
             }
         }
-        throw new IllegalArgumentException("There is no backend " + id);
+        throw new IllegalArgumentException("There is no " + kind.getSimpleName() + " " + id);
     }
 
     static Tensor floats(Shape shape, Rng random) {

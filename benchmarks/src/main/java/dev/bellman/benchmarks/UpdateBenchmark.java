@@ -15,8 +15,10 @@ import dev.bellman.nn.Objective;
 import dev.bellman.nn.Optimizer;
 import dev.bellman.nn.OptimizerSettings;
 import dev.bellman.nn.ValueLearning;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -28,6 +30,8 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Thread)
 @SuppressWarnings("NullAway.Init") // JMH fills the parameters, then calls setUp.
 public class UpdateBenchmark {
+    private static final String NOISE = "noise";
+
     /** {@code BATCH/INPUT/LAYER/.../ACTIONS}. An input is a width or frames x height x width; a convolution is filters:size:stride:padding. */
     @Param("32/4x84x84/32:8:4:0/64:4:2:0/64:3:1:0/512/6")
     public String shape;
@@ -35,6 +39,12 @@ public class UpdateBenchmark {
     @Param("cpu")
     public String backend;
 
+    /** Random bytes, or the Atari game from whose frames each update draws new batches, which is timed too. */
+    @Param(NOISE)
+    public String frames;
+
+    private final List<Tensor> batches = new ArrayList<>();
+    private @Nullable GameFrames game;
     private NetworkBackend store;
     private Optimizer optimizer;
 
@@ -58,6 +68,7 @@ public class UpdateBenchmark {
         Node targets = ValueLearning.qTarget(rewards, rewards.filled(0.99), next);
         Objective objective = Objective.minimize(
                 Losses.huber(values.pick(actions), targets, 1).mean(), online);
+        game = frames.equals(NOISE) ? null : new GameFrames(frames, input.dim(2), input.dim(3));
         store = Backends.create(backend);
         optimizer = new Optimizer(OptimizerSettings.adam(1e-4), objective, inputs, store);
         online.initialize(store, random);
@@ -66,6 +77,9 @@ public class UpdateBenchmark {
 
     @Benchmark
     public float update() {
+        if (game != null) {
+            batches.forEach(game::sample);
+        }
         optimizer.step(0);
         return optimizer.loss();
     }
@@ -75,13 +89,14 @@ public class UpdateBenchmark {
         store.close();
     }
 
-    private static Node observations(Inputs inputs, Shape shape, Rng random) {
+    private Node observations(Inputs inputs, Shape shape, Rng random) {
         if (shape.rank() == 2) {
             return inputs.of("observations", Backends.floats(shape, random));
         }
-        Tensor frames = Tensor.zeros(DataType.BYTE, shape);
-        random.nextBytes(frames.bytes());
-        return inputs.of("frames", frames).transpose(0, 2, 3, 1).toFloat(1.0 / 255);
+        Tensor batch = Tensor.zeros(DataType.BYTE, shape);
+        random.nextBytes(batch.bytes());
+        batches.add(batch);
+        return inputs.of("frames", batch).transpose(0, 2, 3, 1).toFloat(1.0 / 255);
     }
 
     private static Node network(Parameters parameters, Node observations, List<String> layers) {

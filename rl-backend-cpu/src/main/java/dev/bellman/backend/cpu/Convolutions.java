@@ -3,11 +3,14 @@ package dev.bellman.backend.cpu;
 import dev.bellman.api.graph.Convolution;
 import dev.bellman.api.tensor.Shape;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** A convolution and its gradients: pads the images, and leaves the arithmetic to {@link Winograd} or {@link Im2col}. */
+/** A convolution and its gradients: pads the images, and leaves the arithmetic to a {@link Method}. */
 final class Convolutions {
     /** A way to convolve images that need no padding. An epilogue runs on each finished range of a result. */
-    sealed interface Method permits Im2col, Winograd {
+    sealed interface Method permits DistinctWindows, Im2col, Winograd {
         void forward(Images images, float[] weights, float[] bias, float[] output, Span epilogue);
 
         /** Takes the weights with their filters first. */
@@ -24,7 +27,7 @@ final class Convolutions {
     private final int taps;
     private final int filters;
 
-    Convolutions(Program program, Convolution geometry) {
+    private Convolutions(Program program, Convolution geometry, @Nullable Windows windows) {
         this.program = program;
         this.geometry = geometry;
         Shape images = geometry.images();
@@ -32,9 +35,24 @@ final class Convolutions {
                 .with(2, images.dim(2) + 2 * geometry.padWidth());
         Convolution plain =
                 new Convolution(padded, geometry.weights(), geometry.strideHeight(), geometry.strideWidth(), 0, 0);
-        method = Winograd.suits(geometry) ? new Winograd(program, plain) : new Im2col(program, plain);
+        if (windows == null) {
+            method = Winograd.suits(geometry) ? new Winograd(program, plain) : new Im2col(program, plain);
+        } else {
+            method = new DistinctWindows(program, plain, windows);
+        }
         filters = geometry.weights().dim(3);
         taps = geometry.weights().size() / filters;
+    }
+
+    /** Lets {@code work} add its steps. With numbered windows it does so twice, and each batch runs the steps that suit it. */
+    static void add(Program program, Convolution geometry, Optional<Windows> windows, Consumer<Convolutions> work) {
+        Runnable all = () -> work.accept(new Convolutions(program, geometry, null));
+        windows.ifPresentOrElse(
+                numbered -> {
+                    program.addIf(numbered::repeat, () -> work.accept(new Convolutions(program, geometry, numbered)));
+                    program.addIf(() -> !numbered.repeat(), all);
+                },
+                all);
     }
 
     /** Whether the convolution and its weights' gradient can be given their {@link Images} as frames. */

@@ -88,6 +88,11 @@ final class Gemm implements ParallelStep.Work {
         program.add(product.rowParts * product.columnParts, product);
     }
 
+    /** A product for one thread to {@link #run(int, int, Scratch) run}. Between runs, the rows of the matrices may move. */
+    static Gemm of(Kernels kernels, Matrix left, Matrix right, Matrix start, Matrix result) {
+        return new Gemm(new Program(kernels, 1), left, right, start, result, Span.NONE);
+    }
+
     /** About how long a product of plain matrices takes. */
     static double cycles(Kernels kernels, int rows, int depth, int columns) {
         return cycles(kernels, rows, depth, panels(kernels, (long) rows * depth >= MIN_NARROW_WORK, columns, columns));
@@ -121,11 +126,26 @@ final class Gemm implements ParallelStep.Work {
         int end = Program.boundary(rowPart + 1, rowParts, left.rows.length, rowGrain);
         int firstPanel = panels.length * columnPart / columnParts;
         int endPanel = panels.length * (columnPart + 1) / columnParts;
+        run(
+                Program.boundary(rowPart, rowParts, left.rows.length, rowGrain),
+                end,
+                left.columns,
+                firstPanel,
+                endPanel,
+                scratch);
+    }
+
+    /** Computes only the first rows, from the first {@code depth} terms. */
+    void run(int rows, int depth, Scratch scratch) {
+        run(0, rows, depth, 0, panels.length, scratch);
+    }
+
+    private void run(int firstRow, int end, int depth, int firstPanel, int endPanel, Scratch scratch) {
         Tile tile = scratch.tile;
-        for (int row = Program.boundary(rowPart, rowParts, left.rows.length, rowGrain); row < end; row += tile.rows) {
+        for (int row = firstRow; row < end; row += tile.rows) {
             tile.rows = Math.min(blockRows, end - row);
-            for (int k = 0; k < left.columns; k += tile.depth) {
-                packLeft(row, k, tile);
+            for (int k = 0; k < depth; k += tile.depth) {
+                packLeft(row, k, depth, tile);
                 for (int panel = firstPanel; panel < endPanel; panel++) {
                     multiply(row, k, panels[panel], scratch);
                 }
@@ -135,9 +155,9 @@ final class Gemm implements ParallelStep.Work {
     }
 
     /** A block is some whole runs, or a piece of one. */
-    private void packLeft(int row, int k, Tile tile) {
+    private void packLeft(int row, int k, int depth, Tile tile) {
         int rest = left.runLength > blockDepth ? left.runLength - k % left.runLength : left.columns - k;
-        tile.depth = Math.min(blockDepth, rest);
+        tile.depth = Math.min(Math.min(blockDepth, rest), depth - k);
         tile.source.set(left, row, k);
         tile.left = leftIsPacked ? left.data : tile.packed;
         tile.leftOffset = leftIsPacked ? tile.source.at(0) - Buffers.FIRST : 0;

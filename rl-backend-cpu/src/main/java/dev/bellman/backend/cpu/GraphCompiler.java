@@ -28,6 +28,7 @@ final class GraphCompiler {
     private final Program program;
     private final Fusion fusion;
     private final Values values;
+    private final Repeats repeats;
     private final Map<Node, Slot> inputs = new LinkedHashMap<>();
     private final Set<Node> constants = new HashSet<>();
 
@@ -43,6 +44,7 @@ final class GraphCompiler {
         this.program = program;
         this.fusion = new Fusion(graph);
         this.values = new Values(fusion);
+        this.repeats = new Repeats(graph, fusion);
     }
 
     Routine compile(Function<ParallelStep, Runnable> binder) {
@@ -91,8 +93,9 @@ final class GraphCompiler {
         if (node.operands().isEmpty()) {
             leaf(node, target);
         } else {
-            new Lowering(target, values, fusion)
-                    .frames(node)
+            Lowering lowering = new Lowering(target, values, fusion, repeats);
+            lowering.numberWindows(node);
+            lowering.frames(node)
                     .ifPresentOrElse(frames -> values.put(node, frames), () -> compute(node, target, binder));
         }
         return fusion.retire(node);
@@ -151,7 +154,7 @@ final class GraphCompiler {
             take(node, target);
         }
         int before = target.steps().size();
-        new Lowering(target, values, fusion).lower(node);
+        new Lowering(target, values, fusion, repeats).lower(node);
         if (constant) {
             constants.add(node);
             List<ParallelStep> added =

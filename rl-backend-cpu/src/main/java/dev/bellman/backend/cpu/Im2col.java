@@ -1,7 +1,6 @@
 package dev.bellman.backend.cpu;
 
 import dev.bellman.api.graph.Convolution;
-import dev.bellman.api.tensor.Shape;
 import java.util.Arrays;
 
 /**
@@ -31,7 +30,7 @@ final class Im2col implements Convolutions.Method {
     public void forward(Images images, float[] weights, float[] bias, float[] output, Span epilogue) {
         Gemm.add(
                 program,
-                windows(images.floats()),
+                windows(geometry, images.floats()),
                 Matrix.of(weights, taps, filters),
                 Matrix.repeating(bias, pixels, filters),
                 Matrix.of(output, pixels, filters),
@@ -42,7 +41,7 @@ final class Im2col implements Convolutions.Method {
     @Override
     public float[] weightGradient(Images images, float[] gradient) {
         Matrix rows = Matrix.of(gradient, pixels, filters);
-        Matrix windows = windows(images.floats());
+        Matrix windows = windows(geometry, images.floats());
         PartialSums shares = new PartialSums(program, Math.ceilDiv(pixels, Tile.MAX_DEPTH), filters * taps);
         int parts = program.parts(Gemm.cycles(program.kernels(), filters, pixels, taps), shares.count());
         for (int share = 0; share < shares.count(); share++) {
@@ -70,8 +69,8 @@ final class Im2col implements Convolutions.Method {
     public void imageGradient(float[] weights, float[] gradient, float[] result, Span epilogue) {
         Matrix transposed = Matrix.of(weights, filters, taps);
         Matrix rows = Matrix.of(gradient, pixels, filters);
-        Matrix windows = windows(result);
-        // Im2col overlap, so threads take whole images, and add their windows in order.
+        Matrix windows = windows(geometry, result);
+        // Windows overlap, so threads take whole images, and add their windows in order.
         int batch = geometry.images().dim(0);
         int size = geometry.images().size() / batch;
         int parts = program.parts(Gemm.cycles(program.kernels(), pixels, filters, taps), batch);
@@ -101,30 +100,18 @@ final class Im2col implements Convolutions.Method {
             Gemm.add(branch, gradient.slice(first, count), weights, zeros, chunk, Span.NONE);
             branch.add(1, (_, _) -> {
                 for (int i = 0; i < count; i++) {
-                    for (int tap = 0, to = windows.rows[first + i];
-                            tap < taps;
-                            tap += windows.runLength, to += windows.runStride) {
-                        kernels.add(chunk.data, chunk.rows[i] + tap, windows.data, to, windows.runLength);
-                    }
+                    windows.addToRow(kernels, first + i, chunk, i);
                 }
             });
         }
         branch.releaseTemporaries();
     }
 
-    private Matrix windows(float[] images) {
-        Shape output = geometry.output();
+    /** For a geometry that has no padding. */
+    static Matrix windows(Convolution geometry, float[] images) {
         int channels = geometry.images().dim(3);
         int line = geometry.images().dim(2) * channels;
-        int[] origins = new Layout(
-                        new int[] {output.dim(0), output.dim(1), output.dim(2)},
-                        new int[] {
-                            geometry.images().dim(1) * line,
-                            geometry.strideHeight() * line,
-                            geometry.strideWidth() * channels
-                        },
-                        0)
-                .offsets(Buffers.FIRST);
+        int[] origins = Layout.of(geometry.images()).windowOrigins(geometry).offsets(Buffers.FIRST);
         return new Matrix(
                 images, origins, geometry.weights().dim(0), geometry.weights().dim(1) * channels, line);
     }

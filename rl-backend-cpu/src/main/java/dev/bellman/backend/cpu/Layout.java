@@ -1,5 +1,6 @@
 package dev.bellman.backend.cpu;
 
+import dev.bellman.api.graph.Convolution;
 import dev.bellman.api.tensor.Shape;
 import java.util.Arrays;
 import java.util.List;
@@ -71,6 +72,21 @@ final class Layout {
         int[] sliced = dims.clone();
         sliced[axis] = count;
         return new Layout(sliced, strides, origin + from * strides[axis]);
+    }
+
+    /** Of images without padding, the first window of a convolution. */
+    Layout window(Convolution geometry) {
+        return slice(0, 0, 1)
+                .slice(1, 0, geometry.weights().dim(0))
+                .slice(2, 0, geometry.weights().dim(1));
+    }
+
+    /** Likewise the first element of each window. */
+    Layout windowOrigins(Convolution geometry) {
+        return new Layout(
+                geometry.output().without(3).dims(),
+                new int[] {strides[0], geometry.strideHeight() * strides[1], geometry.strideWidth() * strides[2]},
+                origin);
     }
 
     Layout transpose(List<Integer> axes) {

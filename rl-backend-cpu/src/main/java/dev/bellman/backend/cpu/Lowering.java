@@ -16,8 +16,10 @@ final class Lowering {
     private final Program program;
     private final Values values;
     private final Fusion fusion;
+    private final Repeats repeats;
 
-    Lowering(Program program, Values values, Fusion fusion) {
+    Lowering(Program program, Values values, Fusion fusion, Repeats repeats) {
+        this.repeats = repeats;
         this.program = program;
         this.values = values;
         this.fusion = fusion;
@@ -114,18 +116,29 @@ final class Lowering {
                         y,
                         Elementwise.activate(program.kernels(), activation, y));
             case Op.Conv(Convolution geometry, Activation activation) ->
-                new Convolutions(program, geometry)
-                        .forward(
+                Convolutions.add(
+                        program,
+                        geometry,
+                        repeats.windows(node),
+                        convolution -> convolution.forward(
                                 values.images(node.operand(0)),
                                 in(node, 1),
                                 in(node, 2),
                                 y,
-                                Elementwise.activate(program.kernels(), activation, y));
+                                Elementwise.activate(program.kernels(), activation, y)));
             case Op.ConvImageGradient(Convolution geometry) ->
-                new Convolutions(program, geometry).imageGradient(in(node, 0), in(node, 1), y, epilogue);
+                Convolutions.add(
+                        program,
+                        geometry,
+                        repeats.windows(node),
+                        convolution -> convolution.imageGradient(in(node, 0), in(node, 1), y, epilogue));
             case Op.ConvWeightGradient(Convolution geometry) ->
-                new Convolutions(program, geometry)
-                        .weightGradient(values.images(node.operand(0)), in(node, 1), y, epilogue);
+                Convolutions.add(
+                        program,
+                        geometry,
+                        repeats.windows(node),
+                        convolution ->
+                                convolution.weightGradient(values.images(node.operand(0)), in(node, 1), y, epilogue));
             case Op.Input _, Op.Read _, Op.Constant _, Op.Reshape _, Op.StopGradient _, Op.ArgMax _ ->
                 throw new AssertionError(node.op());
         }
@@ -156,6 +169,16 @@ final class Lowering {
                 ? planes(node, scale)
                         .filter(planes -> planes.stackSize() == node.shape().size() / node.dim(0))
                 : Optional.empty();
+    }
+
+    /** If a node converts frames, adds the steps that number their windows. */
+    void numberWindows(Node node) {
+        if (node.op() instanceof Op.ToFloat(float scale)) {
+            Node source = fusion.absorbedBy(node).orElse(node).operand(0);
+            if (source.type() == DataType.BYTE) {
+                repeats.addNumbering(program, node, new Frames(values.slot(source), layout(node), scale));
+            }
+        }
     }
 
     private void convert(Node node, float scale, float[] y) {

@@ -57,8 +57,19 @@ final class Matrix {
     }
 
     Matrix slice(int firstRow, int count) {
-        return new Matrix(
-                data, Arrays.copyOfRange(rows, firstRow, firstRow + count), columns / runLength, runLength, runStride);
+        return withRows(Arrays.copyOfRange(rows, firstRow, firstRow + count));
+    }
+
+    /** Rows of the same form that begin elsewhere in the buffer. */
+    Matrix withRows(int[] starts) {
+        return new Matrix(data, starts, columns / runLength, runLength, runStride);
+    }
+
+    /** Adds a row of a plain matrix to one of these. */
+    void addToRow(Kernels kernels, int row, Matrix source, int sourceRow) {
+        for (int column = 0, to = rows[row]; column < columns; column += runLength, to += runStride) {
+            kernels.add(source.data, source.rows[sourceRow] + column, data, to, runLength);
+        }
     }
 
     /** This matrix of one row, cut into rows of {@code width}. */

@@ -1,7 +1,10 @@
 package dev.bellman.backend.cpu;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** The steps of a routine while it is being compiled, and the rule by which work is shared among threads. */
 final class Program {
@@ -100,6 +103,25 @@ final class Program {
 
     void add(int parts, ParallelStep.Work work) {
         steps.add(new ParallelStep(parts, work));
+    }
+
+    /** Adds a step in which each thread has work, and so buffers, of its own, or each part if those are fewer. */
+    void addPerThread(int parts, Supplier<ParallelStep.Work> work) {
+        ParallelStep.Work[] own = new ParallelStep.Work[Math.min(parts, threads)];
+        Arrays.setAll(own, _ -> work.get());
+        add(parts, (part, scratch) -> own[parts == own.length ? part : scratch.thread % own.length].run(part, scratch));
+    }
+
+    /** The steps that {@code adding} adds run only while a condition holds, which only a step of one part may change. */
+    void addIf(BooleanSupplier condition, Runnable adding) {
+        int before = steps.size();
+        adding.run();
+        steps.subList(before, steps.size())
+                .replaceAll(step -> new ParallelStep(step.parts(), (part, scratch) -> {
+                    if (condition.getAsBoolean()) {
+                        step.work().run(part, scratch);
+                    }
+                }));
     }
 
     /** Adds a step over the items from 0 to {@code count}. */

@@ -210,13 +210,8 @@ final class Winograd implements Convolutions.Method {
         return Math.min(chunkSize, batch - chunk * chunkSize);
     }
 
-    /** Adds a step in which each thread has a bench of its own, or each part if those are fewer. */
     private void add(int parts, BiFunction<Workspace, Program, ParallelStep.Work> work) {
-        ParallelStep.Work[] own = new ParallelStep.Work[Math.min(parts, program.threads())];
-        Arrays.setAll(own, _ -> work.apply(new Workspace(), new Program(program.kernels(), 1)));
-        program.add(
-                parts,
-                (part, scratch) -> own[parts == own.length ? part : scratch.thread % own.length].run(part, scratch));
+        program.addPerThread(parts, () -> work.apply(new Workspace(), new Program(program.kernels(), 1)));
     }
 
     /** Each filter is like an image of one tile. */

@@ -57,6 +57,7 @@ final class Training {
         x = layers.dense(parameters.child("hidden"), x, 70, Activation.TANH);
         x = Layers.layerNorm(parameters.child("norm"), x, Activation.SIGMOID);
         x = layers.dense(parameters.child("head"), x, 3, Activation.IDENTITY);
+        x = x.plus(ofRepeatingFrames(inputs, parameters.child("repeating")));
         Node labels = inputs.of(
                 "labels", Tensor.ofInts(Shape.of(11), random.ints(11, 0, 3).toArray()));
         OptimizerSettings settings = new OptimizerSettings(
@@ -65,5 +66,16 @@ final class Training {
                 settings, Objective.minimize(Losses.crossEntropy(x, labels).mean(), parameters), inputs, backend);
         parameters.initialize(backend, random);
         return optimizer;
+    }
+
+    /** Enough distinct windows for several chunks and shares, and few enough that both layers are numbered. */
+    private static Node ofRepeatingFrames(Inputs inputs, Parameters parameters) {
+        Layers layers = Layers.uniform();
+        Node x = inputs.of("repeating", new Trial(7).sparseBytes(Shape.of(11, 2, 64, 64), 4))
+                .transpose(0, 2, 3, 1)
+                .toFloat(1.0 / 255);
+        x = layers.convolution(parameters.child("first"), x, 20, 8, 4, 0, Activation.RELU);
+        x = layers.convolution(parameters.child("second"), x, 33, 3, 2, 0, Activation.TANH);
+        return layers.dense(parameters.child("head"), x, 3, Activation.IDENTITY);
     }
 }

@@ -8,6 +8,7 @@ import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.backend.Routine;
 import dev.bellman.api.graph.Graph;
 import dev.bellman.api.graph.Node;
+import dev.bellman.api.graph.Variable;
 import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
@@ -19,6 +20,8 @@ import java.util.Map;
 final class Trial {
     private final Rng random;
     private final Map<Node, Tensor> inputs = new LinkedHashMap<>();
+
+    private final Map<Variable, Tensor> variables = new LinkedHashMap<>();
 
     Trial(long seed) {
         random = new Rng(seed);
@@ -38,10 +41,29 @@ final class Trial {
         return given(uniform(shape));
     }
 
+    Variable variable(Shape shape) {
+        Variable variable = new Variable("v" + variables.size(), shape);
+        variables.put(variable, uniform(shape));
+        return variable;
+    }
+
     Node bytes(int... dims) {
         Tensor tensor = Tensor.zeros(DataType.BYTE, Shape.of(dims));
         random.nextBytes(tensor.bytes());
         return given(tensor);
+    }
+
+    /** Bytes that have one background in every image, level or with a pattern, and so many random ones on it in each. */
+    Tensor sparseBytes(Shape shape, int changes) {
+        Tensor tensor = Tensor.zeros(DataType.BYTE, shape);
+        int period = random.nextInt(1, 4);
+        for (int i = 0; i < shape.size(); i++) {
+            tensor.bytes()[i] = (byte) (200 - 70 * (i % tensor.rowSize() % period));
+        }
+        for (int i = 0; i < changes * shape.dim(0); i++) {
+            tensor.bytes()[random.nextInt(shape.size())] = (byte) random.nextInt();
+        }
+        return tensor;
     }
 
     Tensor uniform(Shape shape) {
@@ -55,6 +77,7 @@ final class Trial {
     Routine compile(NetworkBackend backend, Graph graph) {
         Routine routine = backend.compile(graph);
         inputs.forEach(routine::bind);
+        variables.forEach(backend::write);
         return routine;
     }
 
