@@ -111,9 +111,15 @@ public final class Trunk implements Network {
         return x.flatten();
     }
 
-    /** Encoded observations as {@code [batch, width]}, to which a critic can join actions: vectors as they are, and otherwise their features. */
-    public Node vector(Parameters parameters, Node encoded) {
-        return image || task.observations() instanceof RecordSpace ? features(parameters, encoded) : encoded;
+    /** Encoded observations as {@code [batch, width]}, to which a critic can join actions: vectors as they are, a
+ * record's summary, or the features of an image or of a user's own network on records.
+ */
+public Node vector(Parameters parameters, Node encoded) {
+boolean record = task.observations() instanceof RecordSpace;
+if (record && ownTrunk.isEmpty()) {
+    return records().summary(parameters, encoded);
+}
+return image || record ? features(parameters, encoded) : encoded;
     }
 
     /**

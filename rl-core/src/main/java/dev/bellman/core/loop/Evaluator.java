@@ -18,14 +18,13 @@ import dev.bellman.core.policy.ActionSelector;
 import dev.bellman.core.policy.Model;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Plays episodes with a policy. Each episode follows from the seed and its own number, and all are played to their end, so
- * the result neither depends on the number of copies nor favours short episodes.
+ * the result neither favours short episodes nor, but for rounding, depends on the number of copies.
  */
 public final class Evaluator {
     private final Configuration configuration;
@@ -105,7 +104,11 @@ public final class Evaluator {
         private final EvaluationStatistics played;
         private final Rng[] randoms = new Rng[task.copies()];
         private final int[] numbers = new int[task.copies()];
-        private final AtomicInteger nextNumber = new AtomicInteger();
+        
+/** The rows that have been given an episode, and are still to start it. */
+private final boolean[] assigned = new boolean[task.copies()];
+
+private int nextNumber;
         private int end;
 
         Play(VectorEnvironment<?, ?> environment, EvaluationSize size, long seed) {
@@ -124,9 +127,10 @@ public final class Evaluator {
             VectorRunner runner = new VectorRunner(
                     environment, collector, this, stepListener == null ? model.pool() : new ThreadPool(1));
             for (end = size.next(0, 0); end > played.episodes(); end = size.next(end, played.steps())) {
-                nextNumber.set(played.episodes());
-                runner.start();
                 while (played.episodes() < end) {
+if (assignEpisodes()) {
+    runner.start();
+}
                     RunInterruptedException.check(interrupted);
                     playRound(runner);
                 }
@@ -134,7 +138,19 @@ public final class Evaluator {
             return played;
         }
 
-        private void playRound(VectorRunner runner) {
+        /** In the order of the rows, since a row's rounding may depend on the others in its batch. Returns whether any row got one. */
+private boolean assignEpisodes() {
+    int first = nextNumber;
+    for (int row = 0; row < assigned.length && nextNumber < end; row++) {
+        if (!collector.isPlaying(row)) {
+            assigned[row] = true;
+            numbers[row] = nextNumber++;
+        }
+    }
+    return nextNumber > first;
+}
+
+private void playRound(VectorRunner runner) {
             int[] playing = IntStream.range(0, randoms.length)
                     .filter(collector::isPlaying)
                     .toArray();
@@ -156,10 +172,13 @@ public final class Evaluator {
 
         @Override
         public OptionalLong next(int row) {
-            numbers[row] = nextNumber.getAndIncrement();
+            if (!assigned[row]) {
+    return OptionalLong.empty();
+}
+assigned[row] = false;
             long episodeSeed = Rng.derive(seed, numbers[row]);
             randoms[row] = new Rng(Rng.derive(episodeSeed, "policy"));
-            return numbers[row] < end ? OptionalLong.of(episodeSeed) : OptionalLong.empty();
+            return OptionalLong.of(episodeSeed);
         }
 
         @Override
