@@ -31,6 +31,7 @@ import dev.bellman.core.record.Recorder;
 import dev.bellman.core.run.StoredRun;
 import dev.bellman.nn.Categorical;
 import dev.bellman.nn.Layers;
+import dev.bellman.pipeline.Workshop;
 import dev.bellman.store.yaml.Layer;
 import dev.bellman.store.yaml.Origin;
 import dev.bellman.tools.check.Checker;
@@ -47,6 +48,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -54,6 +56,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordsTest {
     record Yard(
@@ -245,7 +248,15 @@ class RecordsTest {
         assertThat(Checker.check(Loading::new).faults()).isEmpty();
     }
 
-    @Test
+    @ParameterizedTest
+@ValueSource(strings = {"ppo", "dqn", "pqn"})
+void aListMayBeEmptyOnlyWhenItsEpisodeEnds(String algorithm) {
+    Function<Integer, Pipeline<?, ?>> draining = limit -> Pipeline.of(algorithm, Endless::new).set("step_limit", limit).set("eval.final_episodes", 2).steps(1200);
+    assertThat(draining.apply(15).train().evaluation().meanLength()).isEqualTo(15);
+    assertThatThrownBy(() -> draining.apply(16).train()).hasMessageContaining("job must pick from jobs, which is empty, though the episode has not ended");
+}
+
+@Test
     void aUserReplacesTheHeadsOrTheTrunk() {
         Set<String> heads = new TreeSet<>();
         Network.Head head = (parameters, features, width) -> {
@@ -263,6 +274,22 @@ class RecordsTest {
                     .isGreaterThan(2.7);
         }
         assertThat(heads).containsExactly("agent/policy/parts/bidder/head/", "agent/value/head/");
+    }
+
+    /** A workshop that does not say when its jobs are done. */
+    private record Endless(Workshop inner) implements Environment<Workshop.Queue, Workshop.Next> {
+        Endless() { this(new Workshop()); }
+        @Override
+        public Space<Workshop.Queue> observationSpace() { return inner.observationSpace(); }
+        @Override
+        public ActionSpace<Workshop.Next> actionSpace() { return inner.actionSpace(); }
+        @Override
+        public Workshop.Queue reset(long seed) { return inner.reset(seed); }
+        @Override
+        public Step<Workshop.Queue> step(Workshop.Next next) {
+            Step<Workshop.Queue> step = inner.step(next);
+            return new Step<>(step.observation(), step.reward(), false);
+        }
     }
 
     private Export export(Path run) {

@@ -14,6 +14,7 @@ import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.Field;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
@@ -34,7 +35,7 @@ import org.junit.jupiter.api.Test;
 public abstract class AlgorithmContract {
     private static final int COPIES = 2;
     private static final List<Space<?>> OBSERVATIONS =
-            List.of(new Discrete(ToyMdp.STATES), Box.of(-1, 1, 4), Box.of(-1, 1, 2, 3), Bytes.of(5), Bytes.of(6, 6, 3));
+            List.of(new Discrete(ToyMdp.STATES), Box.of(-1, 1, 4), Box.of(-1, 1, 2, 3), Bytes.of(5), Bytes.of(6, 6, 3), Space.of(List.of(Field.number("level"), Field.list("items", 3, Field.number("size"), Field.flag("open")))));
     private static final List<ActionSpace<?>> ACTIONS = List.of(new Discrete(ToyMdp.ACTIONS), Box.of(-1, 1, 2));
 
     private final List<AgentHarness> started = new ArrayList<>();

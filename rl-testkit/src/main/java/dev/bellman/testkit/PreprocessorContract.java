@@ -9,7 +9,6 @@ import dev.bellman.api.graph.Node;
 import dev.bellman.api.preprocess.Preprocessor;
 import dev.bellman.api.preprocess.Preprocessor.Filter;
 import dev.bellman.api.space.Space;
-import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.store.Snapshot;
 import java.util.ArrayList;
@@ -50,7 +49,7 @@ public abstract class PreprocessorContract<I> {
         I shared = episode(1).getFirst();
         for (I observation : episode(1)) {
             I argument = observation;
-            if (input.type() != DataType.INT) {
+            if (observation.getClass().isArray()) {
                 System.arraycopy(observation, 0, shared, 0, input.shape().size());
                 argument = shared;
             }

@@ -131,9 +131,10 @@ public final class Collector implements PartMasks {
         boolean lifeLost = steps.livesLost()[row];
         step.rewards()[row] = writer.reward(steps.rewards()[row]);
         writer.next(steps, step.observations(), step.nextObservations(), row);
-        rules.writeMask(steps, step.nextObservations(), row, terminated || steps.truncated()[row], step.nextMasks());
+        boolean truncated = lengths[row] + 1 >= stepLimits[row] || steps.truncated()[row];
+rules.writeMask(steps, step.nextObservations(), row, terminated || truncated, step.nextMasks());
         scores[row] += steps.rewards()[row];
-        boolean truncated = ++lengths[row] >= stepLimits[row] || steps.truncated()[row];
+        lengths[row]++;
         steps.truncated()[row] = truncated;
         step.terminated()[row] = terminated || lifeLost;
         step.truncated()[row] = truncated;
