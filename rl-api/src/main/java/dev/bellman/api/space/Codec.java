@@ -47,17 +47,21 @@ interface Codec {
             List<?> values = type.isEnum() ? List.of(type.getEnumConstants()) : category.labels();
             return new CategoryCodec(offset, category.isFlag() && !type.isEnum() ? List.of(false, true) : values);
         } else if (field instanceof Field.Image image) {
-            return new ArrayCodec(offset, image.shape().size(), byte.class);
+            return new ArrayCodec(offset, image.shape().size(), byte.class, 0, 255);
         } else if (field instanceof Field.Numbers numbers && numbers.shape().rank() > 0) {
             return new ArrayCodec(
-                    offset, numbers.shape().size(), type.isArray() ? type.getComponentType() : float.class);
+                    offset,
+                    numbers.shape().size(),
+                    type.isArray() ? type.getComponentType() : float.class,
+                    numbers.min(),
+                    numbers.max());
         }
-        boolean real = field instanceof Field.Numbers numbers && !numbers.whole();
-        return new NumberCodec(
-                offset,
-                type != Object.class
-                        ? MethodType.methodType(type).unwrap().returnType()
-                        : real ? float.class : int.class);
+        Class<?> declared = MethodType.methodType(type).unwrap().returnType();
+        if (field instanceof Field.Numbers numbers) {
+            Class<?> inMap = numbers.whole() ? int.class : float.class;
+            return new NumberCodec(offset, type == Object.class ? inMap : declared, numbers.min(), numbers.max());
+        }
+        return new NumberCodec(offset, int.class, 0, Integer.MAX_VALUE);
     }
 
     /** Writes a part of a larger value, and names it if it does not fit. */
@@ -83,14 +87,14 @@ interface Codec {
         return (float) value;
     }
 
-    /** A number as the boxed form of a primitive type. */
-    static Object box(float value, Class<?> type) {
+    /** A number as the boxed form of a primitive type. A double at a bound is that bound, whose nearest float may lie outside. */
+    static Object box(float value, Class<?> type, double min, double max) {
         if (type == float.class) {
             return value;
         } else if (type == int.class) {
             return (int) value;
         } else if (type == double.class) {
-            return (double) value;
+            return value == (float) min ? min : value == (float) max ? max : (double) value;
         } else if (type == long.class) {
             return (long) value;
         } else if (type == short.class) {
@@ -102,7 +106,7 @@ interface Codec {
     }
 
     /** A single number. */
-    record NumberCodec(int offset, Class<?> type) implements Codec {
+    record NumberCodec(int offset, Class<?> type, double min, double max) implements Codec {
         @Override
         public void write(Object value, float[] row, int base) {
             row[base + offset] = finite(((Number) value).doubleValue());
@@ -110,7 +114,7 @@ interface Codec {
 
         @Override
         public Object read(float[] row, int base) {
-            return box(row[base + offset], type);
+            return box(row[base + offset], type, min, max);
         }
     }
 
@@ -134,8 +138,8 @@ interface Codec {
         }
     }
 
-    /** An array of a primitive type. Bytes are unsigned. */
-    record ArrayCodec(int offset, int size, Class<?> type) implements Codec {
+    /** An array of a primitive type. Bytes are unsigned, unless their range starts below 0. */
+    record ArrayCodec(int offset, int size, Class<?> type, double min, double max) implements Codec {
         @Override
         public void write(Object value, float[] row, int base) {
             if (!value.getClass().isArray()
@@ -161,16 +165,16 @@ interface Codec {
             }
             Object array = Array.newInstance(type, size);
             for (int i = 0; i < size; i++) {
-                Array.set(array, i, box(row[base + offset + i], type));
+                Array.set(array, i, box(row[base + offset + i], type, min, max));
             }
             return array;
         }
 
-        private static double element(Object array, int i) {
+        private double element(Object array, int i) {
             if (array instanceof float[] floats) {
                 return floats[i];
             } else if (array instanceof byte[] bytes) {
-                return Byte.toUnsignedInt(bytes[i]);
+                return min < 0 && Double.isFinite(min) ? bytes[i] : Byte.toUnsignedInt(bytes[i]);
             } else if (array instanceof double[] doubles) {
                 return doubles[i];
             } else if (array instanceof int[] ints) {

@@ -69,9 +69,13 @@ final class RecordFields {
                 dims.length > 0 && IntStream.of(dims).allMatch(dim -> dim > 0),
                 path,
                 "is an array, and needs its length, as in @Size(24)");
-        return element == byte.class && dims.length > 1
-                ? new Field.Image(name, Shape.of(dims))
-                : numbers(name, Shape.of(dims), !REAL.contains(element), range);
+        if (element == boolean.class) {
+            return new Field.Numbers(name, Shape.of(dims), true, 0, 1);
+        } else if (element == byte.class && dims.length > 1) {
+            return new Field.Image(name, Shape.of(dims));
+        }
+        requireRoom(type, range, path);
+        return numbers(name, Shape.of(dims), !REAL.contains(element), range);
     }
 
     private static Field single(String name, Class<?> type, @Nullable Range range, String path, int depth) {
@@ -91,7 +95,22 @@ final class RecordFields {
                 path,
                 "has the type " + type.getSimpleName()
                         + ", which cannot be used. Use a number, a boolean, an enum, an array of numbers, a record or a List of these");
+        requireRoom(type, range, path);
         return numbers(name, Shape.SCALAR, WHOLE.contains(type), range);
+    }
+
+    /** Refuses a range whose values would wrap around in a narrow type. */
+    private static void requireRoom(Class<?> type, @Nullable Range range, String path) {
+        boolean bytes = type == byte.class || type == Byte.class || type == byte[].class;
+        boolean shorts = type == short.class || type == Short.class || type == short[].class;
+        if (range != null && (bytes || shorts)) {
+            int least = bytes ? Byte.MIN_VALUE : Short.MIN_VALUE;
+            int most = type == byte[].class && range.min() >= 0 ? 255 : -least - 1;
+            RecordLayout.require(
+                    range.min() >= least && range.max() <= most,
+                    path,
+                    "has a @Range that a " + type.getSimpleName() + " cannot hold; use int");
+        }
     }
 
     private static Field numbers(String name, Shape shape, boolean whole, @Nullable Range range) {

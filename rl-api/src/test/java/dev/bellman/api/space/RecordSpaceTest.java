@@ -59,8 +59,43 @@ class RecordSpaceTest {
 
     record Open(int count) {}
 
+    record Dose(
+            @Range(min = 0.7, max = 1.1) double level,
+            @Size(2) @Range(min = 0.7, max = 1.1) double[] levels) {}
+
+    record Switches(
+            @Size(2) boolean[] on,
+            @Size(2) @Range(min = -1, max = 1) byte[] turns) {}
+
+    record Narrow(@Range(min = 0, max = 200) byte crates) {}
+
     private static final Parcel PARCEL = new Parcel(1.5, Zone.SOUTH, true, new int[] {3, 4});
     private final RecordSpace<Depot> space = Space.of(Depot.class);
+
+    @Test
+    void keepsADoubleWithinBoundsThatNoFloatEquals() {
+        RecordSpace<Dose> doses = Space.of(Dose.class);
+        Tensor row = doses.batch(1);
+        doses.write(new Dose(0.7, new double[] {0.7, 1.1}), row, 0);
+        assertThat(doses.read(row, 0).level()).isEqualTo(0.7);
+        assertThat(doses.read(row, 0).levels()).containsExactly(0.7, 1.1);
+    }
+
+    @Test
+    void takesArraysOfBooleansAndOfSignedBytesAsActions() {
+        ActionParts actions = new ActionParts(space, Space.of(Switches.class));
+        assertThat(actions.flat()).contains(new Discrete(36));
+        Tensor row = actions.space().batch(1);
+        Space.of(Switches.class).write(new Switches(new boolean[] {false, true}, new byte[] {-1, 1}), row, 0);
+        assertThat(row.floats()).containsExactly(0, 1, -1, 1);
+    }
+
+    @Test
+    void refusesARangeThatItsTypeCannotHold() {
+        assertThatThrownBy(() -> Space.of(Narrow.class))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining("crates has a @Range that a byte cannot hold");
+    }
 
     @Test
     void laysOutNumbersLengthsCategoriesImagesAndThenElements() {

@@ -6,6 +6,7 @@ import dev.bellman.api.env.Constrained;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Masked;
 import dev.bellman.api.env.StepBatch;
+import dev.bellman.api.space.ActionParts;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Discrete;
@@ -21,6 +22,12 @@ public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean mask
     public Spaces {
         if (masked && actions instanceof Box) {
             throw new InvalidInputException("Action masks need discrete actions, not " + actions);
+        }
+        if (masked
+                && actions instanceof RecordSpace<?> record
+                && new ActionParts(observations, record).maskWidth() == 0) {
+            throw new InvalidInputException("Real numbers cannot be constrained, and " + actions
+                    + " has nothing else: clip them in step rather than implement Constrained");
         }
     }
 
