@@ -65,10 +65,14 @@ final class QLearning implements Agent {
             int state = batch.observations().ints()[copy];
             int entry = state * actionCount + batch.actions().ints()[copy];
             double rate = settings.learningRate() * (decay == 0 ? 1 : decay / (decay + visits[entry]));
-            values[entry] += rate * (target - values[entry]);
+            double change = rate * (target - values[entry]);
+values[entry] += change;
             visits[entry]++;
-            leaders[state] = search(state, null, 0);
-            DivergenceException.requireFinite("an action's value", (float) values[entry]);
+            int leader = state * actionCount + leaders[state];
+if (entry == leader ? change < 0 : values[entry] >= values[leader]) {
+    leaders[state] = search(state, null, 0);
+}
+DivergenceException.requireFinite("an action's value", (float) values[entry]);
         }
         steps += batch.size();
     }
