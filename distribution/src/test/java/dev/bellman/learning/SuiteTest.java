@@ -2,9 +2,9 @@ package dev.bellman.learning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.math.Stats;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,7 +33,9 @@ class SuiteTest {
                             10),
             "a2c", Map.of("gae_lambda", 0.95, "optimizer.learning_rate", 0.0005));
     private static final int SEEDS = 3;
-    private static final double NOISE = 0.05;
+    
+/** A loss counts from this size on, if it is also over two standard errors. */
+private static final double LEAST_LOSS = 0.02;
 
     @ParameterizedTest
     @CsvSource({"ppo, true", "ppo, false", "a2c, true", "a2c, false"})
@@ -43,20 +45,21 @@ class SuiteTest {
         List<Double> present = new ArrayList<>();
         List<String> worse = new ArrayList<>();
         for (Suite.Entry entry : entries) {
-            DoubleSummaryStatistics before =
+            Stats before =
                     score(entry, algorithm, Map.of("algorithm", EARLIER.get(algorithm)), earlier);
-            DoubleSummaryStatistics now = score(entry, algorithm, Map.of(), present);
+            Stats now = score(entry, algorithm, Map.of(), present);
             System.out.printf(
                     Locale.ROOT,
                     "| %s | %s | %,d | %.3f | %.3f | %.3f | %.3f |%n",
                     algorithm,
                     entry.name(),
                     entry.steps(),
-                    now.getAverage(),
-                    now.getMin(),
-                    before.getAverage(),
-                    before.getMin());
-            if (now.getAverage() < before.getAverage() - NOISE) {
+                    now.mean(),
+                    now.min(),
+                    before.mean(),
+                    before.min());
+            double error = Math.sqrt((now.sampleVariance() + before.sampleVariance()) / SEEDS);
+if (before.mean() - now.mean() > Math.max(LEAST_LOSS, 2 * error)) {
                 worse.add(entry.name());
             }
         }
@@ -72,11 +75,10 @@ class SuiteTest {
         assertThat(Suite.interquartileMean(present)).isGreaterThan(Suite.interquartileMean(earlier));
     }
 
-    private static DoubleSummaryStatistics score(
+    private static Stats score(
             Suite.Entry entry, String algorithm, Map<String, Object> settings, List<Double> all) {
-        return LongStream.range(1001, 1001 + SEEDS)
-                .mapToDouble(seed -> entry.score(algorithm, settings, seed))
-                .peek(all::add)
-                .summaryStatistics();
+        List<Double> scores = LongStream.range(1001, 1001 + SEEDS).mapToObj(seed -> entry.score(algorithm, settings, seed)).toList();
+all.addAll(scores);
+return Stats.of(scores);
     }
 }

@@ -83,7 +83,10 @@ public final class Actor<O, A> implements AutoCloseable {
         if (!(model.agentConfig().spaces().actions() instanceof RecordSpace)) {
             throw new IllegalArgumentException("This task's actions are not records: give a mask to act");
         }
-        step.setConstraints(0, legal);
+        if (batch.masks() == null) {
+    throw new IllegalArgumentException("Real numbers cannot be constrained: call act");
+}
+step.setConstraints(0, legal);
         return choose(observation);
     }
 

@@ -133,7 +133,7 @@ final class RecordNetwork {
         }
         Node hidden =
                 settings.activation().apply(terms.stream().reduce(Node::plus).orElseThrow());
-        return trunk.head(parameters.child("combinations"), hidden, outputs, gain)
+        return trunk.head(parameters.child("all parts"), hidden, outputs, gain)
                 .reshape(rows, combinations * outputs);
     }
 
