@@ -29,8 +29,9 @@ class StoredFormatTest {
                 .flatMap(format -> Stream.of(
                                 "value-iteration", "q-learning", "dqn", "dqn-pixels", "reinforce", "a2c", "ppo")
                         .map(name -> Arguments.of(format, name)));
-        // Its replay memory holds uncompressed frames of a size that a new run compresses.
-        return Stream.concat(everyFormat, Stream.of(Arguments.of(2, "dqn-large-frames")));
+        // The first holds uncompressed frames of a size that a new run compresses.
+Stream<String> since2 = Stream.of("dqn-large-frames", "pqn", "sac", "ppo-gru", "ppo-records");
+return Stream.concat(everyFormat, since2.map(name -> Arguments.of(2, name)));
     }
 
     @ParameterizedTest
