@@ -37,11 +37,10 @@ public final class PpoProvider extends PolicyProvider<PpoSettings> {
         if (Trunk.seesImages(task)) {
             return "copies: 8\n" + FOR_IMAGES;
         }
-        boolean picks = task.parts().stream().flatMap(actions -> actions.parts().stream()).anyMatch(part -> part.list() != null);
+        
 // Without a bonus, a policy settles on a simple rule within a few rounds, and stops exploring.
         return "copies: 8\nalgorithm.entropy_weight: " + (task.actions() instanceof Box ? 0.02 : 0.03) + "\n"
-                // Picks come in quick succession, and the later ones' luck would drown each one's own effect.
-+ (picks ? "algorithm.gae_lambda: 0.8\n" : "")
+                
 + (task.observations() instanceof RecordSpace ? "budget_steps: 2_000_000\n" : "");
     }
 }

@@ -69,7 +69,9 @@ public final class FrozenLakeProvider implements EnvironmentProvider<FrozenLakeS
                         algorithm: {episodes_per_update: 32, entropy_weight: 0.05, optimizer.learning_rate: 0.003}
                         """),
                 Preset.of("a2c", MANY_EPISODES + "algorithm: {gae_lambda: 0.8, entropy_weight: 0.005}"),
-                Preset.of("ppo", MANY_EPISODES + "algorithm: {gae_lambda: 0.8, entropy_weight: 0.01, epochs: 4}"));
+                Preset.of("ppo", MANY_EPISODES + """
+                        algorithm: {gae_lambda: 0.8, entropy_weight: 0.01, epochs: 4, max_growth: 1, target_kl: 0, standardize_values: false}
+                        """));
     }
 
     @Override
