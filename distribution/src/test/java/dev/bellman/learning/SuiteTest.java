@@ -33,9 +33,9 @@ class SuiteTest {
                             10),
             "a2c", Map.of("gae_lambda", 0.95, "optimizer.learning_rate", 0.0005));
     private static final int SEEDS = 3;
-    
-/** A loss counts from this size on, if it is also over two standard errors. */
-private static final double LEAST_LOSS = 0.02;
+
+    /** A loss counts from this size on, if it is also over two standard errors. */
+    private static final double LEAST_LOSS = 0.02;
 
     @ParameterizedTest
     @CsvSource({"ppo, true", "ppo, false", "a2c, true", "a2c, false"})
@@ -45,8 +45,7 @@ private static final double LEAST_LOSS = 0.02;
         List<Double> present = new ArrayList<>();
         List<String> worse = new ArrayList<>();
         for (Suite.Entry entry : entries) {
-            Stats before =
-                    score(entry, algorithm, Map.of("algorithm", EARLIER.get(algorithm)), earlier);
+            Stats before = score(entry, algorithm, Map.of("algorithm", EARLIER.get(algorithm)), earlier);
             Stats now = score(entry, algorithm, Map.of(), present);
             System.out.printf(
                     Locale.ROOT,
@@ -59,7 +58,7 @@ private static final double LEAST_LOSS = 0.02;
                     before.mean(),
                     before.min());
             double error = Math.sqrt((now.sampleVariance() + before.sampleVariance()) / SEEDS);
-if (before.mean() - now.mean() > Math.max(LEAST_LOSS, 2 * error)) {
+            if (before.mean() - now.mean() > Math.max(LEAST_LOSS, 2 * error)) {
                 worse.add(entry.name());
             }
         }
@@ -75,10 +74,11 @@ if (before.mean() - now.mean() > Math.max(LEAST_LOSS, 2 * error)) {
         assertThat(Suite.interquartileMean(present)).isGreaterThan(Suite.interquartileMean(earlier));
     }
 
-    private static Stats score(
-            Suite.Entry entry, String algorithm, Map<String, Object> settings, List<Double> all) {
-        List<Double> scores = LongStream.range(1001, 1001 + SEEDS).mapToObj(seed -> entry.score(algorithm, settings, seed)).toList();
-all.addAll(scores);
-return Stats.of(scores);
+    private static Stats score(Suite.Entry entry, String algorithm, Map<String, Object> settings, List<Double> all) {
+        List<Double> scores = LongStream.range(1001, 1001 + SEEDS)
+                .mapToObj(seed -> entry.score(algorithm, settings, seed))
+                .toList();
+        all.addAll(scores);
+        return Stats.of(scores);
     }
 }

@@ -249,14 +249,18 @@ class RecordsTest {
     }
 
     @ParameterizedTest
-@ValueSource(strings = {"ppo", "dqn", "pqn"})
-void aListMayBeEmptyOnlyWhenItsEpisodeEnds(String algorithm) {
-    Function<Integer, Pipeline<?, ?>> draining = limit -> Pipeline.of(algorithm, Endless::new).set("step_limit", limit).set("eval.final_episodes", 2).steps(1200);
-    assertThat(draining.apply(15).train().evaluation().meanLength()).isEqualTo(15);
-    assertThatThrownBy(() -> draining.apply(16).train()).hasMessageContaining("job must pick from jobs, which is empty, though the episode has not ended");
-}
+    @ValueSource(strings = {"ppo", "dqn", "pqn"})
+    void aListMayBeEmptyOnlyWhenItsEpisodeEnds(String algorithm) {
+        Function<Integer, Pipeline<?, ?>> draining = limit -> Pipeline.of(algorithm, Endless::new)
+                .set("step_limit", limit)
+                .set("eval.final_episodes", 2)
+                .steps(1200);
+        assertThat(draining.apply(15).train().evaluation().meanLength()).isEqualTo(15);
+        assertThatThrownBy(() -> draining.apply(16).train())
+                .hasMessageContaining("job must pick from jobs, which is empty, though the episode has not ended");
+    }
 
-@Test
+    @Test
     void aUserReplacesTheHeadsOrTheTrunk() {
         Set<String> heads = new TreeSet<>();
         Network.Head head = (parameters, features, width) -> {
@@ -278,13 +282,25 @@ void aListMayBeEmptyOnlyWhenItsEpisodeEnds(String algorithm) {
 
     /** A workshop that does not say when its jobs are done. */
     private record Endless(Workshop inner) implements Environment<Workshop.Queue, Workshop.Next> {
-        Endless() { this(new Workshop()); }
+        Endless() {
+            this(new Workshop());
+        }
+
         @Override
-        public Space<Workshop.Queue> observationSpace() { return inner.observationSpace(); }
+        public Space<Workshop.Queue> observationSpace() {
+            return inner.observationSpace();
+        }
+
         @Override
-        public ActionSpace<Workshop.Next> actionSpace() { return inner.actionSpace(); }
+        public ActionSpace<Workshop.Next> actionSpace() {
+            return inner.actionSpace();
+        }
+
         @Override
-        public Workshop.Queue reset(long seed) { return inner.reset(seed); }
+        public Workshop.Queue reset(long seed) {
+            return inner.reset(seed);
+        }
+
         @Override
         public Step<Workshop.Queue> step(Workshop.Next next) {
             Step<Workshop.Queue> step = inner.step(next);

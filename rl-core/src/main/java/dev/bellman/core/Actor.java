@@ -84,9 +84,9 @@ public final class Actor<O, A> implements AutoCloseable {
             throw new IllegalArgumentException("This task's actions are not records: give a mask to act");
         }
         if (batch.masks() == null) {
-    throw new IllegalArgumentException("Real numbers cannot be constrained: call act");
-}
-step.setConstraints(0, legal);
+            throw new IllegalArgumentException("Real numbers cannot be constrained: call act");
+        }
+        step.setConstraints(0, legal);
         return choose(observation);
     }
 

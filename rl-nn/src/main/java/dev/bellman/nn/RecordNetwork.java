@@ -133,8 +133,7 @@ final class RecordNetwork {
         }
         Node hidden =
                 settings.activation().apply(terms.stream().reduce(Node::plus).orElseThrow());
-        return trunk.head(parameters.child("all parts"), hidden, outputs, gain)
-                .reshape(rows, combinations * outputs);
+        return trunk.head(parameters.child("all parts"), hidden, outputs, gain).reshape(rows, combinations * outputs);
     }
 
     /** The encoded fields of the element that each row's index {@code [batch, 1]} names. */

@@ -112,14 +112,14 @@ public final class Trunk implements Network {
     }
 
     /** Encoded observations as {@code [batch, width]}, to which a critic can join actions: vectors as they are, a
- * record's summary, or the features of an image or of a user's own network on records.
- */
-public Node vector(Parameters parameters, Node encoded) {
-boolean record = task.observations() instanceof RecordSpace;
-if (record && ownTrunk.isEmpty()) {
-    return records().summary(parameters, encoded);
-}
-return image || record ? features(parameters, encoded) : encoded;
+     * record's summary, or the features of an image or of a user's own network on records.
+     */
+    public Node vector(Parameters parameters, Node encoded) {
+        boolean record = task.observations() instanceof RecordSpace;
+        if (record && ownTrunk.isEmpty()) {
+            return records().summary(parameters, encoded);
+        }
+        return image || record ? features(parameters, encoded) : encoded;
     }
 
     /**

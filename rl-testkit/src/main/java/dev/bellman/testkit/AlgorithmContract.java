@@ -34,8 +34,13 @@ import org.junit.jupiter.api.Test;
  */
 public abstract class AlgorithmContract {
     private static final int COPIES = 2;
-    private static final List<Space<?>> OBSERVATIONS =
-            List.of(new Discrete(ToyMdp.STATES), Box.of(-1, 1, 4), Box.of(-1, 1, 2, 3), Bytes.of(5), Bytes.of(6, 6, 3), Space.of(List.of(Field.number("level"), Field.list("items", 3, Field.number("size"), Field.flag("open")))));
+    private static final List<Space<?>> OBSERVATIONS = List.of(
+            new Discrete(ToyMdp.STATES),
+            Box.of(-1, 1, 4),
+            Box.of(-1, 1, 2, 3),
+            Bytes.of(5),
+            Bytes.of(6, 6, 3),
+            Space.of(List.of(Field.number("level"), Field.list("items", 3, Field.number("size"), Field.flag("open")))));
     private static final List<ActionSpace<?>> ACTIONS = List.of(new Discrete(ToyMdp.ACTIONS), Box.of(-1, 1, 2));
 
     private final List<AgentHarness> started = new ArrayList<>();

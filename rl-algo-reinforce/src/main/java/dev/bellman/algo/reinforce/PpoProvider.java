@@ -37,10 +37,9 @@ public final class PpoProvider extends PolicyProvider<PpoSettings> {
         if (Trunk.seesImages(task)) {
             return "copies: 8\n" + FOR_IMAGES;
         }
-        
-// Without a bonus, a policy settles on a simple rule within a few rounds, and stops exploring.
+
+        // Without a bonus, a policy settles on a simple rule within a few rounds, and stops exploring.
         return "copies: 8\nalgorithm.entropy_weight: " + (task.actions() instanceof Box ? 0.02 : 0.03) + "\n"
-                
-+ (task.observations() instanceof RecordSpace ? "budget_steps: 2_000_000\n" : "");
+                + (task.observations() instanceof RecordSpace ? "budget_steps: 2_000_000\n" : "");
     }
 }

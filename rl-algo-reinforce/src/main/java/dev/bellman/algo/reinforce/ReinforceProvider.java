@@ -22,7 +22,11 @@ public final class ReinforceProvider extends PolicyProvider<ReinforceSettings> {
 
     @Override
     public String recommend(Task task) {
-        // It learns from finished parts of episodes, which on staggered copies would mix steps from before and after an update.
-return "stagger: false\n" + (Trunk.seesImages(task) ? ActorCritic.FOR_IMAGES + "algorithm.episodes_per_update: 4\nalgorithm.max_episode_steps: 2000" : "");
+        // It learns from finished parts of episodes, which on staggered copies would mix steps from before and after an
+        // update.
+        return "stagger: false\n"
+                + (Trunk.seesImages(task)
+                        ? ActorCritic.FOR_IMAGES + "algorithm.episodes_per_update: 4\nalgorithm.max_episode_steps: 2000"
+                        : "");
     }
 }

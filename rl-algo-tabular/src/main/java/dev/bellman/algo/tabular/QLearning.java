@@ -66,13 +66,13 @@ final class QLearning implements Agent {
             int entry = state * actionCount + batch.actions().ints()[copy];
             double rate = settings.learningRate() * (decay == 0 ? 1 : decay / (decay + visits[entry]));
             double change = rate * (target - values[entry]);
-values[entry] += change;
+            values[entry] += change;
             visits[entry]++;
             int leader = state * actionCount + leaders[state];
-if (entry == leader ? change < 0 : values[entry] >= values[leader]) {
-    leaders[state] = search(state, null, 0);
-}
-DivergenceException.requireFinite("an action's value", (float) values[entry]);
+            if (entry == leader ? change < 0 : values[entry] >= values[leader]) {
+                leaders[state] = search(state, null, 0);
+            }
+            DivergenceException.requireFinite("an action's value", (float) values[entry]);
         }
         steps += batch.size();
     }

@@ -132,7 +132,7 @@ public final class Collector implements PartMasks {
         step.rewards()[row] = writer.reward(steps.rewards()[row]);
         writer.next(steps, step.observations(), step.nextObservations(), row);
         boolean truncated = lengths[row] + 1 >= stepLimits[row] || steps.truncated()[row];
-rules.writeMask(steps, step.nextObservations(), row, terminated || truncated, step.nextMasks());
+        rules.writeMask(steps, step.nextObservations(), row, terminated || truncated, step.nextMasks());
         scores[row] += steps.rewards()[row];
         lengths[row]++;
         steps.truncated()[row] = truncated;

@@ -104,11 +104,11 @@ public final class Evaluator {
         private final EvaluationStatistics played;
         private final Rng[] randoms = new Rng[task.copies()];
         private final int[] numbers = new int[task.copies()];
-        
-/** The rows that have been given an episode, and are still to start it. */
-private final boolean[] assigned = new boolean[task.copies()];
 
-private int nextNumber;
+        /** The rows that have been given an episode, and are still to start it. */
+        private final boolean[] assigned = new boolean[task.copies()];
+
+        private int nextNumber;
         private int end;
 
         Play(VectorEnvironment<?, ?> environment, EvaluationSize size, long seed) {
@@ -128,9 +128,9 @@ private int nextNumber;
                     environment, collector, this, stepListener == null ? model.pool() : new ThreadPool(1));
             for (end = size.next(0, 0); end > played.episodes(); end = size.next(end, played.steps())) {
                 while (played.episodes() < end) {
-if (assignEpisodes()) {
-    runner.start();
-}
+                    if (assignEpisodes()) {
+                        runner.start();
+                    }
                     RunInterruptedException.check(interrupted);
                     playRound(runner);
                 }
@@ -139,18 +139,18 @@ if (assignEpisodes()) {
         }
 
         /** In the order of the rows, since a row's rounding may depend on the others in its batch. Returns whether any row got one. */
-private boolean assignEpisodes() {
-    int first = nextNumber;
-    for (int row = 0; row < assigned.length && nextNumber < end; row++) {
-        if (!collector.isPlaying(row)) {
-            assigned[row] = true;
-            numbers[row] = nextNumber++;
+        private boolean assignEpisodes() {
+            int first = nextNumber;
+            for (int row = 0; row < assigned.length && nextNumber < end; row++) {
+                if (!collector.isPlaying(row)) {
+                    assigned[row] = true;
+                    numbers[row] = nextNumber++;
+                }
+            }
+            return nextNumber > first;
         }
-    }
-    return nextNumber > first;
-}
 
-private void playRound(VectorRunner runner) {
+        private void playRound(VectorRunner runner) {
             int[] playing = IntStream.range(0, randoms.length)
                     .filter(collector::isPlaying)
                     .toArray();
@@ -173,9 +173,9 @@ private void playRound(VectorRunner runner) {
         @Override
         public OptionalLong next(int row) {
             if (!assigned[row]) {
-    return OptionalLong.empty();
-}
-assigned[row] = false;
+                return OptionalLong.empty();
+            }
+            assigned[row] = false;
             long episodeSeed = Rng.derive(seed, numbers[row]);
             randoms[row] = new Rng(Rng.derive(episodeSeed, "policy"));
             return OptionalLong.of(episodeSeed);
