@@ -37,6 +37,10 @@
     <module>rl-algo-dqn</module>
     <module>rl-algo-reinforce</module>
     <module>rl-algo-sac</module>
+    <module>rl-runtime</module>
+    <module>rl-env-games</module>
+    <module>rl-env-remote</module>
+    <module>rl-algo-offline</module>
     <module>rl-sweep-spark</module>
     <module>distribution</module>
     <module>benchmarks</module>
@@ -148,6 +152,26 @@
       <dependency>
         <groupId>dev.bellman</groupId>
         <artifactId>rl-algo-sac</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bellman</groupId>
+        <artifactId>rl-algo-offline</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bellman</groupId>
+        <artifactId>rl-env-remote</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bellman</groupId>
+        <artifactId>rl-env-games</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bellman</groupId>
+        <artifactId>rl-runtime</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

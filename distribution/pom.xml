@@ -109,6 +109,26 @@
     </dependency>
     <dependency>
       <groupId>dev.bellman</groupId>
+      <artifactId>rl-algo-offline</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-env-remote</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-env-games</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-runtime</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
       <artifactId>rl-testkit</artifactId>
       <scope>test</scope>
     </dependency>

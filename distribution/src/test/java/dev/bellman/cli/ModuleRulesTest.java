@@ -41,6 +41,10 @@ class ModuleRulesTest {
             rl-algo-dqn       | rl-api rl-nn
             rl-algo-reinforce | rl-api rl-nn
             rl-algo-sac       | rl-api rl-nn
+            rl-runtime        |
+            rl-env-games      | rl-api
+            rl-env-remote     | rl-api
+            rl-algo-offline   | rl-api rl-nn
             rl-backend-cpu    | rl-api
             rl-backend-onnx   | rl-api
             rl-testkit        | rl-core rl-nn rl-tools
