@@ -1,8 +1,10 @@
 package dev.bellman.api.agent;
 
+import dev.bellman.api.game.GameTraits;
 import dev.bellman.api.graph.Network;
 import dev.bellman.api.space.ActionParts;
 import dev.bellman.api.space.ActionSpace;
+import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.space.Space;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param network the user's own network, to be used in place of the one that the algorithm's settings describe
  * @param parts the parts of the environment's action, if that is a record. Unless the algorithm {@link AlgorithmProvider#takesRecordActions takes records},
  *     {@code actions} is their {@link ActionParts#flat} form
+ * @param game what kind of game it is, if it has several agents. Each agent of each copy then counts in {@code copies}
  */
 public record Task(
         Space<?> observations,
@@ -32,7 +35,14 @@ public record Task(
         int history,
         int copies,
         Optional<Network> network,
-        Optional<ActionParts> parts) {
+        Optional<ActionParts> parts,
+        Optional<GameTraits> game) {
+    /** A task with a single agent. */
+    public Task(Space<?> observations, ActionSpace<?> actions, boolean masked, boolean modelled, int history, int copies,
+            Optional<Network> network, Optional<ActionParts> parts) {
+        this(observations, actions, masked, modelled, history, copies, network, parts, Optional.empty());
+    }
+
     /** With the parts that {@code actions} has, if it is a record. */
     public Task(
             Space<?> observations,
@@ -61,22 +71,36 @@ public record Task(
     }
 
     public Task withMasks() {
-        return new Task(observations, actions, true, modelled, history, copies, network, parts);
+        return new Task(observations, actions, true, modelled, history, copies, network, parts, game);
     }
 
     public Task withHistory(int frames) {
-        return new Task(observations, actions, masked, modelled, frames, copies, network, parts);
+        return new Task(observations, actions, masked, modelled, frames, copies, network, parts, game);
     }
 
     public Task withCopies(int count) {
-        return new Task(observations, actions, masked, modelled, history, count, network, parts);
+        return new Task(observations, actions, masked, modelled, history, count, network, parts, game);
+    }
+
+    public Task withGame(GameTraits traits) {
+        return new Task(observations, actions, masked, modelled, history, copies, network, parts, Optional.of(traits));
+    }
+
+    /** The space of the whole state, if the game gives that to a critic. */
+    public Optional<Box> criticState() {
+        return game.flatMap(GameTraits::state);
+    }
+
+    /** As {@link dev.bellman.api.game.Game#roles}. */
+    public int roles() {
+        return game.map(GameTraits::roles).orElse(1);
     }
 
     /** This task with a record action in its {@link ActionParts#flat} form, if it has one. */
     public Task flattened() {
         return parts.flatMap(ActionParts::flat)
                 .map(flat -> new Task(
-                        observations, flat, flat instanceof Discrete, modelled, history, copies, network, parts))
+                        observations, flat, flat instanceof Discrete, modelled, history, copies, network, parts, game))
                 .orElse(this);
     }
 

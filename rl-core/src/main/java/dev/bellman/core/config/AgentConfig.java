@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** All of a run but its environment: enough to make a learner, or to rebuild a policy around its weights. */
@@ -29,6 +30,11 @@ public record AgentConfig(
 
     public Task task() {
         return observationSpec.task(run.copies(), modelled, algorithm.provider().takesRecordActions());
+    }
+
+    /** Whether the policy samples its actions, unless that is left to evaluations. */
+    public Optional<Boolean> samples() {
+        return run.eval().sample().or(() -> spaces().hasHiddenInformation() ? Optional.of(true) : Optional.empty());
     }
 
     /** The same settings for other spaces that {@link Spaces#fits fit}. */

@@ -26,14 +26,15 @@ public record ObservationSpec(
     /** The task as an algorithm sees it. A model counts only while observations are still its states. */
     Task task(int copies, boolean modelled, boolean takesRecordActions) {
         Preprocessing chain = newPreprocessing();
-        Task task = new Task(
+        Task single = new Task(
                 chain.outputSpace(),
                 spaces.actions(),
                 spaces.masked(),
                 modelled && chain.keepsObservations(),
                 chain.history(),
-                copies,
+                copies * spaces.agents(),
                 network.map(choice -> choice.make(NetworkProvider::create)));
+        Task task = spaces.game().map(single::withGame).orElse(single);
         return takesRecordActions
                         && task.parts().filter(parts -> parts.maskWidth() > 0).isPresent()
                 ? task

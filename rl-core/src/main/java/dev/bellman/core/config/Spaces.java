@@ -6,19 +6,27 @@ import dev.bellman.api.env.Constrained;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Masked;
 import dev.bellman.api.env.StepBatch;
+import dev.bellman.api.game.GameEnvironment;
+import dev.bellman.api.game.GameTraits;
 import dev.bellman.api.space.ActionParts;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.space.Space;
+import java.util.Optional;
 
 /**
  * What an environment shows and takes, before preprocessing.
  *
  * @param masked whether it says which actions are legal: by masks, or for records by constraints
+ * @param game what kind of game it is, if it has several agents
  */
-public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean masked) {
+public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean masked, Optional<GameTraits> game) {
+    public Spaces(Space<?> observations, ActionSpace<?> actions, boolean masked) {
+        this(observations, actions, masked, Optional.empty());
+    }
+
     public Spaces {
         if (masked && actions instanceof Box) {
             throw new InvalidInputException("Action masks need discrete actions, not " + actions);
@@ -41,7 +49,27 @@ public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean mask
         return new Spaces(
                 environment.observationSpace(),
                 environment.actionSpace(),
-                environment instanceof Masked || environment instanceof Constrained);
+                environment instanceof Masked || environment instanceof Constrained,
+                environment instanceof GameEnvironment<?, ?> game ? Optional.of(game.traits()) : Optional.empty());
+    }
+
+    /** The number of agents in one copy. */
+    public int agents() {
+        return game.map(GameTraits::agents).orElse(1);
+    }
+
+    /** Whether it is a game of several teams. */
+    public boolean isCompetitive() {
+        return game.filter(GameTraits::isCompetitive).isPresent();
+    }
+
+    /** Whether those teams hide something from each other. */
+    public boolean hasHiddenInformation() {
+        return game.filter(GameTraits::hidden).isPresent();
+    }
+
+    public int roles() {
+        return game.map(GameTraits::roles).orElse(1);
     }
 
     /** Whether a policy for these spaces can act in {@code other}, whose lists may have other bounds. */
@@ -50,7 +78,7 @@ public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean mask
                 (observations instanceof RecordSpace<?> own && other.observations instanceof RecordSpace<?> theirs)
                         ? own.sameButForBounds(theirs)
                         : observations.equals(other.observations);
-        return sees && actions.equals(other.actions) && masked == other.masked;
+        return sees && actions.equals(other.actions) && masked == other.masked && roles() == other.roles();
     }
 
     /** The width of a mask over whole actions, or 0 if there is none: no constraint, or too many combinations. */
@@ -65,6 +93,7 @@ public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean mask
 
     @Override
     public String toString() {
-        return "observations " + observations + " and " + (masked ? "masked " : "") + "actions " + actions;
+        return "observations " + observations + " and " + (masked ? "masked " : "") + "actions " + actions
+                + game.map(traits -> ", for " + traits.agents() + " agents" + (traits.roles() > 1 ? " in " + traits.roles() + " roles" : "")).orElse("");
     }
 }

@@ -6,6 +6,7 @@ import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.ThreadPool;
 import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.backend.NetworkBackend;
+import dev.bellman.api.game.GameTraits;
 import dev.bellman.api.space.ActionSpace;
 import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.Resolver;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public record SavedPolicy(AgentConfig agentConfig, Snapshot state, boolean samples) {
     /** A policy that samples only if its config says so. */
     public SavedPolicy(AgentConfig agentConfig, Snapshot state) {
-        this(agentConfig, state, agentConfig.run().eval().sample().orElse(false));
+        this(agentConfig, state, agentConfig.samples().orElse(false));
     }
 
     /**
@@ -49,7 +51,8 @@ public record SavedPolicy(AgentConfig agentConfig, Snapshot state, boolean sampl
             Spaces spaces = new Spaces(
                     SpaceJson.read(description.path("observations")),
                     (ActionSpace<?>) SpaceJson.read(description.path("actions")),
-                    description.path("masked").asBoolean());
+                    description.path("masked").asBoolean(),
+                    Optional.ofNullable(description.get("game")).map(SavedPolicy::readGame));
             List<Layer> layers = new ArrayList<>(overrides);
             layers.addFirst(Layer.of(Value.of(Json.plain(description.path("settings")), Origin.of(path.toString()))));
             return new SavedPolicy(
@@ -70,9 +73,15 @@ public record SavedPolicy(AgentConfig agentConfig, Snapshot state, boolean sampl
                 Json.object().put("masked", agentConfig.spaces().masked()).put("modelled", agentConfig.modelled());
         description.set("observations", SpaceJson.write(agentConfig.spaces().observations()));
         description.set("actions", SpaceJson.write(agentConfig.spaces().actions()));
+        agentConfig.spaces().game().ifPresent(game -> description.putObject("game").put("agents", game.agents()).put("teams", game.teams()).put("roles", game.roles()).put("hidden", game.hidden()));
         description.set("settings", Json.tree(settings));
         description.withObject("/settings/eval").put("sample", samples);
         state.write(path, description);
+    }
+
+    /** Without the critic's state, which a policy never sees. */
+    private static GameTraits readGame(JsonNode json) {
+        return new GameTraits(json.path("agents").asInt(), json.path("teams").asInt(), json.path("roles").asInt(), json.path("hidden").asBoolean(), Optional.empty());
     }
 
     /** Loads the policy into a new backend. The caller closes the model. */
