@@ -3,32 +3,29 @@ package dev.bellman.core.memory;
 import dev.bellman.api.State;
 import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Tensor;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.List;
-import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.util.MemoryUtil;
 
-/** Rows of one size in Arrow buffers. It grows a chunk at a time, so no row ever moves. */
+/** Rows of one size outside the heap. It grows a chunk at a time, so no row ever moves. */
 final class Column implements AutoCloseable {
     private static final int CHUNK_BYTES = 32 << 20;
     private static final int NARROW_WORDS = 8;
 
-    private final BufferAllocator allocator;
+    private final Arena arena = Arena.ofShared();
     private final int rowBytes;
     private final int words;
     private final int shift;
     private final int mask;
-    private final List<ArrowBuf> buffers = new ArrayList<>();
-    // An ArrowBuf's own checks cost more than the access. A masked row always lies within its chunk.
-    private long[] addresses = {};
+    // The same chunks twice: a buffer is quicker for one number, and a segment for copies.
+    private ByteBuffer[] buffers = {};
     private MemorySegment[] segments = {};
 
     /** {@code expectedRows} only keeps the chunks of a small column small. */
-    Column(BufferAllocator allocator, int rowBytes, int expectedRows) {
-        this.allocator = allocator;
+    Column(int rowBytes, int expectedRows) {
+        
         this.rowBytes = rowBytes;
         words = rowBytes / Integer.BYTES;
         int chunkRows = Integer.highestOneBit(Math.clamp(CHUNK_BYTES / rowBytes, 1, Math.max(1024, expectedRows)));
@@ -36,25 +33,24 @@ final class Column implements AutoCloseable {
         mask = chunkRows - 1;
     }
 
-    /** Makes room for {@code rows} rows. New ones hold garbage, and take no resident memory until they are written. */
+    /** Makes room for {@code rows} rows. */
     void reserve(int rows) {
-        while ((long) addresses.length << shift < rows) {
-            int chunk = addresses.length;
-            int bytes = rowBytes << shift;
-            buffers.add(allocator.buffer(bytes));
-            addresses = Arrays.copyOf(addresses, chunk + 1);
+        while ((long) segments.length << shift < rows) {
+            int chunk = segments.length;
+            MemorySegment segment = arena.allocate((long) rowBytes << shift, Long.BYTES);
+            buffers = Arrays.copyOf(buffers, chunk + 1);
             segments = Arrays.copyOf(segments, chunk + 1);
-            addresses[chunk] = buffers.getLast().memoryAddress();
-            segments[chunk] = MemorySegment.ofBuffer(buffers.getLast().nioBuffer(0, bytes));
+            buffers[chunk] = segment.asByteBuffer().order(ByteOrder.nativeOrder());
+            segments[chunk] = segment;
         }
     }
 
     int getInt(int row, int index) {
-        return MemoryUtil.getInt(address(row) + (long) index * Integer.BYTES);
+        return buffers[row >>> shift].getInt(offset(row) + index * Integer.BYTES);
     }
 
     void setInt(int row, int index, int value) {
-        MemoryUtil.putInt(address(row) + (long) index * Integer.BYTES, value);
+        buffers[row >>> shift].putInt(offset(row) + index * Integer.BYTES, value);
     }
 
     void setFloat(int row, float value) {
@@ -62,11 +58,11 @@ final class Column implements AutoCloseable {
     }
 
     double getDouble(int row) {
-        return Double.longBitsToDouble(MemoryUtil.getLong(address(row)));
+        return buffers[row >>> shift].getDouble(offset(row));
     }
 
     void setDouble(int row, double value) {
-        MemoryUtil.putLong(address(row), Double.doubleToRawLongBits(value));
+        buffers[row >>> shift].putDouble(offset(row), value);
     }
 
     /** The row where it lies. */
@@ -140,11 +136,9 @@ final class Column implements AutoCloseable {
 
     @Override
     public void close() {
-        buffers.forEach(ArrowBuf::close);
-        buffers.clear();
-        // A late call then throws rather than touches freed memory.
-        addresses = new long[0];
-        segments = new MemorySegment[0];
+        if (arena.scope().isAlive()) {
+            arena.close();
+        }
     }
 
     /** A few numbers move faster one by one than through segments, above all before the JIT has compiled those. */
@@ -164,11 +158,7 @@ final class Column implements AutoCloseable {
         return tensor.type() == DataType.INT ? tensor.ints()[index] : Float.floatToRawIntBits(tensor.floats()[index]);
     }
 
-    private long address(int row) {
-        return addresses[row >>> shift] + offset(row);
-    }
-
-    private long offset(int row) {
-        return (long) (row & mask) * rowBytes;
+    private int offset(int row) {
+        return (row & mask) * rowBytes;
     }
 }

@@ -7,7 +7,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import net.jpountz.lz4.LZ4Factory;
-import org.apache.arrow.memory.BufferAllocator;
 
 /** Frames compressed one by one with LZ4. One that does not shrink by half is not worth decoding, and is kept as it is. */
 final class CompressedFrames implements FrameStore {
@@ -31,14 +30,14 @@ final class CompressedFrames implements FrameStore {
     // For each piece of a batch, its frame in the high half and its position in the low.
     private long[] wanted = {};
 
-    CompressedFrames(BufferAllocator allocator, int frameBytes, int expectedFrames, int copies, ThreadPool pool) {
+    CompressedFrames(int frameBytes, int expectedFrames, int copies, ThreadPool pool) {
         this.frameBytes = frameBytes;
         this.pool = pool;
         prepared = new byte[copies][codec.fastCompressor().maxCompressedLength(frameBytes)];
         preparedLengths = new int[copies];
         encoded = new byte[pool.threads()][frameBytes / 2];
         decoded = new byte[pool.threads()][frameBytes];
-        values = new PagedBytes(allocator, frameBytes, expectedFrames);
+        values = new PagedBytes(frameBytes, expectedFrames);
     }
 
     /** Both read and write the same format. */

@@ -5,7 +5,6 @@ import dev.bellman.api.Stateful;
 import dev.bellman.api.ThreadPool;
 import dev.bellman.api.tensor.Tensor;
 import java.util.function.Supplier;
-import org.apache.arrow.memory.BufferAllocator;
 
 /**
  * Frames that several observations share, by number. A frame lives while anything refers to it, so none is overwritten under a
@@ -18,12 +17,12 @@ final class FramePool implements Stateful, AutoCloseable {
     private final Supplier<FrameStore> plain;
     private FrameStore store;
 
-    FramePool(BufferAllocator allocator, int frameBytes, int expectedFrames, int copies, ThreadPool pool) {
-        slots = new Slots(allocator, expectedFrames);
-        plain = () -> new PlainFrames(new Column(allocator, frameBytes, expectedFrames));
+    FramePool(int frameBytes, int expectedFrames, int copies, ThreadPool pool) {
+        slots = new Slots(expectedFrames);
+        plain = () -> new PlainFrames(new Column(frameBytes, expectedFrames));
         store = frameBytes < CompressedFrames.MIN_FRAME_BYTES
                 ? plain.get()
-                : new CompressedFrames(allocator, frameBytes, expectedFrames, copies, pool);
+                : new CompressedFrames(frameBytes, expectedFrames, copies, pool);
     }
 
     /** The most that a frame takes, which is when it does not compress. */

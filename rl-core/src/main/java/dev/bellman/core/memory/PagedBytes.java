@@ -2,7 +2,6 @@ package dev.bellman.core.memory;
 
 import dev.bellman.api.State;
 import java.lang.foreign.MemorySegment;
-import org.apache.arrow.memory.BufferAllocator;
 
 /**
  * Numbered values of varying length, appended to pages. A page is reused once all its values are dropped, which wastes little,
@@ -26,12 +25,12 @@ final class PagedBytes implements AutoCloseable {
     private int open = Slots.NONE;
     private int filled;
 
-    PagedBytes(BufferAllocator allocator, int longest, int expectedValues) {
+    PagedBytes(int longest, int expectedValues) {
         int valuesPerPage = Math.max(1, PAGE_BYTES / longest);
         pageBytes = valuesPerPage * longest;
-        index = new Column(allocator, INDEX_BYTES, expectedValues);
-        pages = new Column(allocator, pageBytes, expectedValues / valuesPerPage);
-        slots = new Slots(allocator, expectedValues / valuesPerPage);
+        index = new Column(INDEX_BYTES, expectedValues);
+        pages = new Column(pageBytes, expectedValues / valuesPerPage);
+        slots = new Slots(expectedValues / valuesPerPage);
     }
 
     void put(int number, MemorySegment source, long offset, int length) {

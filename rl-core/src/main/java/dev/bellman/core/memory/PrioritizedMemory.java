@@ -28,7 +28,7 @@ final class PrioritizedMemory implements ReplayMemory {
         this.options = options;
         uniform = new UniformMemory(task, horizon, options.capacitySteps(), pool);
         ring = uniform.ring();
-        masses = new SumTree(uniform.allocator(), options.capacitySteps());
+        masses = new SumTree(options.capacitySteps());
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.bellman.core.memory;
 
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
-import org.apache.arrow.memory.BufferAllocator;
 
 /**
  * Numbers that are in use while anything refers to them. A number is then reused, so there are never more than the most that
@@ -16,8 +15,8 @@ final class Slots implements Stateful, AutoCloseable {
     private int used;
     private int firstFree = NONE;
 
-    Slots(BufferAllocator allocator, int expected) {
-        counts = new Column(allocator, Integer.BYTES, expected);
+    Slots(int expected) {
+        counts = new Column(Integer.BYTES, expected);
     }
 
     /** Every slot that was ever in use lies below this number. */

@@ -1,7 +1,6 @@
 package dev.bellman.core.memory;
 
 import dev.bellman.api.State;
-import org.apache.arrow.memory.BufferAllocator;
 
 /** Masses, one for each slot, under a binary tree of their sums. Node 1 is the root; node i has the children 2i and 2i+1. */
 final class SumTree implements AutoCloseable {
@@ -10,9 +9,9 @@ final class SumTree implements AutoCloseable {
     private final int slots;
     private final Column nodes;
 
-    SumTree(BufferAllocator allocator, int slots) {
+    SumTree(int slots) {
         this.slots = slots;
-        nodes = new Column(allocator, Double.BYTES, 2 * slots);
+        nodes = new Column(Double.BYTES, 2 * slots);
         nodes.reserve(2 * slots);
         for (int node = 0; node < 2 * slots; node++) {
             nodes.setDouble(node, 0);

@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import org.apache.arrow.memory.BufferAllocator;
 
 /**
  * The newest n-step transitions of all environment copies, each complete. An observation is held as the numbers of its
@@ -42,19 +41,19 @@ final class TransitionRing implements Stateful, AutoCloseable {
     private int reserved;
     private long written;
 
-    TransitionRing(BufferAllocator allocator, Task task, int capacity, ThreadPool pool) {
+    TransitionRing(Task task, int capacity, ThreadPool pool) {
         this.capacity = capacity;
         history = task.history();
         frames = new FramePool(
-                allocator, Math.toIntExact(bytes(task.observations()) / history), capacity, task.copies(), pool);
-        stacks = column(allocator, "stacks", 2 * history * Integer.BYTES);
-        actions = column(allocator, "actions", Math.toIntExact(bytes(task.actions())));
-        returns = column(allocator, "returns", Float.BYTES);
-        discounts = column(allocator, "discounts", Float.BYTES);
+                Math.toIntExact(bytes(task.observations()) / history), capacity, task.copies(), pool);
+        stacks = column("stacks", 2 * history * Integer.BYTES);
+        actions = column("actions", Math.toIntExact(bytes(task.actions())));
+        returns = column("returns", Float.BYTES);
+        discounts = column("discounts", Float.BYTES);
         Batch others = others(task);
         endNames = others.names().toArray(String[]::new);
         endColumns = Arrays.stream(endNames)
-                .map(name -> column(allocator, name, rowBytes(others.tensor(name))))
+                .map(name -> column(name, rowBytes(others.tensor(name))))
                 .toArray(Column[]::new);
     }
 
@@ -176,8 +175,8 @@ final class TransitionRing implements Stateful, AutoCloseable {
         }
     }
 
-    private Column column(BufferAllocator allocator, String name, int rowBytes) {
-        Column column = new Column(allocator, rowBytes, capacity);
+    private Column column(String name, int rowBytes) {
+        Column column = new Column(rowBytes, capacity);
         columns.put(name, column);
         return column;
     }

@@ -9,23 +9,19 @@ import dev.bellman.api.memory.ReplayBatch;
 import dev.bellman.api.memory.ReplayMemory;
 import java.util.Arrays;
 import java.util.random.RandomGenerator;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 
 /** Draws every transition as often as any other. */
 final class UniformMemory implements ReplayMemory {
-    private final BufferAllocator allocator = new RootAllocator();
+    
     private final TransitionRing ring;
     private final NStepAccumulator accumulator;
 
     UniformMemory(Task task, Horizon horizon, int capacity, ThreadPool pool) {
-        ring = new TransitionRing(allocator, task, capacity, pool);
+        ring = new TransitionRing(task, capacity, pool);
         accumulator = new NStepAccumulator(ring, task, horizon, pool);
     }
 
-    BufferAllocator allocator() {
-        return allocator;
-    }
+    
 
     TransitionRing ring() {
         return ring;
@@ -68,6 +64,6 @@ final class UniformMemory implements ReplayMemory {
     @Override
     public void close() {
         ring.close();
-        allocator.close();
+        
     }
 }
