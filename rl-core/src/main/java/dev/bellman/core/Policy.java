@@ -15,7 +15,6 @@ import dev.bellman.core.config.SettingChanges;
 import dev.bellman.core.config.Spaces;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.policy.SavedPolicy;
-import dev.bellman.core.run.JvmFlags;
 import dev.bellman.core.wiring.Wiring;
 import dev.bellman.store.OutputFile;
 import dev.bellman.store.RunFolder;
@@ -89,7 +88,7 @@ public final class Policy<O, A> {
     }
 
     static <O, A> Policy<O, A> read(Path path, Catalog catalog, List<Layer> overrides, List<Module> modules) {
-        JvmFlags.require();
+        
         Path file = Files.isDirectory(path) ? RunFolder.existing(path).existingPolicy(false) : path;
         Policy<O, A> policy = new Policy<>(SavedPolicy.read(file, catalog, overrides), modules);
         if (!overrides.isEmpty()) {

@@ -50,7 +50,7 @@ final class FooterChecksum {
         public int write(ByteBuffer bytes) throws IOException {
             ByteBuffer written = bytes.slice();
             int count = file.write(bytes);
-            // Arrow writes values from direct buffers, and metadata from the heap. What follows the last value waits.
+            // Values come in direct buffers, and metadata from the heap. What follows the last value waits.
             if (written.isDirect()) {
                 long start = file.position() - count;
                 add(checksum, file, summed, start, ByteBuffer.allocate((int) Math.min(BUFFER_BYTES, start - summed)));
@@ -120,7 +120,7 @@ final class FooterChecksum {
         return fill(file, position, ByteBuffer.allocate(length));
     }
 
-    private static ByteBuffer fill(FileChannel file, long position, ByteBuffer buffer) throws IOException {
+    static ByteBuffer fill(FileChannel file, long position, ByteBuffer buffer) throws IOException {
         while (buffer.hasRemaining()) {
             if (file.read(buffer, position + buffer.position()) < 0) {
                 throw new EOFException("the file shrank while it was read");

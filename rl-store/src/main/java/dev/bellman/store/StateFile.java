@@ -8,7 +8,9 @@ import dev.bellman.api.Stateful;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
@@ -18,15 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
-import org.apache.arrow.vector.VarBinaryVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.ipc.ArrowFileReader;
-import org.apache.arrow.vector.ipc.ArrowFileWriter;
-import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
  * Saved state as one Arrow IPC file, which holds data only. Each record batch is one binary value: a block of state, or a
@@ -42,15 +35,19 @@ public final class StateFile implements AutoCloseable {
     private static final int PIECE_BYTES = 1 << 20;
 
     private final Path path;
-    private final BufferAllocator allocator = new RootAllocator();
-    private final ArrowFileReader reader;
-    private JsonNode index = Json.object();
-    private int format;
-    private int nextBatch;
+    private final FileChannel channel;
+    private final ByteBatches batches;
+    private final JsonNode index;
+    private final int format;
 
-    private StateFile(Path path, FileChannel channel) {
+    private StateFile(Path path, FileChannel channel) throws IOException {
         this.path = path;
-        this.reader = new ArrowFileReader(channel, allocator);
+        this.channel = channel;
+        FooterChecksum.verify(channel, path);
+        batches = new ByteBatches(channel);
+        format = Integer.parseInt(batches.footer().getOrDefault(FORMAT_KEY, "0"));
+        requireKnown(path, format);
+        index = Json.parse(batches.footer().getOrDefault(INDEX_KEY, "{}"));
     }
 
     /** Writes the state of {@code source}, atomically. */
@@ -83,45 +80,38 @@ public final class StateFile implements AutoCloseable {
             throws IOException {
         Map<String, String> footer =
                 new TreeMap<>(Map.of(FORMAT_KEY, Integer.toString(format), FooterChecksum.KEY, FooterChecksum.BLANK));
-        try (BufferAllocator allocator = new RootAllocator();
-                VectorSchemaRoot root = VectorSchemaRoot.create(
-                        new Schema(List.of(Field.notNullable("bytes", ArrowType.Binary.INSTANCE))), allocator)) {
-            // Closing the writer would close the channel, which still needs its checksum and to be forced to disk.
-            ArrowFileWriter writer = new ArrowFileWriter(root, null, channel, footer);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment piece = arena.allocate(PIECE_BYTES);
+            ByteBatches.Writer writer = new ByteBatches.Writer(channel);
             ObjectNode index = Json.object().set("description", description);
             ObjectNode blocks = index.putObject("blocks");
             Map<String, Long> numbers = new LinkedHashMap<>();
-            writer.start();
+            
             source.sync(StateTree.saving(numbers, (name, block) -> {
                 blocks.putObject(name)
-                        .put("batch", writer.getRecordBlocks().size())
+                        .put("batch", writer.batches())
                         .put("bytes", block.byteSize());
-                writeBlock(writer, root, block);
+                writeBlock(writer, piece, block);
             }));
             numbers.forEach(index.putObject("numbers")::put);
-            // The writer has kept this map, and reads it only at the end.
+            
             footer.put(INDEX_KEY, index.toString());
-            writer.end();
+            writer.end(footer);
         }
     }
 
     /** Opens a file after checking its checksum and its format. */
     public static StateFile open(Path path) {
-        StateFile file;
         try {
-            try (FileChannel channel = FileChannel.open(path)) {
-                FooterChecksum.verify(channel, path);
+            FileChannel channel = FileChannel.open(path);
+            try {
+                return new StateFile(path, channel);
+            } catch (IOException | RuntimeException e) {
+                channel.close();
+                throw e;
             }
-            file = new StateFile(path, FileChannel.open(path));
         } catch (IOException e) {
             throw unreadable(path, e);
-        }
-        try {
-            file.readIndex();
-            return file;
-        } catch (RuntimeException e) {
-            file.close();
-            throw e;
         }
     }
 
@@ -159,24 +149,14 @@ public final class StateFile implements AutoCloseable {
 
     @Override
     public void close() {
-        try (allocator) {
-            reader.close();
+        try {
+            channel.close();
         } catch (IOException e) {
             throw unreadable(path, e);
         }
     }
 
-    private void readIndex() {
-        try {
-            reader.initialize();
-            Map<String, String> footer = reader.getMetaData();
-            format = Integer.parseInt(footer.getOrDefault(FORMAT_KEY, "0"));
-            requireKnown(path, format);
-            index = Json.parse(footer.getOrDefault(INDEX_KEY, "{}"));
-        } catch (IOException e) {
-            throw unreadable(path, e);
-        }
-    }
+    
 
     private Map<String, Long> numbers() {
         Map<String, Long> numbers = new LinkedHashMap<>();
@@ -184,19 +164,12 @@ public final class StateFile implements AutoCloseable {
         return numbers;
     }
 
-    private static void writeBlock(ArrowFileWriter writer, VectorSchemaRoot root, MemorySegment block) {
-        VarBinaryVector column = (VarBinaryVector) root.getVector(0);
+    private static void writeBlock(ByteBatches.Writer writer, MemorySegment piece, MemorySegment block) {
         for (long done = 0; done < block.byteSize(); done += PIECE_BYTES) {
             int length = (int) Math.min(PIECE_BYTES, block.byteSize() - done);
-            if (column.getByteCapacity() < length) {
-                column.allocateNew(length, 1);
-            }
-            MemorySegment.copy(block, done, data(column, length), 0, length);
-            column.setIndexDefined(0);
-            column.setValueLengthSafe(0, length);
-            root.setRowCount(1);
+            MemorySegment.copy(block, done, piece, 0, length);
             try {
-                writer.writeBatch();
+                writer.write(piece.asByteBuffer().limit(length));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -205,34 +178,19 @@ public final class StateFile implements AutoCloseable {
 
     private void readBlock(String name, MemorySegment block) {
         int batch = index.path("blocks").path(name).path("batch").asInt();
-        try {
-            long done = 0;
-            while (done < block.byteSize()) {
-                load(batch++);
-                VarBinaryVector column =
-                        (VarBinaryVector) reader.getVectorSchemaRoot().getVector(0);
-                int length = column.getValueLength(0);
-                MemorySegment.copy(data(column, length), 0, block, done, length);
-                done += length;
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment piece = arena.allocate(Math.min(PIECE_BYTES, block.byteSize()));
+            ByteBuffer buffer = piece.asByteBuffer();
+            for (long done = 0; done < block.byteSize(); done += buffer.limit()) {
+                batches.read(batch++, buffer);
+                MemorySegment.copy(piece, 0, block, done, buffer.limit());
             }
         } catch (IOException e) {
             throw unreadable(path, e);
         }
     }
 
-    /** To go to a batch, Arrow searches all of them. State is read in the order that it was written, so that is rare. */
-    private void load(int batch) throws IOException {
-        if (batch == nextBatch) {
-            reader.loadNextBatch();
-        } else {
-            reader.loadRecordBatch(reader.getRecordBlocks().get(batch));
-        }
-        nextBatch = batch + 1;
-    }
-
-    private static MemorySegment data(VarBinaryVector column, int length) {
-        return MemorySegment.ofBuffer(column.getDataBuffer().nioBuffer(0, length));
-    }
+    
 
     private static InvalidInputException unreadable(Path path, IOException cause) {
         return new InvalidInputException("Cannot read " + path + ": " + Failures.reason(cause), cause);

@@ -6,11 +6,11 @@ import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.config.PluginConfig;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Fingerprints;
-import dev.bellman.core.run.JvmFlags;
 import dev.bellman.report.Criterion;
 import dev.bellman.report.SweepResults;
 import dev.bellman.report.Tasks;
 import dev.bellman.report.Trial;
+import dev.bellman.store.ArrowMemory;
 import dev.bellman.store.AtomicFile;
 import dev.bellman.store.Failures;
 import dev.bellman.store.LockFile;
@@ -63,7 +63,7 @@ public final class Sweep implements AutoCloseable {
      * @param retryFailed whether trials that failed are to run again, each from its last checkpoint if it has one
      */
     public Sweep(Path file, Path folder, Catalog catalog, List<Layer> overrides, boolean local, boolean retryFailed) {
-        JvmFlags.require();
+        ArrowMemory.require();
         SweepFile parsed = SweepFile.read(file);
         this.file = file;
         this.folder = folder;

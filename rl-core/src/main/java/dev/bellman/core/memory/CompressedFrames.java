@@ -43,7 +43,8 @@ final class CompressedFrames implements FrameStore {
     /** Both read and write the same format. */
     private static LZ4Factory codec() {
         try {
-            return LZ4Factory.nativeInstance();
+            // Loading the native code without leave would make the JVM warn.
+            return LZ4Factory.class.getModule().isNativeAccessEnabled() ? LZ4Factory.nativeInstance() : LZ4Factory.safeInstance();
         } catch (AssertionError | LinkageError | RuntimeException _) {
             return LZ4Factory.safeInstance();
         }

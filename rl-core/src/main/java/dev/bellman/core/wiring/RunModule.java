@@ -2,8 +2,8 @@ package dev.bellman.core.wiring;
 
 import com.google.common.io.Closer;
 import com.google.inject.AbstractModule;
-import com.google.inject.Provides;
-import com.google.inject.Singleton;
+import com.google.inject.Provider;
+import com.google.inject.Scopes;
 import dev.bellman.api.ThreadPool;
 import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.agent.Learner;
@@ -36,51 +36,40 @@ final class RunModule extends AbstractModule {
         binder().disableCircularProxies();
         bind(AgentConfig.class).toInstance(agentConfig);
         bind(Resources.class).to(RunResources.class);
+        Provider<Task> task = provide(Task.class, agentConfig::task);
+        Provider<Algorithm> algorithm = provide(Algorithm.class, () -> agentConfig.newAlgorithm(task.get()));
+        Provider<ThreadPool> pool = provide(ThreadPool.class, this::pool);
+        Provider<NetworkBackend> backend = provide(NetworkBackend.class, () -> agentConfig.newBackend(pool.get()));
+        Provider<RunResources> own = provide(RunResources.class, () -> resources(task.get(), backend.get(), pool.get()));
+        Provider<Resources> resources = getProvider(Resources.class);
+        Provider<Learner> learner = provide(Learner.class, () -> learner(algorithm.get(), resources.get()));
+        provide(LearnerState.class, () -> learnerState(task.get(), algorithm.get(), learner.get(), own.get(), pool.get()));
     }
 
-    @Provides
-    @Singleton
-    Task task() {
-        return agentConfig.task();
+    /** For a {@code @Provides} method Guice would generate a class through {@code Unsafe}, at which the JVM warns. */
+    
+    private <T> Provider<T> provide(Class<T> type, Provider<T> maker) {
+        bind(type).toProvider(maker).in(Scopes.SINGLETON);
+        return getProvider(type);
     }
 
-    @Provides
-    @Singleton
-    Algorithm algorithm(Task task) {
-        return agentConfig.newAlgorithm(task);
-    }
-
-    @Provides
-    @Singleton
-    ThreadPool pool() {
+    private ThreadPool pool() {
         ThreadPool pool = new ThreadPool(agentConfig.run().threadCount());
         closer.register(pool::close);
         return pool;
     }
 
-    @Provides
-    @Singleton
-    NetworkBackend backend(ThreadPool pool) {
-        return agentConfig.newBackend(pool);
-    }
-
-    @Provides
-    @Singleton
-    RunResources resources(Task task, NetworkBackend backend, ThreadPool pool) {
+    private RunResources resources(Task task, NetworkBackend backend, ThreadPool pool) {
         RunResources resources = new RunResources(agentConfig, task, backend, pool, model, closer);
         resources.closeLater(agentConfig.backend(), backend);
         return resources;
     }
 
-    @Provides
-    @Singleton
-    Learner learner(Algorithm algorithm, Resources resources) {
+    private Learner learner(Algorithm algorithm, Resources resources) {
         return agentConfig.algorithm().make((_, _) -> algorithm.learner(resources));
     }
 
-    @Provides
-    @Singleton
-    LearnerState learnerState(
+    private LearnerState learnerState(
             Task task, Algorithm algorithm, Learner learner, RunResources resources, ThreadPool pool) {
         return new LearnerState(
                 task, new Model(agentConfig, algorithm, resources.backend(), pool), learner, resources.memoryInUse());

@@ -2,6 +2,7 @@ package dev.bellman.store.log;
 
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.store.Failures;
+import dev.bellman.store.RecordBatches;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,21 +17,14 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.RecordBatch;
-import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
-import org.apache.arrow.vector.compression.NoCompressionCodec;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.ipc.WriteChannel;
 import org.apache.arrow.vector.ipc.message.ArrowBlock;
-import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.ipc.message.ArrowFooter;
-import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.IpcOption;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -132,10 +126,8 @@ final class ArrowLog implements Closeable {
     /** Appends at least one row, from buffers as a {@link Reader} gets them. */
     void append(int rows, List<ByteBuffer> values) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (BufferAllocator allocator = new RootAllocator();
-                ArrowRecordBatch batch = batch(rows, values.iterator(), allocator);
-                WriteChannel out = new WriteChannel(Channels.newChannel(bytes))) {
-            MessageSerializer.serialize(out, batch);
+        try (WriteChannel out = new WriteChannel(Channels.newChannel(bytes))) {
+            RecordBatches.write(out, rows, columns.size(), withBitmaps(values.iterator()));
             ArrowStreamWriter.writeEndOfStream(out, IpcOption.DEFAULT);
         }
         ByteBuffer message = ByteBuffer.wrap(bytes.toByteArray());
@@ -169,27 +161,16 @@ final class ArrowLog implements Closeable {
         channel.close();
     }
 
-    /** A batch that owns copies of the values. */
-    private ArrowRecordBatch batch(int rows, Iterator<ByteBuffer> values, BufferAllocator allocator) {
-        List<ArrowBuf> buffers = new ArrayList<>();
+    private List<ByteBuffer> withBitmaps(Iterator<ByteBuffer> values) {
+        List<ByteBuffer> buffers = new ArrayList<>();
         for (Field column : columns) {
             // Without nulls, the validity bitmap is empty.
-            buffers.add(allocator.getEmpty());
+            buffers.add(allocate(0));
             for (int i = column.getType() instanceof ArrowType.Utf8 ? 2 : 1; i > 0; i--) {
-                ByteBuffer source = values.next();
-                ArrowBuf copy = allocator.buffer(source.remaining());
-                buffers.add(copy.writerIndex(source.remaining()));
-                copy.setBytes(0, source);
+                buffers.add(values.next());
             }
         }
-        List<ArrowFieldNode> nodes = Collections.nCopies(columns.size(), new ArrowFieldNode(rows, 0));
-        return new ArrowRecordBatch(
-                rows,
-                nodes,
-                buffers,
-                NoCompressionCodec.DEFAULT_BODY_COMPRESSION,
-                /* alignBuffers= */ true,
-                /* retainBuffers= */ false);
+        return buffers;
     }
 
     private ByteBuffer header(boolean finished) {
