@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.bellman</groupId>
-      <artifactId>rl-api</artifactId>
+      <artifactId>rl-core</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.bellman</groupId>

@@ -28,6 +28,12 @@ public interface VectorEnvironment<O, A> extends AutoCloseable {
     /** Starts an episode in one row, and writes its first observation and mask. */
     void reset(int row, long seed, StepBatch batch);
 
+    /**
+     * Says that {@link #reset} is about to be called for this row with this seed, so that slow resets of a shard can overlap. The
+     * next reset in the shard may then write every row that was announced.
+     */
+    default void announceReset(int row, long seed) {}
+
     /** Takes the actions of the {@link StepBatch#active} rows from {@code from} up to {@code to}, and writes what they led to. */
     void step(int from, int to, StepBatch batch);
 

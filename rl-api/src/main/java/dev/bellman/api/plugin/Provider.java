@@ -1,6 +1,7 @@
 package dev.bellman.api.plugin;
 
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A cheap factory that {@link java.util.ServiceLoader} finds under one of this interface's subtypes. Making one, and
@@ -23,6 +24,11 @@ public interface Provider<S extends Record> {
     /** Other names, each with the settings that it implies, by key. Letter case does not matter. */
     default Map<String, Map<String, Object>> aliases() {
         return Map.of();
+    }
+
+    /** The key of a text setting that takes whatever follows the colon in a name of the form {@code ID:TEXT}. */
+    default Optional<String> variantKey() {
+        return Optional.empty();
     }
 
     /** What {@code rl doctor} should say of this machine, by label. May be slow; does not throw. */

@@ -11,7 +11,8 @@ import java.lang.annotation.Target;
  *
  * <p>The types are {@code int}, {@code long}, {@code double}, {@code boolean}, {@code String}, {@code Path}, enums
  * (written in lower case, with hyphens), {@link dev.bellman.api.Schedule}, a {@code List} or {@code Optional} of one of
- * these, and other settings records, whose keys nest. A rule between components belongs in the record's constructor, which
+ * these, and other settings records, whose keys nest. A {@code Map<String, Object>} takes any keys, nested ones with dots, and
+ * holds each value as it was written: text, a list or null. A rule between components belongs in the record's constructor, which
  * throws {@link IllegalArgumentException} with a message for the user.
  */
 @Documented

@@ -53,6 +53,7 @@ public record EnvironmentSpec(
                         && settings.entrySet().containsAll(alias.getValue().entrySet()))
                 .map(Map.Entry::getKey)
                 .findFirst()
+                .or(() -> choice.provider().variantKey().map(key -> choice.id() + ":" + settings.get(key)))
                 .orElse(choice.id());
     }
 

@@ -40,10 +40,14 @@ public record Plugin<P extends Provider<Record>>(Kind<P> kind, P provider, Strin
         if (name.equalsIgnoreCase(id())) {
             return Optional.of(Map.of());
         }
+        String prefix = id() + ":";
         return provider.aliases().entrySet().stream()
                 .filter(alias -> alias.getKey().equalsIgnoreCase(name))
                 .map(Map.Entry::getValue)
-                .findFirst();
+                .findFirst()
+                .or(() -> provider.variantKey()
+                        .filter(_ -> name.regionMatches(true, 0, prefix, 0, prefix.length()))
+                        .map(key -> Map.of(key, name.substring(prefix.length()))));
     }
 
     /** Says that this plugin's code threw {@code cause} at the point that {@code when} describes. */

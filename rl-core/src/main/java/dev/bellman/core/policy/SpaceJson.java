@@ -14,10 +14,10 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** A space as a policy file describes it. Bounds are text, since JSON has no infinity. */
-final class SpaceJson {
+public final class SpaceJson {
     private SpaceJson() {}
 
-    static JsonNode write(Space<?> space) {
+    public static JsonNode write(Space<?> space) {
         ObjectNode json = Json.object().set("shape", Json.tree(space.shape().dims()));
         return switch (space) {
             case Discrete(int count) -> json.put("type", "discrete").put("count", count);
@@ -30,7 +30,7 @@ final class SpaceJson {
         };
     }
 
-    static Space<?> read(JsonNode json) {
+    public static Space<?> read(JsonNode json) {
         Shape shape = Shape.of(
                 json.path("shape").valueStream().mapToInt(JsonNode::asInt).toArray());
         return switch (json.path("type").asText()) {

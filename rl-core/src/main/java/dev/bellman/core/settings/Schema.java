@@ -15,10 +15,12 @@ import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,9 @@ public final class Schema<S extends Record> {
     private record Leaf(ValueType type, Optional<Value> fallback) implements Part {}
 
     private record Group(Schema<?> schema) implements Part {}
+
+    /** A map that takes any keys. */
+    private record AnyKeys() implements Part {}
 
     private record Component(String name, RecordComponent source, String doc, Part part) {}
 
@@ -95,7 +100,7 @@ public final class Schema<S extends Record> {
     public Optional<S> bind(Layer values, String prefix, Collection<String> elsewhere, Problems problems) {
         int before = problems.count();
         List<String> names = names();
-        values.filter(key -> !names.contains(key)).values().forEach((key, value) -> {
+        values.filter(key -> !names.contains(key) && !isInMap(key)).values().forEach((key, value) -> {
             List<String> below = names.stream()
                     .filter(name -> name.startsWith(key + "."))
                     .map(name -> prefix + name)
@@ -123,6 +128,25 @@ public final class Schema<S extends Record> {
         return plain;
     }
 
+    private boolean isInMap(String key) {
+        return components.stream()
+                .filter(component -> key.startsWith(component.name() + "."))
+                .anyMatch(component -> switch (component.part()) {
+                    case AnyKeys _ -> true;
+                    case Group(Schema<?> nested) -> nested.isInMap(key.substring(component.name().length() + 1));
+                    case Leaf _ -> false;
+                });
+    }
+
+    private static Optional<Object> readMap(Layer values, String name, String key, Problems problems) {
+        values.get(name)
+                .filter(value -> !(value instanceof Value.Absent))
+                .ifPresent(value -> problems.add(key, value.origin(), "expected keys with values, as in " + key + ".NAME=VALUE"));
+        Map<String, @Nullable Object> map = new TreeMap<>();
+        values.section(name).values().forEach((inner, value) -> map.put(inner, value.plain()));
+        return Optional.of(Collections.unmodifiableMap(map));
+    }
+
     private String hint(String prefix, String key, Collection<String> elsewhere) {
         List<String> names = names();
         String all = names.isEmpty() ? "There are none here." : "The keys here are " + String.join(", ", names) + ".";
@@ -134,6 +158,7 @@ public final class Schema<S extends Record> {
     private Stream<Key> keys(String prefix) {
         return components.stream().flatMap(component -> switch (component.part()) {
             case Group(Schema<?> nested) -> nested.keys(prefix + component.name() + ".");
+            case AnyKeys _ -> Stream.of(new Key(prefix + component.name(), "any keys, with their values", "{}", component.doc()));
             case Leaf(ValueType leaf, Optional<Value> fallback) ->
                 Stream.of(new Key(
                         prefix + component.name(),
@@ -151,6 +176,7 @@ public final class Schema<S extends Record> {
                     switch (component.part()) {
                         case Group(Schema<?> nested) ->
                             nested.construct(values.section(component.name()), key + ".", problems);
+                        case AnyKeys _ -> readMap(values, component.name(), key, problems);
                         case Leaf leaf ->
                             read(leaf.type(), values.get(component.name()).or(leaf::fallback), key, problems);
                     };
@@ -200,6 +226,9 @@ public final class Schema<S extends Record> {
                     source.getDeclaringRecord().getName() + "." + source.getName() + " lacks @Setting");
         }
         String name = CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, source.getName());
+        if (source.getType() == Map.class) {
+            return new Component(name, source, setting.doc(), new AnyKeys());
+        }
         if (source.getType().isRecord() && source.getType() != Schedule.class) {
             Layer nested = Layer.parse(setting.value(), DEFAULT).overriddenBy(defaults.section(name));
             return new Component(

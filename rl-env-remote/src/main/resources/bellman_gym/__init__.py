@@ -1,0 +1,1 @@
+"""Bellman's environments as Gymnasium environments."""
