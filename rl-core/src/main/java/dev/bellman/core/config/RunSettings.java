@@ -49,6 +49,7 @@ public record RunSettings(
         @Setting(doc = "An Arrow file of transitions, as rl eval --record writes, that the replay memory starts with.")
         Optional<Path> prefill,
 
+        @Setting(doc = "Games of several teams.") SelfPlaySettings selfPlay,
         @Setting(doc = "Evaluation.") EvalSettings eval,
         @Setting(doc = "Checkpoints.") Checkpoint checkpoint) {
     /** When checkpoints are written, and how many stay. */
