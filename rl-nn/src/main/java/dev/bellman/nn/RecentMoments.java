@@ -47,13 +47,21 @@ final class RecentMoments implements Stateful {
         if (blocks[0].steps < Math.max(LEAST_BLOCK, least / BLOCKS) || blocks[0].count < LEAST_NUMBERS) {
             return;
         }
-        if (all.steps + blocks[0].steps - blocks[BLOCKS].steps < least) {
-            blocks[BLOCKS - 1].add(blocks[BLOCKS]);
-        }
-        System.arraycopy(blocks, 0, blocks, 1, BLOCKS);
+        int freed = all.steps + blocks[0].steps - blocks[BLOCKS].steps < least ? mergeShortest() : BLOCKS;
+        System.arraycopy(blocks, 0, blocks, 1, freed);
         blocks[0] = new Block();
         all = new Block();
         Arrays.stream(blocks).forEach(all::add);
+    }
+
+    /** Frees a place without forgetting, and returns it. One long block at the end would keep its numbers long past their time. */
+    private int mergeShortest() {
+        int older = BLOCKS;
+        for (int i = BLOCKS - 1; i > 0; i--) {
+            older = blocks[i].steps + blocks[i - 1].steps < blocks[older].steps + blocks[older - 1].steps ? i : older;
+        }
+        blocks[older - 1].add(blocks[older]);
+        return older;
     }
 
     void clear() {
