@@ -37,7 +37,7 @@ public record Layers(IntFunction<Initializer> weights, IntFunction<Initializer> 
     /** From {@code [batch, ...]}, which is flattened, to {@code [batch, width]}. */
     public Node dense(Parameters parameters, Node x, int width, Activation activation) {
         Node rows = x.flatten();
-        return layer(new Op.Dense(activation), parameters, rows, Shape.of(rows.dim(1), width));
+        return layer(new Op.Dense(activation), parameters, rows, 0, Shape.of(rows.dim(1), width));
     }
 
     /** A square convolution from {@code [batch, height, width, channels]} to {@code [batch, height', width', filters]}. */
@@ -53,7 +53,12 @@ public record Layers(IntFunction<Initializer> weights, IntFunction<Initializer> 
 
     /** A convolution of any geometry. */
     public Node convolution(Parameters parameters, Node images, Convolution geometry, Activation activation) {
-        return layer(new Op.Conv(geometry, activation), parameters, images, geometry.weights());
+        return convolution(parameters, images, 0, geometry, activation);
+    }
+
+    /** A convolution of {@code images - centre}, which must need no padding. The subtraction is folded into the bias. */
+    Node convolution(Parameters parameters, Node images, double centre, Convolution geometry, Activation activation) {
+        return layer(new Op.Conv(geometry, activation), parameters, images, centre, geometry.weights());
     }
 
     /** Gives each row of {@code [batch, width]} mean 0 and variance 1, then a learned {@code gain} and {@code bias} (Ba et al., 2016), activated. */
@@ -66,13 +71,20 @@ public record Layers(IntFunction<Initializer> weights, IntFunction<Initializer> 
                 parameters.get("bias", width, Initializers.constant(0)));
     }
 
-    private Node layer(Op op, Parameters parameters, Node x, Shape shape) {
+    private Node layer(Op op, Parameters parameters, Node x, double centre, Shape shape) {
         int units = shape.dim(-1);
         int inputs = shape.size() / units;
+        Node factors = parameters.get("weights", shape, weights.apply(inputs));
+        Node biases = parameters.get("bias", Shape.of(units), bias.apply(inputs));
         return Node.of(
                 op,
                 x,
-                parameters.get("weights", shape, weights.apply(inputs)),
-                parameters.get("bias", Shape.of(units), bias.apply(inputs)));
+                factors,
+                centre == 0
+                        ? biases
+                        : biases.minus(factors.reshape(inputs, units)
+                                .sum(0)
+                                .reshape(units)
+                                .times(centre)));
     }
 }

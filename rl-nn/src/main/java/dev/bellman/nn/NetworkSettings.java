@@ -62,7 +62,19 @@ public record NetworkSettings(
                 min = 1,
                 max = 1024,
                 doc = "The most steps that gradients flow back through the recurrent layer.")
-        int sequenceSteps) {
+        int sequenceSteps,
+
+        @Setting(
+                value = "unit",
+                doc =
+                        "How an image's bytes are scaled: unit is from 0 to 1; centred is from -4 to 4, and suits the preprocessor background.")
+        Pixels pixels) {
+    /** The scales of an image's bytes. */
+    public enum Pixels {
+        UNIT,
+        CENTRED
+    }
+
     /** The kinds of recurrent layer. */
     public enum Recurrent {
         NONE,
@@ -92,46 +104,7 @@ public record NetworkSettings(
         strides = List.copyOf(strides);
     }
 
-    /** Without a recurrent layer. */
-    public NetworkSettings(
-            List<Integer> hidden,
-            Activation activation,
-            List<Integer> filters,
-            List<Integer> kernels,
-            List<Integer> strides,
-            Initialization initialization,
-            boolean standardize,
-            Tails tails,
-            boolean layerNorm) {
-        this(
-                hidden,
-                activation,
-                filters,
-                kernels,
-                strides,
-                initialization,
-                standardize,
-                tails,
-                layerNorm,
-                Recurrent.NONE,
-                64,
-                64);
-    }
-
-    /** Without layer norm. */
-    public NetworkSettings(
-            List<Integer> hidden,
-            Activation activation,
-            List<Integer> filters,
-            List<Integer> kernels,
-            List<Integer> strides,
-            Initialization initialization,
-            boolean standardize,
-            Tails tails) {
-        this(hidden, activation, filters, kernels, strides, initialization, standardize, tails, false);
-    }
-
-    /** With the default tails. */
+    /** With the defaults for all else. */
     public NetworkSettings(
             List<Integer> hidden,
             Activation activation,
@@ -140,7 +113,20 @@ public record NetworkSettings(
             List<Integer> strides,
             Initialization initialization,
             boolean standardize) {
-        this(hidden, activation, filters, kernels, strides, initialization, standardize, Tails.LOG);
+        this(
+                hidden,
+                activation,
+                filters,
+                kernels,
+                strides,
+                initialization,
+                standardize,
+                Tails.LOG,
+                false,
+                Recurrent.NONE,
+                64,
+                64,
+                Pixels.UNIT);
     }
 
     public boolean isRecurrent() {

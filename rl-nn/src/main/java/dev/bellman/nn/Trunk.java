@@ -4,6 +4,7 @@ import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.graph.Activation;
+import dev.bellman.api.graph.Convolution;
 import dev.bellman.api.graph.Network;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Parameters;
@@ -27,6 +28,12 @@ import java.util.Optional;
  * a vector. A record passes layers that follow from its fields, and then the dense ones. A learner must feed and refresh the {@link #statistics}, or vectors encode as zeros.
  */
 public final class Trunk implements Network {
+
+    /** Centred pixels are in units of so many grey levels. */
+    private static final double CENTRED_UNIT = 32;
+
+    private static final double CENTRE = 128 / CENTRED_UNIT;
+
     /** The side of the smallest image that the convolutions of the Nature DQN fit. */
     private static final int NATURE_SIDE = 36;
 
@@ -63,7 +70,8 @@ public final class Trunk implements Network {
             return observations;
         }
         if (image) {
-            return channelsLast(observations).toFloat(1.0 / 255);
+            Node pixels = channelsLast(observations).toFloat(centresPixels() ? 1 / CENTRED_UNIT : 1.0 / 255);
+            return centresPixels() && !centresInBias() ? pixels.plus(-CENTRE) : pixels;
         }
         Node rows = observations.flatten();
         if (standardizes()) {
@@ -182,14 +190,15 @@ public final class Trunk implements Network {
     private Node convolve(Parameters parameters, Node images) {
         Node x = images;
         for (int i = 0; i < settings.filters().size(); i++) {
+            int side = settings.kernels().get(i);
+            int stride = settings.strides().get(i);
+            Shape kernel = Shape.of(side, side, x.dim(-1), settings.filters().get(i));
             x = layers(Math.sqrt(2))
                     .convolution(
                             parameters.child("convolution" + i),
                             x,
-                            settings.filters().get(i),
-                            settings.kernels().get(i),
-                            settings.strides().get(i),
-                            0,
+                            i == 0 && centresInBias() ? CENTRE : 0,
+                            new Convolution(x.shape(), kernel, stride, stride, 0, 0),
                             settings.layerNorm() ? Activation.IDENTITY : settings.activation());
             x = layerNorm(parameters.child("convolution_norm" + i), x);
         }
@@ -203,6 +212,15 @@ public final class Trunk implements Network {
         }
         Node rows = x.reshape(x.shape().size() / x.dim(-1), x.dim(-1));
         return Layers.layerNorm(parameters, rows, settings.activation()).reshape(x.shape());
+    }
+
+    private boolean centresPixels() {
+        return image && settings.pixels() == NetworkSettings.Pixels.CENTRED;
+    }
+
+    /** A backend finds the windows that repeat only if the first convolution reads the bytes themselves. */
+    private boolean centresInBias() {
+        return centresPixels() && ownTrunk.isEmpty() && !settings.filters().isEmpty();
     }
 
     private boolean standardizes() {

@@ -73,6 +73,35 @@ class TrunkTest {
     }
 
     @Test
+    void centresPixelsAsIfBeforeTheFirstConvolution() {
+        Trunk trunk = new Trunk(
+                Task.of(Bytes.of(2, 2), ACTIONS),
+                new NetworkSettings(
+                        List.of(),
+                        Activation.IDENTITY,
+                        List.of(3),
+                        List.of(2),
+                        List.of(1),
+                        NetworkSettings.Initialization.UNIFORM,
+                        true,
+                        NetworkSettings.Tails.LOG,
+                        false,
+                        NetworkSettings.Recurrent.NONE,
+                        1,
+                        1,
+                        NetworkSettings.Pixels.CENTRED));
+        Node pixels =
+                Node.constant(Tensor.ofBytes(Shape.of(1, 2, 2), new byte[] {0, (byte) 128, (byte) 160, (byte) 255}));
+        Node centred = Node.constant(Tensor.ofFloats(Shape.of(1, 2, 2, 1), -4, 0, 1, 127 / 32f));
+        Node features = trunk.features(parameters, trunk.encode(pixels));
+        Node expected = Layers.uniform()
+                .convolution(parameters.child("convolution0"), centred, 3, 2, 1, 0, Activation.IDENTITY);
+
+        assertThat(backend.evaluate(features, Map.of()))
+                .containsExactly(backend.evaluate(expected, Map.of()), within(1e-5));
+    }
+
+    @Test
     void usesTheUsersOwnNetwork() {
         Network own = (layer, x) -> Layers.uniform().dense(layer, x, 7, Activation.TANH);
         Task task = new Task(new Discrete(5), ACTIONS, false, false, 1, 1, Optional.of(own));

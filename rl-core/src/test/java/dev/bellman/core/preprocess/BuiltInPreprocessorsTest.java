@@ -17,6 +17,7 @@ import dev.bellman.testkit.PreprocessorContract;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -91,6 +92,25 @@ class BuiltInPreprocessorsTest {
             Stream.of(1f, 5f, 1000f).forEach(value -> normalize.learn(new float[] {value, 7}));
             assertThat(normalize.newFilter().apply(new float[] {7, 7})).containsExactly(2, 0);
             assertThat(normalize.newFilter().apply(new float[] {-100, 8})).containsExactly(-10, 1);
+        }
+    }
+
+    @Nested
+    class Background extends BuiltIn<byte[]> {
+        Background() {
+            super(new BackgroundProvider(), "", Bytes.of(3, 2));
+        }
+
+        @Test
+        void subtractsEachPixelsMajorityUpToTheFreeze() {
+            var background = new BackgroundProvider().create(new BackgroundProvider.Options(5), Bytes.of(1, 3));
+            IntStream.of(9, 50, 50, 7, 50, 1, 1, 1, 1, 1, 1)
+                    .forEach(value -> background.learn(new byte[] {(byte) value, 0, (byte) 200}));
+
+            assertThat(background.newFilter().apply(new byte[] {50, 0, (byte) 200}))
+                    .containsExactly(128, 128, 128);
+            assertThat(background.newFilter().apply(new byte[] {40, (byte) 255, 0}))
+                    .containsExactly(118, 255, 0);
         }
     }
 
