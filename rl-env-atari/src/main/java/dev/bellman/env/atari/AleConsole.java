@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import org.bytedeco.ale.ALEInterface;
 import org.bytedeco.ale.ALEScreen;
@@ -142,6 +143,11 @@ final class AleConsole implements Console {
     @Override
     public boolean isOver() {
         return emulator.game_over() || (endsWithLastLife && lives() == 0);
+    }
+
+    @Override
+    public OptionalDouble passMark() {
+        return game.passMark();
     }
 
     @Override

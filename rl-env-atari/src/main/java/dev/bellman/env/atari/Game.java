@@ -12,8 +12,10 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.Collectors;
 
 /**
@@ -23,6 +25,9 @@ import java.util.stream.Collectors;
  */
 record Game(String name, List<String> editions, Optional<Baseline> baseline) {
     static final List<Game> ALL = load();
+
+    /** DQN's scores in Mnih et al. (2015); Pong's is the customary 18. */
+    private static final Map<String, Double> PASS_MARKS = Map.of("pong", 18.0, "breakout", 401.0, "riverraid", 8316.0);
 
     static Game named(String name) {
         return ALL.stream()
@@ -53,6 +58,11 @@ record Game(String name, List<String> editions, Optional<Baseline> baseline) {
             title.append(i == 0 || !Character.isLetter(name.charAt(i - 1)) ? Character.toUpperCase(letter) : letter);
         }
         return title.toString().replace("_", "");
+    }
+
+    OptionalDouble passMark() {
+        Double mark = PASS_MARKS.get(name);
+        return mark == null ? OptionalDouble.empty() : OptionalDouble.of(mark);
     }
 
     String fileName() {

@@ -49,6 +49,8 @@ class AtariProviderTest {
                 .hasSize(104)
                 .filteredOn(game -> game.baseline().isPresent())
                 .hasSize(57);
+        assertThat(Game.named("riverraid").passMark()).hasValue(8316);
+        assertThat(Game.named("boxing").passMark()).isEmpty();
         assertThat(Game.named("pong").baseline()).hasValue(new Benchmarked.Baseline(-20.7, 14.6));
     }
 }
