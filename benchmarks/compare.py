@@ -1,18 +1,17 @@
 """Runs Bellman and its peers in turn and prints the ratios. A ratio above 1 means that Bellman is faster."""
 
 import argparse
-import re
 import statistics
 from collections.abc import Callable
 
+import atari
 import scaling
 import storage
 import sweeping
 import untuned
-from measure import HERE, ROUNDS, Timed, compare, java, jmh, median_milliseconds, median_run, peer, rl, show, train
+from measure import HERE, ROUNDS, Timed, compare, java, jmh, median_milliseconds, median_run, peer, show, train
 
 NATURE = "4x84x84/32:8:4:0/64:4:2:0/64:3:1:0/512/6"
-GAMES = ["pong", "breakout", "riverraid"]
 
 
 def zoo(algorithm: str, updates: int, peers: dict[str, str]) -> None:
@@ -63,8 +62,7 @@ def sac() -> None:
 
 def nature() -> None:
     """One update of the Nature DQN, on noise and on the games that have ROMs, and its share of a run on pixels"""
-    roms = rl("roms", "list").output
-    games = [game for game in GAMES if re.search(rf"^{game} ", roms, re.MULTILINE)]
+    games = atari.games_at_hand()
     for batch in (32, 256):
         ours: dict[str, list[float]] = {frames: [] for frames in ["noise", *games]}
         theirs = []
@@ -159,6 +157,8 @@ PARTS: dict[str, Callable[[], None]] = {
         a2c,
         sac,
         nature,
+        atari.atari_ppo,
+        atari.atari_dqn,
         gru,
         records,
         q_learning,
