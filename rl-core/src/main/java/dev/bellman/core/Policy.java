@@ -62,7 +62,7 @@ public final class Policy<O, A> {
         Spaces spaces = new Spaces(
                 space(stored.observations(), observationType),
                 (ActionSpace<?>) space(stored.actions(), actionType),
-                stored.masked());
+                stored.masked(), stored.game());
         if (observationType != javaType(spaces.observations()) || actionType != javaType(spaces.actions())) {
             throw new InvalidInputException(
                     "The policy takes " + javaType(spaces.observations()).getSimpleName() + " and gives "
