@@ -30,7 +30,7 @@ class ModuleRulesTest {
             rl-store          | rl-api
             rl-report         | rl-store
             rl-core           | rl-api rl-nn rl-store
-            rl-tools          | rl-core
+            rl-tools          | rl-core rl-runtime
             rl-sweep          | rl-core rl-report
             rl-env-cartpole   | rl-api
             rl-env-frozenlake | rl-api
@@ -41,7 +41,7 @@ class ModuleRulesTest {
             rl-algo-dqn       | rl-api rl-nn
             rl-algo-reinforce | rl-api rl-nn
             rl-algo-sac       | rl-api rl-nn
-            rl-runtime        |
+            rl-runtime        | rl-api
             rl-env-games      | rl-api
             rl-env-remote     | rl-api
             rl-algo-offline   | rl-api rl-nn

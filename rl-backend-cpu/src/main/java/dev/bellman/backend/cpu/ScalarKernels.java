@@ -14,7 +14,7 @@ sealed class ScalarKernels implements Kernels permits UnfusedKernels {
     @Override
     public Optional<String> notice() {
         return Optional.of(
-                "The cpu backend is many times slower than it could be: start Java with --add-modules=jdk.incubator.vector");
+                "The cpu backend is many times slower than it could be: start Java with --add-modules=jdk.incubator.vector -XX:ObjectAlignmentInBytes=64");
     }
 
     @Override
