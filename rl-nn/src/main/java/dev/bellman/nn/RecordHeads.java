@@ -30,7 +30,7 @@ public final class RecordHeads {
     private static final double LEAST_DEVIATION = 0.25;
 
     private static final double GAIN = 0.01;
-    private static final String LOG_DEVIATION = "log_deviation";
+    
 
     private final Trunk trunk;
     private final List<ActionParts.Part> parts;
@@ -88,7 +88,7 @@ public final class RecordHeads {
                             : new PolicyHead.Categorical(
                                     trunk.records().scores(own, encoded, list, context, 1, GAIN, false)));
             if (heads.size() <= leading && !part.isReal()) {
-                context = context.concat(choice(part, encoded, actions.slice(part.column(), part.column() + 1)));
+                context = context.concat(choice(trunk, part, encoded, actions.slice(part.column(), part.column() + 1)));
                 boolean needed =
                         parts.subList(heads.size(), parts.size()).stream().anyMatch(later -> later.list() == null);
                 hidden = needed
@@ -101,7 +101,7 @@ public final class RecordHeads {
     }
 
     /** What later heads see of a choice. */
-    private Node choice(ActionParts.Part part, Node encoded, Node value) {
+    static Node choice(Trunk trunk,ActionParts.Part part, Node encoded, Node value) {
         if (part.list() != null) {
             return trunk.records().element(encoded, part.list(), value);
         }
@@ -134,7 +134,7 @@ public final class RecordHeads {
     }
 
     private Node logDeviation(Parameters parameters) {
-        return parameters.get(LOG_DEVIATION, Shape.of(1), Initializers.constant(StrictMath.log(initialDeviation)));
+        return parameters.get(PolicyHeads.LOG_DEVIATION, Shape.of(1), Initializers.constant(StrictMath.log(initialDeviation)));
     }
 
     private static Box box(ActionParts.Part part) {

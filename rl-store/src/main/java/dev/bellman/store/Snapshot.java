@@ -34,6 +34,13 @@ public final class Snapshot {
         return numbers.isEmpty() && blocks.isEmpty();
     }
 
+    /** The bytes of each block, by its full name. */
+    public Map<String, Long> blockSizes() {
+        Map<String, Long> sizes = new LinkedHashMap<>();
+        blocks.forEach((name, block) -> sizes.put(name, block.byteSize()));
+        return sizes;
+    }
+
     /** Puts {@code target} in the state that was copied. */
     public void restore(Stateful target) {
         target.sync(StateTree.restoring(

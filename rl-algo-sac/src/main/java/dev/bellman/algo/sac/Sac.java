@@ -10,6 +10,7 @@ import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Parameters;
 import dev.bellman.nn.Layers;
 import dev.bellman.nn.NetworkSettings;
+import dev.bellman.nn.PolicyHeads;
 import dev.bellman.nn.Trunk;
 import dev.bellman.nn.ValueOffset;
 import java.util.List;
@@ -18,11 +19,7 @@ import java.util.List;
 record Sac(SacSettings settings, Task task, Trunk trunk) implements Algorithm {
     static final String POLICY = "policy";
 
-    private static final double LEAST_LOG_DEVIATION = -20;
-    private static final double MOST_LOG_DEVIATION = 2;
-
-    /** The policy's normal distributions before tanh, both {@code [batch, actions]}. */
-    record Normal(Node means, Node logDeviations) {}
+    
 
     @Override
     public Learner learner(Resources resources) {
@@ -31,8 +28,7 @@ record Sac(SacSettings settings, Task task, Trunk trunk) implements Algorithm {
 
     @Override
     public PolicyHead policy(Node observations) {
-        Normal normal = normal(new Parameters(POLICY), trunk.encode(observations));
-        return new PolicyHead.Squashed(normal.means(), normal.logDeviations().exp());
+        return normal(new Parameters(POLICY), trunk.encode(observations)).squashed();
     }
 
     @Override
@@ -40,11 +36,8 @@ record Sac(SacSettings settings, Task task, Trunk trunk) implements Algorithm {
         return settings.gamma();
     }
 
-    Normal normal(Parameters parameters, Node encoded) {
-        int count = task.actionCount();
-        Node outputs = trunk.head(parameters.child("head"), trunk.features(parameters, encoded), 2 * count, 0.01);
-        return new Normal(
-                outputs.slice(0, count), outputs.slice(count, 2 * count).clip(LEAST_LOG_DEVIATION, MOST_LOG_DEVIATION));
+    PolicyHeads.Normal normal(Parameters parameters, Node encoded) {
+        return PolicyHeads.normal(trunk, parameters, trunk.features(parameters, encoded), task.actionCount());
     }
 
     /** Each critic's values {@code [batch]}, in reward units. They share the layers that make a vector of an image or a record. */

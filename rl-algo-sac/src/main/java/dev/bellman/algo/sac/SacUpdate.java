@@ -18,6 +18,7 @@ import dev.bellman.nn.Inputs;
 import dev.bellman.nn.Objective;
 import dev.bellman.nn.Optimizer;
 import dev.bellman.nn.OptimizerSettings;
+import dev.bellman.nn.PolicyHeads;
 import dev.bellman.nn.RewardUnit;
 import dev.bellman.nn.SoftLearning;
 import dev.bellman.nn.ValueLearning;
@@ -179,7 +180,7 @@ final class SacUpdate implements Stateful {
     }
 
     private Draw draw(Node observations, Noise source) {
-        Sac.Normal normal = sac.normal(policy, observations);
+        PolicyHeads.Normal normal = sac.normal(policy, observations);
         Node noise = source.normal(normal.means().shape());
         Node draws = normal.means().plus(normal.logDeviations().exp().times(noise));
         return new Draw(draws.tanh(), SoftLearning.squashedLogProbability(draws, noise, normal.logDeviations()));

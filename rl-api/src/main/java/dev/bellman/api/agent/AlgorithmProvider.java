@@ -37,6 +37,19 @@ public interface AlgorithmProvider<S extends Record> extends Provider<S> {
     }
 
     /**
+     * Likewise for a run that starts from an earlier policy: settings under which the first updates do not undo it. They lie over the
+     * environment's presets.
+     */
+    default String recommendForFineTuning(Task task) {
+        return "";
+    }
+
+    /** Whether its learners are {@link OfflineLearner}s. Such a run needs a log, and no environment. */
+    default boolean learnsFromLog() {
+        return false;
+    }
+
+    /**
      * Variants of this algorithm that {@code --preset} chooses by name on any environment. One lies over the environment's default
      * preset, or under the environment's preset of the same name if there is one.
      */

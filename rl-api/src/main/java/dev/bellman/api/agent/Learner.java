@@ -29,4 +29,10 @@ public sealed interface Learner extends Stateful permits Agent, Planner {
 
     /** Writes the policy's variables to the backend, if the learner keeps them elsewhere. Called before they are read. */
     default void publish() {}
+
+    /**
+     * The run has put an earlier policy's values into the policy's variables, before the first step. A learner that keeps them
+     * elsewhere too, as in a target network, takes them over. It is not called again on a resume.
+     */
+    default void adoptPolicy() {}
 }
