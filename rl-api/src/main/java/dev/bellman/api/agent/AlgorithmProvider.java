@@ -28,6 +28,19 @@ public interface AlgorithmProvider<S extends Record> extends Provider<S> {
     }
 
     /**
+     * Whether its agents take rows that may be idle in a round, as {@link Transitions} tells. If not, it is refused games of several agents,
+     * and sessions with several streams or late rewards.
+     */
+    default boolean takesStreams() {
+        return false;
+    }
+
+    /** Whether its agents discount each step by its elapsed time. If not, a step that reports one ends the run. */
+    default boolean takesElapsedTime() {
+        return false;
+    }
+
+    /**
      * Settings that suit tasks like this one, as in a file for {@code rl train --config}: the number of copies, say, or
      * other defaults for images. They lie under the environment's presets. The task has one copy, and these settings
      * cannot change the environment or its preprocessors.

@@ -60,7 +60,7 @@ public final class Resolver {
     public static AgentConfig resolve(Catalog catalog, List<Layer> layers, Spaces spaces) {
         Resolver resolver = new Resolver(catalog, layers);
         resolver.below.addAll(Presets.ofAlgorithm(catalog, resolver.user));
-        return resolver.agentConfig(Optional.of(spaces), false, true);
+        return resolver.adapted(resolver.agentConfig(Optional.of(spaces), false, true), OptionalInt.empty());
     }
 
     /** The agent config of a stored policy. */

@@ -13,13 +13,13 @@ import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.collect.ActionRules;
 import dev.bellman.core.config.Spaces;
 import dev.bellman.core.loop.StepListener;
+import dev.bellman.store.ArrowMemory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.WritableByteChannel;
 import java.util.Map;
 import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
 import org.apache.arrow.vector.ipc.ArrowFileWriter;
@@ -31,7 +31,7 @@ public final class Recorder implements StepListener, AutoCloseable {
     private static final int BATCH_BYTES = 8 << 20;
     private static final int MOST_BATCH_ROWS = 1 << 14;
 
-    private final BufferAllocator allocator = new RootAllocator();
+    private final BufferAllocator allocator = ArrowMemory.newAllocator(Long.MAX_VALUE);
     private final Tensor episode = Tensor.ofInts(Shape.of(1), 0);
     /** Of a constrained record action, whose masks over whole actions are recorded. */
     private final @Nullable ActionParts parts;

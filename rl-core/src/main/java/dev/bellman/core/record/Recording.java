@@ -4,6 +4,7 @@ import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.env.Step;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.core.config.Spaces;
+import dev.bellman.store.ArrowMemory;
 import dev.bellman.store.Failures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,7 +21,6 @@ import java.util.function.Consumer;
 import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
@@ -68,7 +68,7 @@ final class Recording {
     }
 
     private void read(FileChannel channel, Consumer<Row> consumer) throws IOException {
-        try (BufferAllocator allocator = new RootAllocator(mostBytes(channel.size()));
+        try (BufferAllocator allocator = ArrowMemory.newAllocator(mostBytes(channel.size()));
                 ArrowReader reader = open(channel, allocator)) {
             while (load(reader)) {
                 VectorSchemaRoot root = reader.getVectorSchemaRoot();

@@ -26,7 +26,7 @@ final class RunExecution implements AutoCloseable {
     private Layer storedSettings = Layer.EMPTY;
 
     RunExecution(Runner runner, Configuration configuration, boolean fromStart) {
-        JvmFlags.require();
+        
         this.configuration = configuration;
         this.listeners = new Listeners(runner.listeners());
         this.baselines = runner.baselines();

@@ -44,7 +44,7 @@ public final class StoredRun implements AutoCloseable {
      * @param overrides settings to change, such as the backend or how to evaluate
      */
     public StoredRun(Catalog catalog, Path run, boolean last, List<Layer> overrides, Consumer<String> notices) {
-        JvmFlags.require();
+        
         RunFolder folder = RunFolder.existing(run);
         this.notices = notices;
         // Acting needs no memory, and one that was given in Java cannot be had.
@@ -71,7 +71,7 @@ public final class StoredRun implements AutoCloseable {
                 .allMatch(
                         layer -> layer.get("env").or(() -> layer.get("env.id")).isEmpty())) {
             throw new InvalidInputException(
-                    folder.path() + " names no environment, as a Session's folder does not, so it cannot be resumed."
+                    folder.path() + " names no environment, as a Session's folder does not, so only its program can resume it, with Pipeline.resumeOrStart."
                             + " Policy.load, rl export and rl report read it. To evaluate it, name an environment with --set env=ID.");
         }
         return Resolver.restore(catalog, layers);
