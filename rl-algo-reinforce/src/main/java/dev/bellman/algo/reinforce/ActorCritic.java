@@ -11,7 +11,6 @@ import dev.bellman.api.graph.Parameters;
 import dev.bellman.api.graph.Update;
 import dev.bellman.api.graph.Variable;
 import dev.bellman.api.space.Box;
-import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.tensor.Batch;
 import dev.bellman.api.tensor.Columns;
@@ -19,10 +18,10 @@ import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.nn.ActionScale;
 import dev.bellman.nn.DistributionGraph;
-import dev.bellman.nn.Initializers;
 import dev.bellman.nn.Inputs;
 import dev.bellman.nn.Losses;
 import dev.bellman.nn.Objective;
+import dev.bellman.nn.PolicyHeads;
 import dev.bellman.nn.PolicyLearning;
 import dev.bellman.nn.RecordHeads;
 import dev.bellman.nn.Recurrence;
@@ -33,7 +32,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -184,25 +182,12 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
     }
 
     private PolicyHead head(Parameters policy, Node encoded, Node features) {
-        // Small first outputs make the first policy nearly uniform.
-        Supplier<Node> outputs = () -> trunk.head(policy.child("head"), features, task.actionCount(), 0.01);
-        return switch (task.actions()) {
-            case Discrete _ -> new PolicyHead.Categorical(outputs.get());
-            case Box box -> gaussian(policy, outputs.get(), new ActionScale(box));
-            case RecordSpace<?> _ -> recordHeads().head(policy.child("parts"), encoded, features);
-        };
+        return new PolicyHeads(task, trunk, settings.initialDeviation()).head(policy, encoded, features);
     }
 
     private RecordHeads recordHeads() {
         return new RecordHeads(trunk, task.parts().orElseThrow(), settings.initialDeviation());
     }
 
-    private PolicyHead gaussian(Parameters policy, Node outputs, ActionScale scale) {
-        Node logDeviations = policy.get(
-                "log_deviation",
-                Shape.of(task.actionCount()),
-                Initializers.constant(StrictMath.log(settings.initialDeviation())));
-        return new PolicyHead.Gaussian(
-                scale.toActions(outputs), scale.toDistances(logDeviations.exp().repeatRows(outputs.dim(0))));
-    }
+    
 }

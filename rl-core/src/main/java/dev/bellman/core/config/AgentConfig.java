@@ -83,6 +83,9 @@ public record AgentConfig(
         plain.put(Kind.MEMORY.key(), memory.plain());
         plain.put(Kind.BACKEND.key(), backend.plain());
         plain.putAll(Schema.of(RunSettings.class).plain(run));
+        // Runs that use neither are described as they were before these keys existed, so their sweeps carry on.
+        plain.remove("from", null);
+        plain.remove("data", Schema.of(DataSettings.class).plain(DataSettings.NONE));
         return plain;
     }
 }

@@ -1,6 +1,7 @@
 package dev.bellman.core.loop;
 
 import dev.bellman.api.BellmanException;
+import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.Rng;
 import dev.bellman.api.env.Baselines;
 import dev.bellman.api.env.Environment;
@@ -11,6 +12,7 @@ import dev.bellman.core.config.RunSettings;
 import dev.bellman.core.event.BaselineScore;
 import dev.bellman.core.event.RunInterruptedException;
 import dev.bellman.core.policy.Model;
+import dev.bellman.core.settings.Suggestions;
 import dev.bellman.store.Failures;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -82,6 +84,16 @@ public final class BaselineScorer {
             }
         });
         return played;
+    }
+
+    /** An evaluator on which one baseline plays an episode after another, and tells {@code listener}. */
+    public Evaluator watched(String name, StepListener listener) {
+        Map<String, Player> players = players();
+        Player player = players.get(name);
+        if (player == null) {
+            throw new InvalidInputException("There is no baseline " + Suggestions.quote(name) + ". These are: " + String.join(", ", players.keySet()) + ".");
+        }
+        return new Evaluator(configuration, model, player, 1, interrupted, listener);
     }
 
     private Map<String, Player> players() {

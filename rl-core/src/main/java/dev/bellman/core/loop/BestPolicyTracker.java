@@ -158,7 +158,7 @@ final class BestPolicyTracker implements Stateful {
         }
         if (best != null && !state.restoring()) {
             best.save(state.child("best"));
-        } else if (bestStep > 0) {
+        } else if (state.restoring() && state.has("best")) {
             state.sync("best", model);
             best = Snapshot.of(model);
         }
@@ -168,7 +168,10 @@ final class BestPolicyTracker implements Stateful {
     void followSettings(long steps) {
         if (after(0, 0) == Long.MAX_VALUE) {
             nextStep = Long.MAX_VALUE;
-            forget();
+            // The policy that the run started from stays a candidate.
+            if (bestStep > 0) {
+                forget();
+            }
         }
         nextStep = Math.min(nextStep, after(steps, steps));
     }

@@ -162,7 +162,7 @@ public final class Evaluator {
                     .environments()
                     .extraSteps()
                     .add(
-                            stepListener == null ? ExtraSteps.Purpose.EVALUATION : ExtraSteps.Purpose.VIDEO,
+                            stepListener == null || player.needsCopies() ? ExtraSteps.Purpose.EVALUATION : ExtraSteps.Purpose.VIDEO,
                             playing.length);
             runner.step(() -> {});
             played.stepStatistics()
