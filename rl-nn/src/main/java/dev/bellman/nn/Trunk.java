@@ -75,9 +75,9 @@ public final class Trunk implements Network {
         }
         Node rows = observations.flatten();
         if (standardizes()) {
-            return ObservationStatistics.standardize(rows.toFloat(), settings.tails());
+            return RoleLayers.mark(ObservationStatistics.standardize(rows.toFloat(), settings.tails()), rows, task.roles());
         }
-        return task.observations() instanceof Bytes ? rows.toFloat(1.0 / 255) : rows;
+        return task.observations() instanceof Bytes ? rows.toFloat(1.0 / 255) : RoleLayers.mark(rows, rows, task.roles());
     }
 
     /** The features {@code [batch, width]} of observations that were {@link #encode encoded}. */
@@ -102,6 +102,10 @@ public final class Trunk implements Network {
     }
 
     private Node feedForward(Parameters parameters, Node observations) {
+        return RoleLayers.features(parameters, observations, task.roles(), this::ofOneRole);
+    }
+
+    private Node ofOneRole(Parameters parameters, Node observations) {
         boolean record = task.observations() instanceof RecordSpace;
         if (ownTrunk.isPresent()) {
             return ownTrunk.get()
