@@ -122,7 +122,11 @@ public final class CompiledPolicy {
     private void actByParts(Tensor masks, Tensor actions, PartMasks partMasks, IntPredicate playing, Chooser chooser) {
         PolicyHead.Composite head =
                 (PolicyHead.Composite) latest.outputs().head().actionHead();
-        Arrays.fill(actions.floats(), 0);
+        for (int row = 0; row < rows; row++) {
+            if (playing.test(row)) {
+                Arrays.fill(actions.floats(), row * actions.rowSize(), (row + 1) * actions.rowSize(), 0);
+            }
+        }
         latest.routine().bind(head.actions(), actions);
         boolean stale = true;
         for (int index = 0; index < latest.stages().size(); index++) {

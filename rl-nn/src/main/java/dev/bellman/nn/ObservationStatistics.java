@@ -2,6 +2,7 @@ package dev.bellman.nn;
 
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
+import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Variable;
@@ -10,6 +11,7 @@ import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@link Normalizer normalisers} by which a {@link Trunk} standardises vectors, or a record's numbers and those of each of its
@@ -85,9 +87,20 @@ public final class ObservationStatistics implements Stateful {
 
     /** Counts a batch of raw observations. */
     public void add(Tensor observations) {
-        for (int start = 0;
-                rows.vector.length > 0 && start < observations.shape().size();
-                start += observations.rowSize()) {
+        add(observations, null);
+    }
+
+    /** Counts the observations of a round's rows that are not idle. */
+    public void add(Transitions step) {
+        add(step.observations(), step.idle());
+    }
+
+    private void add(Tensor observations, boolean @Nullable [] idle) {
+        for (int row = 0; rows.vector.length > 0 && row < observations.shape().dim(0); row++) {
+            if (idle != null && idle[row]) {
+                continue;
+            }
+            int start = row * observations.rowSize();
             rows.add(observations, start);
             for (int i = 0; i < lists.size(); i++) {
                 RecordLayout.ListLayout list = lists.get(i);

@@ -2,8 +2,10 @@ package dev.bellman.nn;
 
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
+import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.PolicyHead;
 import dev.bellman.api.agent.Transitions;
+import dev.bellman.api.tensor.Batch;
 import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Tensor;
 import java.util.Arrays;
@@ -15,12 +17,14 @@ import org.jspecify.annotations.Nullable;
 public final class RecurrentState implements Stateful {
     private final @Nullable Tensor current;
     private final @Nullable Tensor previous;
+    private final @Nullable Tensor reached;
 
     RecurrentState(PolicyHead head) {
         current = head instanceof PolicyHead.Recurrent recurrent
                 ? Tensor.zeros(DataType.FLOAT, recurrent.state().shape())
                 : null;
         previous = current == null ? null : current.copy();
+        reached = current == null ? null : current.copy();
     }
 
     /** The buffer {@code [rows, width]} that the next step starts from. */
@@ -33,6 +37,16 @@ public final class RecurrentState implements Stateful {
         return previous;
     }
 
+    /** The buffer of what the latest step reached, from which its next observation is valued. No reset touches it. */
+    public @Nullable Tensor reached() {
+        return reached;
+    }
+
+    /** {@link #previous} and {@link #reached}, as part of an agent's {@link Agent#notes}. */
+    public Batch notes(int rows) {
+        return Batch.of(rows).with(RolloutBuffer.STATES, previous).with("reached_states", reached);
+    }
+
     /** Forgets the row's episode. */
     public void reset(int row) {
         if (current != null) {
@@ -40,9 +54,9 @@ public final class RecurrentState implements Stateful {
         }
     }
 
-    /** Likewise for each row whose episode has ended. Take the value of its last observation first. */
+    /** Likewise for each row whose episode has ended. Take the value of its last observation first. Where rows may be idle, Bellman does this instead. */
     public void resetEnded(Transitions transitions) {
-        for (int row = 0; current != null && row < transitions.size(); row++) {
+        for (int row = 0; current != null && transitions.idle() == null && row < transitions.size(); row++) {
             if (transitions.ended(row)) {
                 reset(row);
             }
@@ -64,5 +78,6 @@ public final class RecurrentState implements Stateful {
                 current.setRow(row, next, row);
             }
         }
+        Objects.requireNonNull(reached).set(current);
     }
 }

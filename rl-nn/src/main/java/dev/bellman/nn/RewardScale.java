@@ -14,7 +14,7 @@ import java.util.Arrays;
  * <ul>
  *   <li>A reward far beyond all others is limited until its like comes a second time.
  *   <li>A level that dwarfs the rewards' differences is subtracted, but only while every episode that terminated had one
- *       length. Otherwise that level is what makes a long or a short episode worth having.
+ *       length, and every step has taken one unit of time. Otherwise that level is what makes a long or a short episode worth having.
  *   <li>The unit is the root mean square of the latest running discounted sums. Sums of 0 do not count, so a rare reward is
  *       not magnified by its rarity.
  * </ul>
@@ -40,6 +40,7 @@ public final class RewardScale implements Stateful {
     private long longestUnfinished;
     private long shortestFinished = Long.MAX_VALUE;
     private double level;
+    private boolean timed;
 
     /** With a discount of 0 it measures single rewards, and with the task's own it measures values. */
     public RewardScale(int copies, double discount) {
@@ -59,10 +60,13 @@ public final class RewardScale implements Stateful {
         lengths = new long[copies];
     }
 
-    /** Counts one step of every copy. */
+    /** Counts one step of every copy that is not idle. */
     public void add(Transitions transitions) {
         for (int copy = 0; copy < transitions.size(); copy++) {
-            range.add(transitions.rewards()[copy]);
+            if (!transitions.isIdle(copy)) {
+                range.add(transitions.rewards()[copy]);
+                timed |= transitions.elapsed()[copy] != 1;
+            }
         }
         if (rewards.min() < range.low() || rewards.max() > range.high()) {
             // One of the first rewards has turned out to be a glitch.
@@ -70,12 +74,18 @@ public final class RewardScale implements Stateful {
             restart(0);
         }
         for (int copy = 0; copy < transitions.size(); copy++) {
-            rewards.add(Math.clamp(transitions.rewards()[copy], range.low(), range.high()));
+            if (!transitions.isIdle(copy)) {
+                rewards.add(Math.clamp(transitions.rewards()[copy], range.low(), range.high()));
             countLength(transitions, copy);
+            }
         }
         moveLevel();
         for (int copy = 0; copy < transitions.size(); copy++) {
-            double sum = discount * sums[copy] + adjust(transitions.rewards()[copy]);
+            if (transitions.isIdle(copy)) {
+                continue;
+            }
+            double kept = discount == 0 ? 0 : transitions.discount(copy, discount);
+            double sum = kept * sums[copy] + adjust(transitions.rewards()[copy]);
             if (sum != 0) {
                 sizes.add(sum);
             } else {
@@ -138,6 +148,7 @@ public final class RewardScale implements Stateful {
         longestUnfinished = state.sync("longest_unfinished", longestUnfinished);
         shortestFinished = state.sync("shortest_finished", shortestFinished);
         level = state.sync("level", level);
+        timed = (state.restoring() ? state.has("timed") : timed) && state.sync("timed", timed);
     }
 
     /** Format 1 held one sum of squares. Its values were learned with no level, so none is ever subtracted. */
@@ -149,6 +160,9 @@ public final class RewardScale implements Stateful {
 
     /** The sum of the discounts in a return: of the whole horizon, or with a level, of as many steps as the return's size tells. */
     private double weight(double sum) {
+        if (timed) {
+            return horizon.steps();
+        }
         double weight = 1;
         double next = horizon.discount();
         for (int step = 1; step < horizon.steps() && (level == 0 || sum / level > weight + next / 2); step++) {
@@ -180,7 +194,7 @@ public final class RewardScale implements Stateful {
     }
 
     private boolean mayBeLevel(double candidate) {
-        return longestUnfinished < shortestFinished
+        return !timed && longestUnfinished < shortestFinished
                 && Math.max(rewards.max() - candidate, candidate - rewards.min()) < tolerance * Math.abs(candidate);
     }
 

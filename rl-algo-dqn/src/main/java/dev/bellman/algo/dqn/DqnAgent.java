@@ -4,6 +4,7 @@ import dev.bellman.api.Rng;
 import dev.bellman.api.State;
 import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Choices;
+import dev.bellman.api.agent.PartMasks;
 import dev.bellman.api.agent.Resources;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
@@ -16,6 +17,7 @@ import dev.bellman.nn.Forward;
 import dev.bellman.nn.ObservationStatistics;
 import dev.bellman.nn.RewardUnit;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Acts epsilon-greedily, remembers, and decides when to update. */
@@ -35,9 +37,16 @@ final class DqnAgent implements Agent {
     private final long warmupSteps;
     private long steps;
 
+    /** The decisions of the round under way. */
+    private int decided;
+
+    /** Those that {@link #steps} lacks, where rows may be idle and a round may be observed in parts. */
+    private int uncounted;
+
     DqnAgent(Dqn dqn, Resources resources) {
         settings = dqn.settings();
         task = dqn.task();
+        decided = task.copies();
         NetworkBackend backend = resources.backend();
         Horizon horizon = new Horizon(settings.replay() ? settings.returnSteps() : 1, settings.gamma());
         memory = settings.replay() ? resources.memory(horizon) : null;
@@ -53,9 +62,24 @@ final class DqnAgent implements Agent {
 
     @Override
     public void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {
+        decide(observations, masks, actions, _ -> true);
+    }
+
+    @Override
+    public void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks, boolean[] idle) {
+        decide(observations, masks, actions, row -> !idle[row]);
+        uncounted = decided;
+    }
+
+    private void decide(Tensor observations, @Nullable Tensor masks, Tensor actions, IntPredicate deciding) {
+        decided = 0;
         double epsilon = epsilon();
         Tensor scores = null;
         for (int copy = 0; copy < task.copies(); copy++) {
+            if (!deciding.test(copy)) {
+                continue;
+            }
+            decided++;
             int action = explorer.action(copy, masks, epsilon);
             if (action == Explorer.GREEDY) {
                 scores = scores == null ? values.apply(observations) : scores;
@@ -68,7 +92,7 @@ final class DqnAgent implements Agent {
     /** Does what falls due with the step under way, so that the last step of a run has its updates too. */
     @Override
     public void learn() {
-        long now = steps + task.copies();
+        long now = steps + decided;
         if (now <= warmupSteps) {
             return;
         }
@@ -93,23 +117,20 @@ final class DqnAgent implements Agent {
 
     @Override
     public void observe(Transitions transitions) {
-        steps += task.copies();
-        for (int copy = 0; copy < task.copies(); copy++) {
-            if (transitions.ended(copy)) {
-                explorer.release(copy);
-            }
-        }
+        steps += transitions.idle() == null ? transitions.size() : uncounted;
+        uncounted = 0;
+        explorer.releaseEnded(transitions);
         observeRecorded(transitions);
         if (memory == null) {
             learnAtOnce(transitions);
         } else {
-            memory.add(transitions);
+            memory.addRound(transitions);
         }
     }
 
     @Override
     public void observeRecorded(Transitions transitions) {
-        statistics.add(transitions.observations());
+        statistics.add(transitions);
         rewardUnit.add(transitions, memory == null ? 0 : memory.size());
     }
 
@@ -146,15 +167,19 @@ final class DqnAgent implements Agent {
 
     /** How many multiples of {@code interval} the step under way passes; none if it is 0. */
     private long due(int interval) {
-        return interval == 0 ? 0 : (steps + task.copies()) / interval - steps / interval;
+        return interval == 0 ? 0 : (steps + decided) / interval - steps / interval;
     }
 
     private void learnAtOnce(Transitions transitions) {
+        int count = transitions.count();
+        if (count == 0) {
+            return;
+        }
         batch.columns().setRows(0, transitions.columns(), 0, batch.size());
         for (int copy = 0; copy < batch.size(); copy++) {
             batch.returns().floats()[copy] = transitions.rewards()[copy];
-            batch.discounts().floats()[copy] = transitions.terminated()[copy] ? 0 : (float) settings.gamma();
-            batch.weights().floats()[copy] = 1;
+            batch.discounts().floats()[copy] = transitions.terminated()[copy] ? 0 : (float) transitions.discount(copy, settings.gamma());
+            batch.weights().floats()[copy] = transitions.isIdle(copy) ? 0 : (float) batch.size() / count;
         }
         refreshScales();
         step(steps);

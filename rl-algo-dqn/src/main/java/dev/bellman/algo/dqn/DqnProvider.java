@@ -74,6 +74,16 @@ public final class DqnProvider implements AlgorithmProvider<DqnSettings> {
     }
 
     @Override
+    public boolean takesStreams() {
+        return true;
+    }
+
+    @Override
+    public boolean takesElapsedTime() {
+        return true;
+    }
+
+    @Override
     public Algorithm create(DqnSettings settings, Task task) {
         return new Dqn(settings, task);
     }

@@ -5,6 +5,7 @@ import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
 import dev.bellman.api.agent.Choices;
 import dev.bellman.api.agent.Task;
+import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.tensor.Tensor;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +50,16 @@ final class Explorer implements Stateful {
         return held[copy];
     }
 
-    /** Ends a copy's hold, as the end of its episode must. */
-    void release(int copy) {
+    /** Ends the holds of the copies whose episodes have ended. */
+    void releaseEnded(Transitions transitions) {
+        for (int copy = 0; copy < transitions.size(); copy++) {
+            if (!transitions.isIdle(copy) && transitions.ended(copy)) {
+                release(copy);
+            }
+        }
+    }
+
+    private void release(int copy) {
         stepsLeft[copy] = 0;
     }
 

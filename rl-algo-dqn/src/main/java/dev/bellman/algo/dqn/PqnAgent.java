@@ -28,6 +28,7 @@ import dev.bellman.nn.RewardUnit;
 import dev.bellman.nn.RolloutBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +66,7 @@ final class PqnAgent implements Agent {
                 task,
                 observations ->
                         new CompiledPolicy.Outputs(pqn.head(observations, UnaryOperator.identity()), List.of()));
-        nextValues = new Forward(backend, task, policy.state().current(), pqn::values);
+        nextValues = new Forward(backend, task, policy.state().reached(), pqn::values);
         estimates = RolloutBuffer.estimates(copies)
                 .select(name -> !name.equals(RolloutBuffer.LOG_PROBABILITIES))
                 .with(RolloutBuffer.STATES, policy.state().previous());
@@ -98,32 +99,25 @@ final class PqnAgent implements Agent {
     }
 
     @Override
+    public void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks, boolean[] idle) {
+        policy.act(observations, masks, actions, PartMasks.NONE, row -> !idle[row], chooser);
+    }
+
+    @Override
+    public Batch notes() {
+        return estimates.select(RolloutBuffer.VALUES::equals).with(policy.state().notes(copies));
+    }
+
+    @Override
     public void observe(Transitions transitions) {
-        steps += copies;
-        statistics.add(transitions.observations());
+        steps += transitions.count();
+        statistics.add(transitions);
         if (settings.scaleRewards()) {
             rewardScale.add(transitions);
         }
-        boolean last = rollout.size() + copies == length;
-        boolean[] ends = estimates.flags(RolloutBuffer.ENDS);
-        float[] endValues = estimates.floats(RolloutBuffer.END_VALUES);
-        Tensor nextScores = null;
-        for (int copy = 0; copy < copies; copy++) {
-            ends[copy] = last || transitions.ended(copy);
-            endValues[copy] = 0;
-            if (ends[copy] && !transitions.terminated()[copy]) {
-                nextScores = nextScores == null ? nextValues.apply(transitions.nextObservations()) : nextScores;
-                endValues[copy] = bestValue(nextScores, transitions.nextMasks(), copy);
-            }
-            if (transitions.ended(copy)) {
-                explorer.release(copy);
-            }
-        }
+        explorer.releaseEnded(transitions);
         policy.state().resetEnded(transitions);
-        rollout.add(0, copies, transitions.columns(), estimates);
-        if (last) {
-            update();
-        }
+        rollout.collect(transitions, estimates, length, this::bestNextValues, this::update);
     }
 
     @Override
@@ -177,6 +171,11 @@ final class PqnAgent implements Agent {
         int action = explorer.action(copy, masks, settings.epsilon().at(steps));
         actions.ints()[copy] = action == Explorer.GREEDY ? Choices.best(scores, masks, copy) : action;
         estimates.floats(RolloutBuffer.VALUES)[copy] = bestValue(scores, masks, copy);
+    }
+
+    private IntToDoubleFunction bestNextValues(Transitions transitions) {
+        Tensor scores = nextValues.apply(transitions.nextObservations());
+        return copy -> bestValue(scores, transitions.nextMasks(), copy);
     }
 
     private static float bestValue(Tensor scores, @Nullable Tensor masks, int copy) {

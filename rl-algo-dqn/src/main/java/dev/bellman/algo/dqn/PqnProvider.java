@@ -89,6 +89,16 @@ public final class PqnProvider implements AlgorithmProvider<PqnSettings> {
     }
 
     @Override
+    public boolean takesStreams() {
+        return true;
+    }
+
+    @Override
+    public boolean takesElapsedTime() {
+        return true;
+    }
+
+    @Override
     public Algorithm create(PqnSettings settings, Task task) {
         return new Pqn(settings, task);
     }

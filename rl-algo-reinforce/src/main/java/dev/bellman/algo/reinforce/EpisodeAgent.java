@@ -52,8 +52,12 @@ final class EpisodeAgent extends OnPolicyAgent {
 
     @Override
     public void observe(Transitions transitions) {
-        estimateStep(transitions, copy -> underWay.get(copy).size() + 1 == settings.maxEpisodeSteps());
+        estimateStep(transitions);
+        RolloutBuffer.markEnds(transitions, estimates, copy -> underWay.get(copy).size() + 1 == settings.maxEpisodeSteps(), this::nextValues);
         for (int copy = 0; copy < transitions.size(); copy++) {
+            if (transitions.isIdle(copy)) {
+                continue;
+            }
             RolloutBuffer episode = underWay.get(copy);
             episode.add(copy, 1, transitions.columns(), estimates);
             if (estimates.flags(RolloutBuffer.ENDS)[copy]) {

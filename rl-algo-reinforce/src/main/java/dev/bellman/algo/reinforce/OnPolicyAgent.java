@@ -28,10 +28,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What the three methods share: sampling actions, estimating each step's value, and turning rewards into advantages. */
 abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, RolloutAgent {
+    private static final String OUTPUTS = "value_outputs";
     private static final double UNIT_JUMP = 2;
     private static final double LEAST_VALUE_SCALE = 0.02;
     private static final double VALUE_SCALE_RATE = 0.05;
@@ -43,6 +45,9 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
 
     /** What the networks made of each copy's latest step. */
     final Batch estimates;
+
+    /** The value network's outputs, kept apart from the offset and the scale, which may move before their steps are observed. */
+    private final Batch notes;
 
     private final Task task;
     private final PolicySettings settings;
@@ -76,10 +81,8 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
         });
         estimates = RolloutBuffer.estimates(task.copies())
                 .with(RolloutBuffer.STATES, policy.state().previous());
-        valuing = new Forward(
-                backend,
-                task,
-                policy.state().current(),
+        notes = estimates.select(RolloutBuffer.LOG_PROBABILITIES::equals).withFloats(OUTPUTS).with(policy.state().notes(task.copies()));
+        valuing = new Forward(backend, task, policy.state().reached(),
                 (observations, recurrence) ->
                         algorithm.pass(observations, recurrence).values());
         algorithm
@@ -137,38 +140,56 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
 
     @Override
     public final void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks) {
-        policy.act(observations, masks, actions, partMasks, _ -> true, sampler);
-        float[] acted = policy.other(0).floats();
-        float[] estimated = estimates.floats(RolloutBuffer.VALUES);
-        for (int copy = 0; copy < estimated.length; copy++) {
+        decide(observations, masks, actions, partMasks, _ -> true);
+    }
 
-            estimated[copy] = offset + valueScale * acted[copy];
+    @Override
+    public final void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks, boolean[] idle) {
+        decide(observations, masks, actions, partMasks, row -> !idle[row]);
+        noteLogProbabilities(actions, row -> !idle[row]);
+    }
+
+    @Override
+    public final Batch notes() {
+        return notes;
+    }
+
+    private void decide(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks, IntPredicate deciding) {
+        policy.act(observations, masks, actions, partMasks, deciding, sampler);
+        float[] acted = policy.other(0).floats();
+        System.arraycopy(acted, 0, notes.floats(OUTPUTS), 0, task.copies());
+    }
+
+    private void noteLogProbabilities(Tensor actions, IntPredicate deciding) {
+        float[] logProbabilities = notes.floats(RolloutBuffer.LOG_PROBABILITIES);
+        for (int copy = 0; copy < logProbabilities.length; copy++) {
+            if (deciding.test(copy)) {
+                logProbabilities[copy] = policy.logProbability(copy, actions);
+            }
         }
     }
 
-    /** Completes the {@link #estimates} of a step. A copy's trace stops where its episode ends, and where {@code cuts} says. */
-    final void estimateStep(Transitions transitions, IntPredicate cuts) {
-        steps += transitions.size();
-        statistics.add(transitions.observations());
+    /** Counts a round's steps, and completes their {@link #estimates} but for the ends of traces. */
+    final void estimateStep(Transitions transitions) {
+        if (transitions.idle() == null) {
+            noteLogProbabilities(transitions.actions(), _ -> true);
+        }
+        steps += transitions.count();
+        statistics.add(transitions);
         if (settings.scaleRewards()) {
             rewardScale.add(transitions);
         }
-        float[] logProbabilities = estimates.floats(RolloutBuffer.LOG_PROBABILITIES);
-        boolean[] ends = estimates.flags(RolloutBuffer.ENDS);
-        float[] endValues = estimates.floats(RolloutBuffer.END_VALUES);
-        float[] nextValues = null;
-        for (int copy = 0; copy < transitions.size(); copy++) {
-            logProbabilities[copy] = policy.logProbability(copy, transitions.actions());
-            ends[copy] = transitions.ended(copy) || cuts.test(copy);
-            endValues[copy] = 0;
-            if (ends[copy] && !transitions.terminated()[copy]) {
-                nextValues = nextValues == null
-                        ? valuing.apply(transitions.nextObservations()).floats()
-                        : nextValues;
-                endValues[copy] = offset + valueScale * nextValues[copy];
-            }
+        float[] outputs = notes.floats(OUTPUTS);
+        float[] estimated = estimates.floats(RolloutBuffer.VALUES);
+        for (int copy = 0; copy < estimated.length; copy++) {
+            estimated[copy] = offset + valueScale * outputs[copy];
         }
         policy.state().resetEnded(transitions);
+    }
+
+    final IntToDoubleFunction nextValues(Transitions transitions) {
+        float[] outputs = valuing.apply(transitions.nextObservations()).floats();
+        return copy -> offset + valueScale * outputs[copy];
     }
 
     /**

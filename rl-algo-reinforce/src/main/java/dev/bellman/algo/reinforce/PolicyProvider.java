@@ -26,6 +26,16 @@ abstract class PolicyProvider<S extends Record & PolicySettings> implements Algo
     }
 
     @Override
+    public boolean takesStreams() {
+        return true;
+    }
+
+    @Override
+    public boolean takesElapsedTime() {
+        return true;
+    }
+
+    @Override
     public Algorithm create(S settings, Task task) {
         return new ActorCritic(settings, task);
     }

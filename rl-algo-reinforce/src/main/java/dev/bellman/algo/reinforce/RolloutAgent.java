@@ -50,8 +50,8 @@ final class RolloutAgent extends OnPolicyAgent {
     /** A rollout doubles once the run is about this many times as long. Short ones start a run fast, and long ones average out its noise. */
     private static final int ROUNDS_BEFORE_GROWTH = 32;
 
-    /** A rollout does not grow past this many numbers of observations. */
-    private static final int MOST_GROWN_NUMBERS = 1 << 26;
+    /** A rollout does not grow past this many bytes of observations. */
+    private static final int MOST_GROWN_BYTES = 1 << 28;
 
     /** The buffers of an update, and what readies the optimizer for them. */
     private record Minibatch(Batch columns, Runnable feed) {}
@@ -75,8 +75,7 @@ final class RolloutAgent extends OnPolicyAgent {
         this.round = round;
         length = Shape.of(round.rolloutSteps(), copies).size();
         mostGrowth = Math.clamp(
-                MOST_GROWN_NUMBERS
-                        / length
+                MOST_GROWN_BYTES / algorithm.task().observations().type().bytes() / length
                         / algorithm.task().observations().shape().size(),
                 1,
                 round.maxGrowth());
@@ -90,13 +89,9 @@ final class RolloutAgent extends OnPolicyAgent {
 
     @Override
     public void observe(Transitions transitions) {
-        boolean last = rollout.size() + transitions.size() == length * growth();
-        estimateStep(transitions, _ -> last);
-        rollout.add(0, transitions.size(), transitions.columns(), estimates);
-        if (last) {
-            update();
-            rollout.clear();
-        }
+        int wanted = length * growth();
+        estimateStep(transitions);
+        rollout.collect(transitions, estimates, wanted, this::nextValues, this::update);
     }
 
     private void update() {

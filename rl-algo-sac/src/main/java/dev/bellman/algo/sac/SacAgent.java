@@ -3,6 +3,7 @@ package dev.bellman.algo.sac;
 import dev.bellman.api.Rng;
 import dev.bellman.api.State;
 import dev.bellman.api.agent.Agent;
+import dev.bellman.api.agent.PartMasks;
 import dev.bellman.api.agent.PolicyHead;
 import dev.bellman.api.agent.Resources;
 import dev.bellman.api.agent.Task;
@@ -20,6 +21,7 @@ import dev.bellman.nn.ObservationStatistics;
 import dev.bellman.nn.RewardUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Draws actions from the policy, remembers, and decides when to update. */
@@ -39,10 +41,17 @@ final class SacAgent implements Agent {
     private final Rng noise;
     private long steps;
 
+    /** The decisions of the round under way. */
+    private int decided;
+
+    /** Those that {@link #steps} lacks, where rows may be idle and a round may be observed in parts. */
+    private int uncounted;
+
     SacAgent(Sac sac, Resources resources) {
         settings = sac.settings();
         Task task = sac.task();
         copies = task.copies();
+        decided = copies;
         NetworkBackend backend = resources.backend();
         Horizon horizon = new Horizon(settings.returnSteps(), settings.gamma());
         memory = resources.memory(horizon);
@@ -61,24 +70,40 @@ final class SacAgent implements Agent {
 
     @Override
     public void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {
-        if (steps < settings.warmupSteps()) {
-            for (int copy = 0; copy < copies; copy++) {
+        decide(observations, masks, actions, _ -> true);
+    }
+
+    @Override
+    public void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks, boolean[] idle) {
+        decide(observations, masks, actions, row -> !idle[row]);
+        uncounted = decided;
+    }
+
+    private void decide(Tensor observations, @Nullable Tensor masks, Tensor actions, IntPredicate deciding) {
+        boolean warm = steps >= settings.warmupSteps();
+        if (warm) {
+            policy.bind(input, observations);
+            policy.run();
+            distribution.load(policy);
+        }
+        decided = 0;
+        for (int copy = 0; copy < copies; copy++) {
+            if (!deciding.test(copy)) {
+                continue;
+            }
+            decided++;
+            if (warm) {
+                distribution.sample(copy, masks, exploration, actions);
+            } else {
                 distribution.uniform(copy, masks, exploration, actions);
             }
-            return;
-        }
-        policy.bind(input, observations);
-        policy.run();
-        distribution.load(policy);
-        for (int copy = 0; copy < copies; copy++) {
-            distribution.sample(copy, masks, exploration, actions);
         }
     }
 
     /** Does what falls due with the step under way, so that the last step of a run has its updates too. */
     @Override
     public void learn() {
-        long now = steps + copies;
+        long now = steps + decided;
         long rounds =
                 now / settings.trainEverySteps() - Math.max(steps, settings.warmupSteps()) / settings.trainEverySteps();
         if (rounds <= 0 || memory.size() == 0) {
@@ -99,14 +124,15 @@ final class SacAgent implements Agent {
 
     @Override
     public void observe(Transitions transitions) {
-        steps += copies;
+        steps += transitions.idle() == null ? transitions.size() : uncounted;
+        uncounted = 0;
         observeRecorded(transitions);
-        memory.add(transitions);
+        memory.addRound(transitions);
     }
 
     @Override
     public void observeRecorded(Transitions transitions) {
-        statistics.add(transitions.observations());
+        statistics.add(transitions);
         rewardUnit.add(transitions, memory.size());
     }
 

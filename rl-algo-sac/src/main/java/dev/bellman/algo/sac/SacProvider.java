@@ -91,6 +91,16 @@ public final class SacProvider implements AlgorithmProvider<SacSettings> {
     }
 
     @Override
+    public boolean takesStreams() {
+        return true;
+    }
+
+    @Override
+    public boolean takesElapsedTime() {
+        return true;
+    }
+
+    @Override
     public Algorithm create(SacSettings settings, Task task) {
         return new Sac(settings, task, new Trunk(task, settings.network()));
     }

@@ -5,6 +5,7 @@ import dev.bellman.api.Rng;
 import dev.bellman.api.State;
 import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Choices;
+import dev.bellman.api.agent.PartMasks;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.tensor.Tensor;
 import java.util.Arrays;
@@ -44,23 +45,41 @@ final class QLearning implements Agent {
         double epsilon = settings.epsilon().at(steps);
         int[] states = observations.ints();
         for (int copy = 0; copy < states.length; copy++) {
-            // Ties favour a random action, or an agent that knows nothing would always take the first.
-            int any = Choices.uniform(actionCount, masks, copy, random);
-            int first = states[copy] * actionCount;
-            int best = best(states[copy], masks, copy);
-            int greedy = values[first + any] == values[first + best] ? any : best;
-            actions.ints()[copy] = random.nextDouble() < epsilon ? any : greedy;
+            actions.ints()[copy] = choose(states[copy], masks, copy, epsilon);
         }
+    }
+
+    @Override
+    public void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks, boolean[] idle) {
+        double epsilon = settings.epsilon().at(steps);
+        for (int copy = 0; copy < idle.length; copy++) {
+            if (!idle[copy]) {
+                actions.ints()[copy] = choose(observations.ints()[copy], masks, copy, epsilon);
+            }
+        }
+    }
+
+    private int choose(int state, @Nullable Tensor masks, int copy, double epsilon) {
+        // Ties favour a random action, or an agent that knows nothing would always take the first.
+        int any = Choices.uniform(actionCount, masks, copy, random);
+        int first = state * actionCount;
+        int best = best(state, masks, copy);
+        int greedy = values[first + any] == values[first + best] ? any : best;
+        return random.nextDouble() < epsilon ? any : greedy;
     }
 
     @Override
     public void observe(Transitions batch) {
         double decay = settings.learningRateDecayUpdates();
         for (int copy = 0; copy < batch.size(); copy++) {
+            if (batch.isIdle(copy)) {
+                continue;
+            }
+            steps++;
             double target = batch.rewards()[copy];
             if (!batch.terminated()[copy]) {
                 int next = batch.nextObservations().ints()[copy];
-                target += settings.gamma() * values[next * actionCount + best(next, batch.nextMasks(), copy)];
+                target += batch.discount(copy, settings.gamma()) * values[next * actionCount + best(next, batch.nextMasks(), copy)];
             }
             int state = batch.observations().ints()[copy];
             int entry = state * actionCount + batch.actions().ints()[copy];
@@ -74,7 +93,7 @@ final class QLearning implements Agent {
             }
             DivergenceException.requireFinite("an action's value", (float) values[entry]);
         }
-        steps += batch.size();
+        
     }
 
     /** The first legal action of the highest value. */

@@ -46,6 +46,16 @@ public final class QLearningProvider implements AlgorithmProvider<QLearningSetti
     }
 
     @Override
+    public boolean takesStreams() {
+        return true;
+    }
+
+    @Override
+    public boolean takesElapsedTime() {
+        return true;
+    }
+
+    @Override
     public Algorithm create(QLearningSettings settings, Task task) {
         return new TableAlgorithm(
                 task,

@@ -1,5 +1,6 @@
 package dev.bellman.api.agent;
 
+import dev.bellman.api.tensor.Batch;
 import dev.bellman.api.tensor.Tensor;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,24 @@ public non-sealed interface Agent extends Learner {
     /** What the loop calls. An agent that {@link AlgorithmProvider#takesRecordActions takes record actions} overrides it. */
     default void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks) {
         act(observations, masks, actions);
+    }
+
+    /**
+     * What the loop calls where rows are streams of decisions, for an agent that {@link AlgorithmProvider#takesStreams takes them}. It
+     * acts in the rows that are not {@code idle}, and leaves the others' actions and recurrent states as they are. Each row's
+     * transitions are observed in order, but any number of rounds later, so the agent keeps what it needs then in its {@link #notes}.
+     * Bellman zeroes a row's {@link #recurrentState} when an episode starts. One round may have several {@code observe}s.
+     */
+    default void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks, boolean[] idle) {
+        throw new UnsupportedOperationException("This agent does not take streams of decisions");
+    }
+
+    /**
+     * The agent's own columns that {@code act} writes for {@link #observe} to read, such as log-probabilities. Where rows may be idle,
+     * Bellman keeps a row of them with its decision, and puts it back whenever that transition is the row's latest in {@code observe}.
+     */
+    default Batch notes() {
+        return Batch.of(0);
     }
 
     /**

@@ -1,9 +1,12 @@
 package dev.bellman.api.agent;
 
+import dev.bellman.api.memory.Horizon;
 import dev.bellman.api.tensor.Batch;
 import dev.bellman.api.tensor.Columns;
+import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param truncated the episode was cut here, and the next observation keeps its value
  * @param nextObservations the true next observations: never the first of the following episode
  * @param nextMasks the masks there; every row has a legal action, also after termination
+ * @param elapsed the simulated time that each step took, usually 1: see {@link #discount}
+ * @param idle null if every row steps in every round. Otherwise the rows that have no transition in this one, which still hold the
+ *     next observation and next mask of their latest
  * @param columns all of the above by their {@link Columns names}, and any others that the task has
  */
 @SuppressWarnings("ArrayRecordComponent") // The components are buffers, compared by identity.
@@ -29,6 +35,8 @@ public record Transitions(
         boolean[] truncated,
         Tensor nextObservations,
         @Nullable Tensor nextMasks,
+        float[] elapsed,
+        boolean @Nullable [] idle,
         Batch columns) {
     /** The view of a batch that has the usual columns. */
     public static Transitions of(Batch columns) {
@@ -41,6 +49,23 @@ public record Transitions(
                 columns.flags(Columns.TRUNCATED),
                 columns.tensor(Columns.NEXT_OBSERVATIONS),
                 columns.find(Columns.NEXT_MASKS),
+                columns);
+    }
+
+    /** With the elapsed times and the idle rows that {@code columns} has, if any. */
+    public Transitions(
+            Tensor observations,
+            @Nullable Tensor masks,
+            Tensor actions,
+            float[] rewards,
+            boolean[] terminated,
+            boolean[] truncated,
+            Tensor nextObservations,
+            @Nullable Tensor nextMasks,
+            Batch columns) {
+        this(observations, masks, actions, rewards, terminated, truncated, nextObservations, nextMasks,
+                (columns.find(Columns.ELAPSED) == null ? ones(rewards.length) : columns.tensor(Columns.ELAPSED)).floats(),
+                columns.names().contains(Columns.IDLE) ? columns.flags(Columns.IDLE) : null,
                 columns);
     }
 
@@ -71,12 +96,13 @@ public record Transitions(
                         .with(Columns.TERMINATED, terminated)
                         .with(Columns.TRUNCATED, truncated)
                         .with(Columns.NEXT_OBSERVATIONS, nextObservations)
-                        .with(Columns.NEXT_MASKS, nextMasks));
+                        .with(Columns.NEXT_MASKS, nextMasks)
+                        .with(Columns.ELAPSED, ones(rewards.length)));
     }
 
     public static Transitions allocate(Task task) {
         int rows = task.copies();
-        return new Transitions(
+        Transitions usual = new Transitions(
                 task.observations().batch(rows),
                 task.masks(rows),
                 task.actions().batch(rows),
@@ -85,6 +111,9 @@ public record Transitions(
                 new boolean[rows],
                 task.observations().batch(rows),
                 task.masks(rows));
+        return task.criticState()
+                .map(state -> of(usual.columns.with(Columns.CRITIC_STATES, state.batch(rows)).with(Columns.NEXT_CRITIC_STATES, state.batch(rows))))
+                .orElse(usual);
     }
 
     public int size() {
@@ -94,5 +123,30 @@ public record Transitions(
     /** Whether this copy's next row belongs to a new episode. */
     public boolean ended(int copy) {
         return terminated[copy] || truncated[copy];
+    }
+
+    /** Whether the row has no transition in this round. */
+    public boolean isIdle(int row) {
+        return idle != null && idle[row];
+    }
+
+    /** The number of rows that are not idle. */
+    public int count() {
+        int count = size();
+        for (int row = 0; idle != null && row < idle.length; row++) {
+            count -= idle[row] ? 1 : 0;
+        }
+        return count;
+    }
+
+    /** The factor on the value of the row's next observation, where {@code gamma} is that of one unit of time. */
+    public double discount(int row, double gamma) {
+        return Horizon.discount(gamma, elapsed[row]);
+    }
+
+    private static Tensor ones(int rows) {
+        Tensor ones = Tensor.zeros(DataType.FLOAT, Shape.of(rows));
+        Arrays.fill(ones.floats(), 1);
+        return ones;
     }
 }

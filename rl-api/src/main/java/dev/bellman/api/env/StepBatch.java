@@ -9,7 +9,9 @@ import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Batch;
 import dev.bellman.api.tensor.Columns;
 import dev.bellman.api.tensor.Tensor;
+import java.util.Arrays;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,9 @@ public final class StepBatch {
     private final boolean[] terminated;
     private final boolean[] truncated;
     private final boolean[] livesLost;
+    private final double[] elapsed;
+    private final boolean[] due;
+    private final @Nullable Tensor criticStates;
 
     /** Observations as the environment gave them, so that a large one is not copied before it is preprocessed. */
     private final @Nullable Object[] values;
@@ -37,6 +42,13 @@ public final class StepBatch {
     private final @Nullable Constrained<?>[] constraints;
 
     public StepBatch(Space<?> observationSpace, ActionSpace<?> actionSpace, boolean masked, int rows) {
+        this(observationSpace, actionSpace, masked, rows, Optional.empty());
+    }
+
+    /** With a column for the whole state, if a game gives that to a critic. */
+    public StepBatch(Space<?> observationSpace, ActionSpace<?> actionSpace, boolean masked, int rows, Optional<Box> criticState) {
+        due = new boolean[rows];
+        criticStates = criticState.map(space -> space.batch(rows)).orElse(null);
         this.observationSpace = observationSpace;
         this.actionSpace = actionSpace;
         active = new boolean[rows];
@@ -50,16 +62,20 @@ public final class StepBatch {
         terminated = new boolean[rows];
         truncated = new boolean[rows];
         livesLost = new boolean[rows];
+        elapsed = new double[rows];
+        Arrays.fill(elapsed, 1);
         values = new Object[rows];
         actionArrays = new float[rows][actions.rowSize()];
         columns = Batch.of(rows)
                 .with(Columns.OBSERVATIONS, observations)
                 .with(Columns.MASKS, masks)
+                .with(Columns.CRITIC_STATES, criticStates)
                 .with(Columns.ACTIONS, actions)
                 .with(Columns.REWARDS, rewards)
                 .with(Columns.TERMINATED, terminated)
                 .with(Columns.TRUNCATED, truncated)
-                .with(Columns.LIVES_LOST, livesLost);
+                .with(Columns.LIVES_LOST, livesLost)
+                .with(Columns.ELAPSED, elapsed);
     }
 
     /** The rows that take a step. The others stay as they are. */
@@ -96,6 +112,21 @@ public final class StepBatch {
     /** As {@link Step#lifeLost}. */
     public boolean[] livesLost() {
         return livesLost;
+    }
+
+    /** As {@link Step#elapsed}. Each is 1 until it is written. */
+    public double[] elapsed() {
+        return elapsed;
+    }
+
+    /** Written only by an environment whose rows may wait: those that it has just given an observation. */
+    public boolean[] due() {
+        return due;
+    }
+
+    /** Floats {@code [rows, size]}, the whole state at each observation; null unless a game gives that to a critic. */
+    public @Nullable Tensor criticStates() {
+        return criticStates;
     }
 
     /** A row's action as a value of its space. An array is overwritten by the next call for that row. */
@@ -135,6 +166,7 @@ public final class StepBatch {
         terminated[row] = step.terminated();
         truncated[row] = step.truncated();
         livesLost[row] = step.lifeLost();
+        elapsed[row] = step.elapsed();
     }
 
     /** Asks which actions are legal, into a row of the masks. */

@@ -6,7 +6,8 @@ import java.util.random.RandomGenerator;
 
 /**
  * Keeps recent transitions and draws batches of n-step ones. A drawn transition never crosses the end of an episode nor
- * mixes environment copies; near an episode's end it is shorter than n steps. One thread at a time calls a memory.
+ * mixes environment copies; near an episode's end it is shorter than n steps. Each step is {@link Transitions#discount discounted} by its
+ * elapsed time. One thread at a time calls a memory.
  */
 public interface ReplayMemory extends Stateful, AutoCloseable {
     /** Copies row {@code copy} of {@code batch}. It continues that copy's episode, unless the row before ended it. */
@@ -16,6 +17,19 @@ public interface ReplayMemory extends Stateful, AutoCloseable {
     default void add(Transitions batch) {
         for (int copy = 0; copy < batch.size(); copy++) {
             add(batch, copy);
+        }
+    }
+
+    /** Copies every row that is not idle. */
+    default void addRound(Transitions batch) {
+        if (batch.idle() == null) {
+            add(batch);
+            return;
+        }
+        for (int copy = 0; copy < batch.size(); copy++) {
+            if (!batch.isIdle(copy)) {
+                add(batch, copy);
+            }
         }
     }
 

@@ -17,6 +17,17 @@ public final class Columns {
     /** Where learning treats a step as terminal, though its episode goes on. The collector folds it into {@link #TERMINATED}. */
     public static final String LIVES_LOST = "lives_lost";
 
+    /** The simulated time that a step took, which is the power of its discount. */
+    public static final String ELAPSED = "elapsed";
+
+    /** Where a row has no transition in this round. Only where rows are streams of decisions that may be idle. */
+    public static final String IDLE = "idle";
+
+    /** Floats: the whole state at the observation, for a critic. Only in a game that gives it. */
+    public static final String CRITIC_STATES = "critic_states";
+
+    public static final String NEXT_CRITIC_STATES = "next_critic_states";
+
     /** Sums of discounted rewards. */
     public static final String RETURNS = "returns";
 

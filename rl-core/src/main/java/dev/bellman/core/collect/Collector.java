@@ -1,8 +1,10 @@
 package dev.bellman.core.collect;
 
 import dev.bellman.api.BellmanException;
+import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.Rng;
 import dev.bellman.api.State;
+import dev.bellman.api.agent.AlgorithmProvider;
 import dev.bellman.api.agent.PartMasks;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * an agent sees. For each row, an episode is one {@link #begin} and then {@link #send} and {@link #record} for each step, with
  * the environment's part written into {@link #steps} before {@code begin} and {@code record}. Different rows may be at work on
  * different threads. {@link #advance} ends the round for all rows.
+ *
+ * <p>In a collector {@link #ofStreams of streams} a row may wait between {@code send} and {@code record} for any number of rounds.
  */
 public final class Collector implements PartMasks {
     private final ActionRules rules;
@@ -39,6 +43,12 @@ public final class Collector implements PartMasks {
     private final boolean[] cut;
     private final int[] lengths;
     private final double[] scores;
+    /** Only for streams: the rows whose action has been sent and not yet recorded. */
+    private final boolean @Nullable [] waiting;
+
+    private final @Nullable Tensor openingCriticStates;
+
+    private @Nullable String untimed;
     private Transitions transitions;
 
     /** The same columns with the two observations exchanged, where they are too large to copy at every step. */
@@ -46,6 +56,15 @@ public final class Collector implements PartMasks {
 
     /** The task's copies are the rows. */
     public Collector(Spaces spaces, Preprocessing preprocessing, Task task, int stepLimit) {
+        this(spaces, preprocessing, task, stepLimit, false);
+    }
+
+    /** For rows that are streams of decisions. Those not recorded in a round are idle in its transitions. It has no step limit. */
+    public static Collector ofStreams(Spaces spaces, Preprocessing preprocessing, Task task) {
+        return new Collector(spaces, preprocessing, task, Integer.MAX_VALUE, true);
+    }
+
+    private Collector(Spaces spaces, Preprocessing preprocessing, Task task, int stepLimit, boolean streams) {
         this.rules = ActionRules.of(task);
         stepLimits = new int[task.copies()];
         Arrays.fill(stepLimits, stepLimit);
@@ -59,7 +78,13 @@ public final class Collector implements PartMasks {
         lengths = new int[rows];
         scores = new double[rows];
         transitions = Transitions.allocate(task);
-        if (task.history() > 1) {
+        waiting = streams ? new boolean[rows] : null;
+        openingCriticStates = task.criticState().filter(_ -> streams).map(state -> state.batch(rows)).orElse(null);
+        if (streams) {
+            boolean[] idle = new boolean[rows];
+            Arrays.fill(idle, true);
+            transitions = Transitions.of(transitions.columns().with(Columns.IDLE, idle));
+        } else if (task.history() > 1) {
             exchanged = Transitions.of(transitions
                     .columns()
                     .with(Columns.OBSERVATIONS, transitions.nextObservations())
@@ -77,6 +102,11 @@ public final class Collector implements PartMasks {
         return transitions;
     }
 
+    /** Refuses steps with an elapsed time from now on, unless the algorithm that learns from them discounts by it. */
+    public void learnWith(AlgorithmProvider<?> algorithm) {
+        untimed = algorithm.takesElapsedTime() ? null : algorithm.id();
+    }
+
     /** Gives one row a step limit of its own. */
     public void limit(int row, int stepLimit) {
         stepLimits[row] = stepLimit;
@@ -90,6 +120,15 @@ public final class Collector implements PartMasks {
         steps.truncated()[row] = false;
         open(row);
         steps.active()[row] = true;
+        if (waiting != null) {
+            waiting[row] = false;
+        }
+    }
+
+    /** Gives up the row's episode, with no transition. */
+    public void abandon(int row) {
+        steps.active()[row] = false;
+        opens[row] = false;
     }
 
     /** Passes on a value of the environment's action space, such as a rule gives, in the place of the agent's action. */
@@ -122,6 +161,9 @@ public final class Collector implements PartMasks {
     /** Passes the agent's action on to the environment's side. */
     public void send(int row) {
         rules.send(transitions, row, steps);
+        if (waiting != null) {
+            waiting[row] = true;
+        }
     }
 
     /** Completes the row's transition from what its action led to. */
@@ -130,6 +172,9 @@ public final class Collector implements PartMasks {
         boolean terminated = steps.terminated()[row];
         boolean lifeLost = steps.livesLost()[row];
         step.rewards()[row] = writer.reward(steps.rewards()[row]);
+        if (step.elapsed()[row] != steps.elapsed()[row]) {
+            step.elapsed()[row] = requireElapsed(steps.elapsed()[row]);
+        }
         writer.next(steps, step.observations(), step.nextObservations(), row);
         boolean truncated = lengths[row] + 1 >= stepLimits[row] || steps.truncated()[row];
         rules.writeMask(steps, step.nextObservations(), row, terminated || truncated, step.nextMasks());
@@ -138,6 +183,11 @@ public final class Collector implements PartMasks {
         steps.truncated()[row] = truncated;
         step.terminated()[row] = terminated || lifeLost;
         step.truncated()[row] = truncated;
+        if (waiting != null) {
+            waiting[row] = false;
+            Objects.requireNonNull(step.idle())[row] = false;
+            copyRow(steps.criticStates(), step.columns().find(Columns.NEXT_CRITIC_STATES), row);
+        }
         if (terminated || truncated) {
             steps.active()[row] = false;
             cut[row] = !terminated;
@@ -149,6 +199,11 @@ public final class Collector implements PartMasks {
     /** Makes every row show what the agent acts on next. */
     public void advance() {
         Transitions step = transitions;
+        boolean[] idle = step.idle();
+        if (idle != null) {
+            advanceStreams(idle);
+            return;
+        }
         if (exchanged != null) {
             transitions = exchanged;
             exchanged = step;
@@ -193,6 +248,16 @@ public final class Collector implements PartMasks {
         return steps.active()[row];
     }
 
+    /** Whether the row's episode is under way and its next action is wanted. */
+    public boolean isDeciding(int row) {
+        return isPlaying(row) && (waiting == null || !waiting[row]);
+    }
+
+    /** Whether a stream's action has been sent, and what it led to is still to be recorded. */
+    public boolean isWaiting(int row) {
+        return isPlaying(row) && !isDeciding(row);
+    }
+
     /** Whether the row shows the first observation of an episode or of a life, where a policy's memory starts anew. */
     public boolean showsOpening(int row) {
         return lengths[row] == 0 || steps.livesLost()[row];
@@ -208,34 +273,71 @@ public final class Collector implements PartMasks {
         return new Episode(runSteps, row, scores[row], lengths[row], cut[row]);
     }
 
-    /** The state after an {@link #advance}, while every row is playing. */
+    /** The state after an {@link #advance}, while every row is playing unless the rows are streams. */
     public void sync(State state) {
-        transitions
-                .columns()
-                .select(Set.of(Columns.OBSERVATIONS, Columns.MASKS)::contains)
-                .sync(state, rows);
+        if (waiting == null) {
+            transitions.columns().select(Set.of(Columns.OBSERVATIONS, Columns.MASKS)::contains).sync(state, rows);
+            Arrays.fill(steps.active(), true);
+        } else {
+            transitions.columns().sync(state, rows);
+            state.sync("playing", steps.active());
+            state.sync("waiting", waiting);
+            state.sync("lives_lost", steps.livesLost());
+        }
         for (int row = 0; row < rows; row++) {
             State own = state.child(Integer.toString(row)).child("lane");
             lengths[row] = own.sync("length", lengths[row]);
             scores[row] = own.sync("score", scores[row]);
             own.sync("filters", writer.state(row));
-            steps.active()[row] = true;
             opens[row] = false;
         }
+    }
+
+    private void advanceStreams(boolean[] idle) {
+        Tensor criticStates = transitions.columns().find(Columns.CRITIC_STATES);
+        Tensor nextCriticStates = transitions.columns().find(Columns.NEXT_CRITIC_STATES);
+        for (int row = 0; row < rows; row++) {
+            if (opens[row]) {
+                showOpening(row);
+            } else if (!idle[row]) {
+                transitions.observations().setRow(row, transitions.nextObservations(), row);
+                copyRow(transitions.nextMasks(), transitions.masks(), row);
+                copyRow(nextCriticStates, criticStates, row);
+            }
+            idle[row] = true;
+        }
+    }
+
+    private float requireElapsed(double elapsed) {
+        if (!(elapsed >= 0 && elapsed <= Float.MAX_VALUE)) {
+            throw new BellmanException("the elapsed time is " + elapsed);
+        }
+        if (untimed != null) {
+            throw new InvalidInputException("a step took the time " + elapsed + ", and " + untimed + " does not discount by elapsed time");
+        }
+        return (float) elapsed;
     }
 
     private void open(int row) {
         writer.first(steps.observation(row), openings, row);
         rules.writeMask(steps, openings, row, false, openingMasks);
+        copyRow(steps.criticStates(), openingCriticStates, row);
         opens[row] = true;
     }
 
     private void showOpening(int row) {
         transitions.observations().setRow(row, openings, row);
-        Tensor masks = transitions.masks();
-        if (masks != null) {
-            masks.setRow(row, Objects.requireNonNull(openingMasks), row);
+        copyRow(openingMasks, transitions.masks(), row);
+        if (openingCriticStates != null) {
+            copyRow(openingCriticStates, transitions.columns().find(Columns.CRITIC_STATES), row);
         }
         opens[row] = false;
+    }
+
+    /** For a column that only some tasks have. */
+    private static void copyRow(@Nullable Tensor source, @Nullable Tensor target, int row) {
+        if (source != null && target != null) {
+            target.setRow(row, source, row);
+        }
     }
 }

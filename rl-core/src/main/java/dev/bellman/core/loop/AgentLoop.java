@@ -60,6 +60,7 @@ final class AgentLoop implements LearningLoop {
                 model.preprocessing(),
                 learning.task(),
                 configuration.stepLimit().orElse(Integer.MAX_VALUE));
+        collector.learnWith(model.agentConfig().algorithm().provider());
         episodes = new TrainingEpisodes(configuration, model, environment, collector);
         runner = new VectorRunner(environment, collector, episodes, model.pool());
         runner.start();

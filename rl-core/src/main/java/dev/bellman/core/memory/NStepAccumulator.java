@@ -8,6 +8,7 @@ import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.memory.Horizon;
 import dev.bellman.api.tensor.Tensor;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Accumulates single steps into n-step transitions. Each copy's latest steps wait here until n rewards are known or the
@@ -33,6 +34,7 @@ final class NStepAccumulator implements Stateful {
     private final int[] observations;
     private final Tensor actions;
     private final float[] rewards;
+    private final float[] elapsed;
 
     NStepAccumulator(TransitionRing ring, Task task, Horizon horizon, ThreadPool pool) {
         this.ring = ring;
@@ -53,6 +55,8 @@ final class NStepAccumulator implements Stateful {
         observations = new int[Math.multiplyExact(rows, history)];
         actions = task.actions().batch(rows);
         rewards = new float[rows];
+        elapsed = new float[rows];
+        Arrays.fill(elapsed, 1);
     }
 
     /** Adds the rows from {@code from} up to {@code to}. Large frames are compared and compressed on the pool's threads. */
@@ -89,6 +93,7 @@ final class NStepAccumulator implements Stateful {
         }
         actions.setRow(row, batch.actions(), copy);
         rewards[row] = batch.rewards()[copy];
+        elapsed[row] = batch.elapsed()[copy];
         advance(copy, arrival);
         int keep = batch.ended(copy) ? 0 : horizon.steps() - 1;
         while (waiting[copy] > keep) {
@@ -129,7 +134,7 @@ final class NStepAccumulator implements Stateful {
         double discount = 1;
         for (int age = 0; age < waiting[copy]; age++) {
             sum += discount * rewards[row(copy, age)];
-            discount *= horizon.discount();
+            discount *= Horizon.discount(horizon.discount(), elapsed[row(copy, age)]);
         }
         int slot = ring.append();
         ring.setStart(slot, observations, actions, row(copy, 0));
@@ -150,5 +155,10 @@ final class NStepAccumulator implements Stateful {
         state.sync("observations", observations);
         state.sync("actions", actions);
         state.sync("rewards", rewards);
+        if (state.restoring() ? state.has("elapsed") : IntStream.range(0, elapsed.length).anyMatch(i -> elapsed[i] != 1)) {
+            state.sync("elapsed", elapsed);
+        } else {
+            Arrays.fill(elapsed, 1);
+        }
     }
 }

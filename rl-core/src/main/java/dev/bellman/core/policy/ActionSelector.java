@@ -33,11 +33,11 @@ public final class ActionSelector {
     /** Writes an action for each row that is playing, with that row's random stream. */
     public void act(Collector collector, Rng[] streams) {
         for (int row = 0; row < collector.rows(); row++) {
-            if (collector.showsOpening(row)) {
+            if (collector.isDeciding(row) && collector.showsOpening(row)) {
                 reset(row);
             }
         }
-        act(collector.transitions(), collector, collector::isPlaying, streams);
+        act(collector.transitions(), collector, collector::isDeciding, streams);
     }
 
     /** Likewise from the observations and masks of {@code step}. A continuous action is not yet clipped to its box. */
