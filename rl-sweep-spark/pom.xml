@@ -28,6 +28,17 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Likewise only Relay and Handshake. -->
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-env-remote</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-core_2.13</artifactId>
@@ -51,6 +62,7 @@
               <artifactSet>
                 <includes>
                   <include>dev.bellman:rl-sweep</include>
+                  <include>dev.bellman:rl-env-remote</include>
                 </includes>
               </artifactSet>
               <filters>
@@ -58,6 +70,13 @@
                   <artifact>dev.bellman:rl-sweep</artifact>
                   <includes>
                     <include>dev/bellman/sweep/worker/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>dev.bellman:rl-env-remote</artifact>
+                  <includes>
+                    <include>dev/bellman/env/remote/Relay.class</include>
+                    <include>dev/bellman/env/remote/Handshake.class</include>
                   </includes>
                 </filter>
               </filters>

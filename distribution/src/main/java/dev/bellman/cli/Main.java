@@ -38,6 +38,7 @@ public final class Main {
             CheckCommand.class,
             RomsCommand.class,
             DoctorCommand.class,
+            ServeCommand.class,
             CommandLine.HelpCommand.class);
 
     @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Print the stack trace of a failure.")

@@ -25,11 +25,14 @@ final class ResumeCommand implements Runnable {
     private PluginOptions plugins = new PluginOptions();
 
     @Mixin
+    private SparkOptions spark = new SparkOptions();
+
+    @Mixin
     private Output output = new Output();
 
     @Override
     public void run() {
         List<Layer> layers = settings.layers(SettingOptions.option("--steps", "steps", steps));
-        TrainingDisplay.run(output, runner -> runner.resume(plugins.catalog(), run, layers));
+        spark.train(plugins.catalog(), layers, output, (catalog, all) -> TrainingDisplay.run(output, runner -> runner.resume(catalog, run, all)));
     }
 }

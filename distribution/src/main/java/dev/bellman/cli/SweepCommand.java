@@ -5,9 +5,7 @@ import dev.bellman.report.SweepResults;
 import dev.bellman.sweep.LocalRunner;
 import dev.bellman.sweep.SparkRunner;
 import dev.bellman.sweep.Sweep;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
@@ -38,14 +36,8 @@ final class SweepCommand implements Callable<Integer> {
     @Option(names = "--retry-failed", description = "Run the trials that failed before again.")
     private boolean retryFailed;
 
-    @Option(
-            names = "--spark",
-            paramLabel = "MASTER",
-            description = "Run the trials on Apache Spark, such as spark://host:7077.")
-    private @Nullable String master;
-
-    @Option(names = "--spark-conf", paramLabel = "KEY=VALUE", description = "A property for Spark. Repeatable.")
-    private List<String> sparkConfiguration = new ArrayList<>();
+    @Mixin
+    private SparkOptions spark = new SparkOptions();
 
     /** Given by the driver when a user starts it through spark-submit. */
     @Option(names = "--hand-over", hidden = true)
@@ -61,16 +53,13 @@ final class SweepCommand implements Callable<Integer> {
     private Output output = new Output();
 
     @Override
-    public Integer call() throws URISyntaxException {
-        boolean local = master == null && job == null;
+    public Integer call()  {
+        boolean local = !spark.isGiven() && job == null;
         if (jobs != null && (jobs < 1 || !local)) {
             throw new InvalidInputException(
                     local ? "--jobs must be at least 1" : "--jobs is for this machine; on Spark, set spark.cores.max");
         }
-        if (master == null && !sparkConfiguration.isEmpty()) {
-            throw new InvalidInputException("--spark-conf needs --spark");
-        }
-        List<String> submit = master == null ? List.of() : SparkRunner.command(home(), master, sparkConfiguration);
+        List<String> submit = spark.command();
         Path folder = out == null
                 ? Path.of("sweeps", String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", ""))
                 : out;
@@ -81,9 +70,9 @@ final class SweepCommand implements Callable<Integer> {
                 if (local) {
                     LocalRunner.run(sweep, jobs == null ? OptionalInt.empty() : OptionalInt.of(jobs), display);
                 } else if (job == null) {
-                    new SparkRunner(sweep, home(), display).submit(submit);
+                    new SparkRunner(sweep, SparkOptions.home(), display).submit(submit);
                 } else {
-                    new SparkRunner(sweep, home(), display).handOver(job);
+                    new SparkRunner(sweep, SparkOptions.home(), display).handOver(job);
                 }
             }
             SweepResults results = sweep.conclude();
@@ -93,13 +82,5 @@ final class SweepCommand implements Callable<Integer> {
     }
 
     /** The folder above the one that holds this jar. */
-    private static Path home() throws URISyntaxException {
-        return Path.of(Main.class
-                        .getProtectionDomain()
-                        .getCodeSource()
-                        .getLocation()
-                        .toURI())
-                .resolveSibling("..")
-                .normalize();
-    }
+    
 }

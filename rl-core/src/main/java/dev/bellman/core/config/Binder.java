@@ -50,6 +50,11 @@ final class Binder {
         return Schema.of(RunSettings.class).bind(own, "", knownKeys, problems);
     }
 
+    /** What makes the environment's copies. {@link #run} reports the problems of its keys. */
+    EnvironmentFactory environmentFactory() {
+        return new EnvironmentFactory(catalog, Schema.of(IsolationSettings.class).bind(values.section(IsolationSettings.KEY), "", List.of(), new Problems()));
+    }
+
     /** The plugin of a kind that every run needs. */
     <P extends Provider<Record>> Optional<PluginConfig<P>> required(Kind<P> kind) {
         return choose(kind, values.section(kind.key()), kind.key());

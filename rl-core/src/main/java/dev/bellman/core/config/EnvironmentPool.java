@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The open copies of a run's environment. One is built only when none is idle. For one thread at a time. */
 public final class EnvironmentPool {
     private final PluginConfig<EnvironmentProvider<Record>> choice;
+    private final EnvironmentFactory factory;
     private final Set<AutoCloseable> open = Sets.newIdentityHashSet();
     private final Deque<Environment<?, ?>> idle = new ArrayDeque<>();
     private final ExtraSteps extraSteps = new ExtraSteps();
@@ -33,8 +34,13 @@ public final class EnvironmentPool {
     private boolean exhausted;
     private boolean closed;
 
-    EnvironmentPool(PluginConfig<EnvironmentProvider<Record>> choice) {
+    EnvironmentPool(PluginConfig<EnvironmentProvider<Record>> choice, EnvironmentFactory factory) {
         this.choice = choice;
+        this.factory = factory;
+    }
+
+    EnvironmentFactory factory() {
+        return factory;
     }
 
     public ExtraSteps extraSteps() {
@@ -148,7 +154,7 @@ public final class EnvironmentPool {
     }
 
     private Environment<?, ?> build() {
-        Environment<?, ?> copy = choice.make(EnvironmentProvider::create);
+        Environment<?, ?> copy = factory.create(choice);
         if (!open.add(copy)) {
             throw new InvalidInputException(
                     "The " + choice.plugin() + " gave the same object for two copies; make a new one each time");

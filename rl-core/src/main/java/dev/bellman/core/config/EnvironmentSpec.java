@@ -6,6 +6,7 @@ import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.EnvironmentProvider;
 import dev.bellman.api.env.Modelled;
 import dev.bellman.api.env.TransitionModel;
+import dev.bellman.core.plugin.Catalog;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -26,10 +27,10 @@ public record EnvironmentSpec(
         OptionalDouble passMark,
         Optional<Benchmarked.Baseline> baseline,
         EnvironmentPool environments) {
-    static EnvironmentSpec probe(PluginConfig<EnvironmentProvider<Record>> chosen) {
+    static EnvironmentSpec probe(PluginConfig<EnvironmentProvider<Record>> chosen, EnvironmentFactory factory) {
         PluginConfig<EnvironmentProvider<Record>> choice =
                 new PluginConfig<>(chosen.plugin(), chosen.make(EnvironmentProvider::resolve));
-        EnvironmentPool pool = new EnvironmentPool(choice);
+        EnvironmentPool pool = new EnvironmentPool(choice, factory);
         try {
             return pool.use(copy -> choice.make((_, _) -> new EnvironmentSpec(
                     choice,
@@ -43,6 +44,10 @@ public record EnvironmentSpec(
             pool.close();
             throw e;
         }
+    }
+
+    static EnvironmentSpec probe(PluginConfig<EnvironmentProvider<Record>> chosen) {
+        return probe(chosen, new EnvironmentFactory(Catalog.builtIn(), Optional.empty()));
     }
 
     /** The environment's id, or its name of the form {@code ID:VARIANT} if one fits these settings. */
@@ -59,7 +64,7 @@ public record EnvironmentSpec(
 
     /** A new copy, which the caller closes. */
     public Environment<?, ?> newEnvironment() {
-        return choice.make(EnvironmentProvider::create);
+        return environments.factory().create(choice);
     }
 
     /** The dynamics of an environment that is {@link #modelled}. */

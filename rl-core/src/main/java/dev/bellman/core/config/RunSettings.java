@@ -50,6 +50,7 @@ public record RunSettings(
         Optional<Path> prefill,
 
         @Setting(doc = "Games of several teams.") SelfPlaySettings selfPlay,
+        @Setting(doc = "Worker JVMs for the environment.") IsolationSettings isolation,
         @Setting(doc = "Evaluation.") EvalSettings eval,
         @Setting(doc = "Checkpoints.") Checkpoint checkpoint) {
     /** When checkpoints are written, and how many stay. */

@@ -12,10 +12,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The plugins that can be used, and those that failed to load. Immutable, and safe for many threads. */
 public final class Catalog {
@@ -30,15 +32,21 @@ public final class Catalog {
      */
     public record Match<P extends Provider<Record>>(Plugin<P> plugin, Map<String, Object> implied) {}
 
+    /** The source of a provider that a program handed over. */
+    public static final String GIVEN_IN_JAVA = "given in Java";
+
     private static final class ClassPath {
-        static final Catalog CATALOG = new Catalog(List.of(), List.of())
+        static final Catalog CATALOG = new Catalog(List.of(), List.of(), null)
                 .plus(found -> found.scan(Catalog.class.getClassLoader(), Optional.empty()));
     }
 
     private final List<Plugin<?>> plugins;
     private final List<Broken> broken;
 
-    private Catalog(List<Plugin<?>> plugins, List<Broken> broken) {
+    private final @Nullable Isolator isolator;
+
+    private Catalog(List<Plugin<?>> plugins, List<Broken> broken, @Nullable Isolator isolator) {
+        this.isolator = isolator;
         this.plugins = plugins;
         this.broken = broken;
     }
@@ -72,10 +80,20 @@ public final class Catalog {
         for (Kind<?> kind : Kind.ALL) {
             if (kind.service().isInstance(provider)) {
                 all.removeIf(plugin -> plugin.kind().equals(kind) && plugin.id().equalsIgnoreCase(provider.id()));
-                all.add(kind.plugin(provider, "given in Java"));
+                all.add(kind.plugin(provider, GIVEN_IN_JAVA));
             }
         }
-        return new Catalog(List.copyOf(all), broken);
+        return new Catalog(List.copyOf(all), broken, isolator);
+    }
+
+    /** This catalog, with another place for isolated environments than this machine. */
+    public Catalog with(Isolator elsewhere) {
+        return new Catalog(plugins, broken, elsewhere);
+    }
+
+    public Isolator isolator() {
+        return isolator != null ? isolator : ServiceLoader.load(Isolator.class, Catalog.class.getClassLoader()).findFirst()
+                .orElseThrow(() -> new InvalidInputException("isolation needs rl-env-remote on the class path"));
     }
 
     /** The plugins of one kind, in the order of their ids. */
@@ -151,6 +169,6 @@ public final class Catalog {
     private Catalog plus(Consumer<Discovery> search) {
         Discovery found = new Discovery(new ArrayList<>(plugins), new ArrayList<>(broken));
         search.accept(found);
-        return new Catalog(List.copyOf(found.plugins()), List.copyOf(found.broken()));
+        return new Catalog(List.copyOf(found.plugins()), List.copyOf(found.broken()), isolator);
     }
 }

@@ -8,6 +8,7 @@ import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Batch;
+import dev.bellman.api.tensor.Columns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -174,9 +175,13 @@ final class RemoteEnvironment implements VectorEnvironment<Object, Object>, Base
     private void store(Share share, ArrowBatch result, Batch columns) {
         List<WireColumn> names = share.worker().resultColumns();
         for (int column = Worker.OBSERVATIONS; column < names.size(); column++) {
-            Object target = columns.column(names.get(column).name());
-            for (int i = 0; i < result.rows(); i++) {
-                result.read(column, i, target, share.copies().get(i).row());
+            String name = names.get(column).name();
+            // After a reset, the row still tells how its last episode ended.
+            if (share.copies().getFirst().steps() >= 0 || column == Worker.OBSERVATIONS || name.equals(Columns.MASKS)) {
+                Object target = columns.column(name);
+                for (int i = 0; i < result.rows(); i++) {
+                    result.read(column, i, target, share.copies().get(i).row());
+                }
             }
         }
         for (int i = 0; i < result.rows(); i++) {
@@ -187,7 +192,7 @@ final class RemoteEnvironment implements VectorEnvironment<Object, Object>, Base
     }
 
     /** Waits for all, and throws the first one's failure. */
-    private static void await(List<CompletableFuture<?>> jobs) {
+    static void await(List<CompletableFuture<?>> jobs) {
         jobs.forEach(job -> job.handle((_, _) -> true).join());
         try {
             jobs.forEach(CompletableFuture::join);

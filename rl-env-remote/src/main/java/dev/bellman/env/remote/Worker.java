@@ -25,6 +25,7 @@ final class Worker {
     /** The columns of a result that come before those of a {@link StepBatch}. */
     static final int MEASURED = 0;
 
+    static final int REPLACED = 1;
     static final int OBSERVATIONS = 2;
 
     private static final int MOST_DEATHS = 3;

@@ -1,6 +1,5 @@
 package dev.bellman.sweep.spark;
 
-import dev.bellman.sweep.worker.Job;
 import dev.bellman.sweep.worker.Worker;
 import java.io.IOException;
 import java.io.Serializable;
@@ -26,37 +25,56 @@ import java.util.zip.ZipOutputStream;
 record Bundle(List<String> plugins, List<String> variables) implements Serializable {
     static final String NAME = "bellman";
 
-    static Bundle pack(Job job, Path archive) throws IOException {
+    static Bundle pack(String home, List<String> sources, Map<String, Set<String>> dataFiles, Path archive) throws IOException {
         List<String> plugins = new ArrayList<>();
         try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(archive))) {
             zip.setLevel(Deflater.NO_COMPRESSION);
-            add(zip, "", Path.of(job.home(), "lib"));
-            add(zip, "", Path.of(job.home(), "conf"));
-            for (String plugin : job.plugins()) {
+            add(zip, "", Path.of(home, "lib"));
+            add(zip, "", Path.of(home, "conf"));
+            for (String plugin : sources) {
                 plugins.add(add(zip, "plugins/" + plugins.size() + "/", Path.of(plugin)));
             }
-            for (Map.Entry<String, Set<String>> data : job.dataFiles().entrySet()) {
+            for (Map.Entry<String, Set<String>> data : dataFiles.entrySet()) {
                 for (String file : data.getValue()) {
                     add(zip, "data/" + data.getKey() + "/", Path.of(file));
                 }
             }
         }
-        return new Bundle(plugins, List.copyOf(job.dataFiles().keySet()));
+        return new Bundle(plugins, List.copyOf(dataFiles.keySet()));
     }
 
     /** A worker that runs from this bundle, unpacked in {@code root}, and sees only the given GPUs if there are any. */
     Worker worker(Path root, Path sweep, List<String> gpus) {
-        Map<String, String> environment = new HashMap<>();
-        variables.forEach(variable ->
-                environment.put(variable, root.resolve("data").resolve(variable).toString()));
+        Map<String, String> environment = environment(root);
         if (!gpus.isEmpty()) {
             environment.put("CUDA_VISIBLE_DEVICES", String.join(",", gpus));
         }
         return new Worker(
-                List.of("@" + root.resolve("conf/jvm.options"), "-cp", root.resolve("lib") + "/*"),
+                flags(root),
                 sweep,
                 plugins.stream().map(root::resolve).toList(),
                 environment);
+    }
+
+    /** A JVM that runs from this bundle, with {@code arguments} between Bellman's flags and the plugins. */
+    ProcessBuilder process(Path root, List<String> arguments) {
+        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        command.addAll(flags(root));
+        command.addAll(arguments);
+        plugins.forEach(plugin -> command.add(root.resolve(plugin).toString()));
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(environment(root));
+        return builder;
+    }
+
+    private static List<String> flags(Path root) {
+        return List.of("@" + root.resolve("conf/jvm.options"), "-cp", root.resolve("lib") + "/*");
+    }
+
+    private Map<String, String> environment(Path root) {
+        Map<String, String> environment = new HashMap<>();
+        variables.forEach(variable -> environment.put(variable, root.resolve("data").resolve(variable).toString()));
+        return environment;
     }
 
     /** Adds a file or a folder under its own name, and returns its path in the archive. */
