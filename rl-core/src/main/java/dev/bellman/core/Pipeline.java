@@ -158,6 +158,26 @@ public final class Pipeline<O, A> {
         return this;
     }
 
+    /** Starts from the policy of a run or a policy file, with its network's settings and its statistics, as {@code --from} does. */
+    public Pipeline<O, A> startFrom(Path runOrPolicy) {
+        return set("from", runOrPolicy);
+    }
+
+    /** Learns from a log, as {@code --data} does: a CSV, Parquet or Arrow file, or a folder of them. */
+    public Pipeline<O, A> data(Path log) {
+        return set("data.file", log);
+    }
+
+    /** Learns from the play of a {@link #baseline}, or of one that the environment offers, in place of a log. */
+    public Pipeline<O, A> imitate(String baseline) {
+        return set("data.rule", baseline);
+    }
+
+    /** Likewise from this rule, which becomes the baseline {@code rule}. */
+    public Pipeline<O, A> imitate(Function<? super O, ? extends A> rule) {
+        return baseline("rule", rule).imitate("rule");
+    }
+
     /** Scores and picks policies on another environment with the same spaces, such as one of held-out days. */
     public Pipeline<O, A> evaluateOn(Supplier<? extends Environment<O, A>> environment) {
         String id = "own-eval-environment";

@@ -13,7 +13,6 @@ import dev.bellman.core.loop.LearnerState;
 import dev.bellman.core.policy.ActionSelector;
 import dev.bellman.core.policy.SavedPolicy;
 import dev.bellman.core.record.Prefill;
-import dev.bellman.core.run.JvmFlags;
 import dev.bellman.core.run.Runner;
 import dev.bellman.core.run.SessionRun;
 import dev.bellman.core.wiring.Wiring;
@@ -45,7 +44,7 @@ public final class Session<O, A> implements AutoCloseable {
     private boolean acted;
 
     Session(AgentConfig agentConfig, Consumer<StepBatch> legal, Runner runner, Optional<Path> out, long lastStep) {
-        JvmFlags.require();
+        
         this.agentConfig = agentConfig;
         this.modules = List.copyOf(runner.modules());
         this.wiring = new Wiring(agentConfig, Wiring.NO_MODEL, modules);

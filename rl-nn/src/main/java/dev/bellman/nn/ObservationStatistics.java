@@ -27,6 +27,7 @@ public final class ObservationStatistics implements Stateful {
         private final Normalizer normalizer;
         private final float[] vector;
         private boolean changed;
+        private boolean inherited;
 
         Numbers(String name, int size) {
             this.name = name;
@@ -35,6 +36,11 @@ public final class ObservationStatistics implements Stateful {
         }
 
         void add(Tensor observations, int offset) {
+            // The weights of a policy that the run started from fit only the statistics that came with them.
+            inherited = inherited || (normalizer.count() == 0 && backend.read(variable(name, "scale", vector.length)).floats()[0] != 0);
+            if (inherited) {
+                return;
+            }
             if (observations.type() == DataType.FLOAT) {
                 changed |= normalizer.add(
                         observations.floats(), offset, observations.shape().dim(0));

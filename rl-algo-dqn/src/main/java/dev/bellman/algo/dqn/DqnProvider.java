@@ -53,6 +53,11 @@ public final class DqnProvider implements AlgorithmProvider<DqnSettings> {
     }
 
     @Override
+    public String recommendForFineTuning(Task task) {
+        return "algorithm.epsilon: 0.05\nalgorithm.optimizer.learning_rate: 0.0001";
+    }
+
+    @Override
     public String adapt(DqnSettings settings, Task task, Budget budget) {
         boolean late = settings.replay() && settings.warmupSteps() > budget.total() - budget.total() / 10;
         return Schedules.stretch(

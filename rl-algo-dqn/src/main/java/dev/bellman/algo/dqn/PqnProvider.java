@@ -62,6 +62,11 @@ public final class PqnProvider implements AlgorithmProvider<PqnSettings> {
                 """;
     }
 
+    @Override
+    public String recommendForFineTuning(Task task) {
+        return "algorithm.epsilon: 0.05\nalgorithm.optimizer.learning_rate: 0.0001";
+    }
+
     /** Gives a round the steps that it has with the usual copies, or fewer if the run is short. */
     @Override
     public String adapt(PqnSettings settings, Task task, Budget budget) {

@@ -115,6 +115,12 @@ final class QLearning implements Agent {
     }
 
     @Override
+    public void adoptPolicy() {
+        Arrays.setAll(values, table.backend().read(table.variable())::get);
+        Arrays.setAll(leaders, index -> search(index, null, 0));
+    }
+
+    @Override
     public void publish() {
         table.publish(entry -> values[entry], state -> leaders[state]);
     }
