@@ -41,6 +41,7 @@ final class DqnUpdate {
     private Sized latest;
     private final Runnable initialize;
     private final @Nullable Routine moveTarget;
+    private final @Nullable Routine copy;
 
     /** Also gives the networks their first weights. */
     DqnUpdate(Dqn dqn, ReplayBatch batch, Resources resources) {
@@ -59,15 +60,13 @@ final class DqnUpdate {
                 (seen, inputs) -> compile(dqn, online, target, seen, inputs));
         latest = sizes.first();
 
-        Routine copy = hasTarget ? backend.compile(ValueLearning.follow(target, online, 1)) : null;
+        copy = hasTarget ? backend.compile(ValueLearning.follow(target, online, 1)) : null;
         moveTarget = copy == null || settings.targetMix() == 1
                 ? copy
                 : backend.compile(ValueLearning.follow(target, online, settings.targetMix()));
         initialize = () -> {
             online.initialize(backend, resources.random("weights"));
-            if (copy != null) {
-                copy.run();
-            }
+            copyTarget();
         };
         initialize.run();
     }
@@ -124,6 +123,12 @@ final class DqnUpdate {
     void restart() {
         initialize.run();
         optimizer.rescale(0);
+    }
+
+    void copyTarget() {
+        if (copy != null) {
+            copy.run();
+        }
     }
 
     void moveTarget() {
