@@ -21,5 +21,9 @@
       <groupId>dev.bellman</groupId>
       <artifactId>rl-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-runtime</artifactId>
+    </dependency>
   </dependencies>
 </project>

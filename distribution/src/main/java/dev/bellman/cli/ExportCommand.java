@@ -2,7 +2,6 @@ package dev.bellman.cli;
 
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.policy.SavedPolicy;
-import dev.bellman.store.OutputFile;
 import dev.bellman.store.RunFolder;
 import dev.bellman.tools.export.Export;
 import java.nio.file.Files;
@@ -16,13 +15,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "export", description = "Write a run's policy as an ONNX file.")
+@Command(name = "export", description = "Write a run's policy as a file for rl-runtime or for ONNX.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class ExportCommand implements Runnable {
     @Parameters(paramLabel = "RUN", description = "The run's folder, or a policy file.")
     private Path run;
 
-    @Option(names = "--out", required = true, paramLabel = "FILE", description = "The file to write, ending in .onnx.")
+    @Option(names = "--out", required = true, paramLabel = "FILE", description = "The file to write, ending in .policy or .onnx.")
     private Path out;
 
     @Option(names = "--last", description = "Use the run's last policy, not its best.")
@@ -36,7 +35,7 @@ final class ExportCommand implements Runnable {
 
     @Override
     public void run() {
-        OutputFile.ONNX.check(out, "--out");
+        Export.kind(out).check(out, "--out");
         Catalog catalog = plugins.catalog();
         Path policy = Files.isRegularFile(run) ? run : RunFolder.existing(run).existingPolicy(last);
         Export export = Export.write(catalog, SavedPolicy.read(policy, catalog, List.of()), out);

@@ -26,6 +26,7 @@ import dev.bellman.core.Pipeline;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Kind;
 import dev.bellman.core.policy.SavedPolicy;
+import dev.bellman.runtime.PortablePolicy;
 import dev.bellman.tools.export.Export;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -132,6 +133,19 @@ class ExportTest {
     }
 
     @Test
+    void aPortableFileIsCheckedAndHoldsAllPreprocessing() {
+        Path file = folder.resolve("turns.policy");
+        assertThatThrownBy(() -> export(new Doubling(Optional.of(-2.0)), file)).hasMessageContaining("same actions");
+        assertThatThrownBy(() -> export(new Doubling(Optional.empty()), file)).hasMessageContaining("doubling has no asGraph");
+        assertThat(file).doesNotExist();
+
+        export(new Doubling(Optional.of(2.0)), file);
+        PortablePolicy<float[], Integer> policy = PortablePolicy.load(file, float[].class, Integer.class);
+        assertThat(policy.act(new float[] {1}, action -> action == 2)).isEqualTo(2);
+        assertThatThrownBy(() -> policy.act(new float[] {1})).hasMessageContaining("say which actions are legal");
+    }
+
+    @Test
     void badPathsAreRefused() throws IOException {
         assertThat(Rl.run("export", run(), "--out", file()).refusal()).contains("is not a run");
         export("q-learning", "frozenlake", "seed=1", 100);
@@ -159,6 +173,10 @@ class ExportTest {
     }
 
     private Export export(Doubling preprocessor) {
+        return export(preprocessor, file());
+    }
+
+    private Export export(Doubling preprocessor, Path file) {
         Path policy = folder.resolve("policy.arrow");
         Pipeline.of("dqn", Turns::new)
                 .provider(preprocessor)
@@ -169,7 +187,7 @@ class ExportTest {
                 .policy()
                 .save(policy);
         Catalog catalog = Catalog.builtIn().with(preprocessor);
-        return Export.write(catalog, SavedPolicy.read(policy, catalog, List.of()), file());
+        return Export.write(catalog, SavedPolicy.read(policy, catalog, List.of()), file);
     }
 
     private Path run() {

@@ -15,6 +15,7 @@ public enum OutputFile {
     GIF("a video"),
     RECORDING("a recording"),
     ONNX("an exported policy"),
+    PORTABLE("an exported policy"),
     POLICY("a policy");
 
     private static final int SAMPLE_BYTES = 1 << 16;
@@ -91,6 +92,7 @@ public enum OutputFile {
                                 .allMatch(start::contains);
             case ONNX ->
                 sample(file, Math.max(0, Files.size(file) - SAMPLE_BYTES)).contains("\n\u000fbellman_version");
+            case PORTABLE -> start.startsWith("bellman portable policy\n");
             case POLICY -> isPolicy(file);
         };
     }

@@ -31,6 +31,50 @@ final class RecordFields {
                 : Object.class;
     }
 
+    /** Refuses a record that cannot hold the values of these fields. */
+    static void requireHolds(Class<?> type, List<Field> fields, String path) {
+        List<String> names = fields.stream().map(Field::name).toList();
+        RecordComponent[] components = type.getRecordComponents();
+        RecordLayout.require(
+                type.isRecord() && Stream.of(components).map(RecordComponent::getName).toList().equals(names),
+                path,
+                "must have the components " + names + " in this order, which " + type.getSimpleName() + " has not");
+        for (int i = 0; i < components.length; i++) {
+            String inner = RecordLayout.join(path, names.get(i));
+            if (fields.get(i) instanceof Field.Items items) {
+                RecordLayout.require(components[i].getType() == List.class, inner, "must be a List");
+                requireHolds(elementType(components[i]), items.element(), inner);
+            } else {
+                requireHolds(components[i].getType(), fields.get(i), inner);
+            }
+        }
+    }
+
+    private static void requireHolds(Class<?> type, Field field, String path) {
+        if (field instanceof Field.Group group) {
+            requireHolds(type, group.fields(), path);
+        } else if (field instanceof Field.Category category) {
+            boolean holds = type == String.class ? !category.isFlag() : !type.isRecord() && single("", type, null, path, 0) instanceof Field.Category own && own.labels().equals(category.labels());
+            RecordLayout.require(holds, path, "must have the values " + category.labels() + " in this order");
+        } else if (field instanceof Field.Numbers numbers) {
+            boolean array = numbers.shape().rank() > 0;
+            Class<?> element = array && type.isArray() ? type.getComponentType() : type;
+            boolean holds = REAL.contains(element) || (numbers.whole() && (isNumber(element) || (array && element == boolean.class)));
+            RecordLayout.require(
+                    holds && array == type.isArray() && (!array || element.isPrimitive()),
+                    path,
+                    "must be " + (numbers.whole() ? "a whole number" : "a float or a double") + (array ? " in a primitive array" : ""));
+        } else if (field instanceof Field.Image) {
+            RecordLayout.require(type == byte[].class, path, "must be a byte[]");
+        } else {
+            RecordLayout.require(type == int.class || type == Integer.class, path, "must be an int");
+        }
+    }
+
+    private static boolean isNumber(Class<?> type) {
+        return REAL.contains(type) || WHOLE.contains(type);
+    }
+
     private static List<Field> of(Class<?> type, String path, int depth) {
         RecordLayout.require(
                 depth < MOST_DEPTH,
@@ -91,9 +135,7 @@ final class RecordFields {
             return new Field.Group(name, of(type, path, depth + 1));
         }
         RecordLayout.require(
-                REAL.contains(type) || WHOLE.contains(type),
-                path,
-                "has the type " + type.getSimpleName()
+                isNumber(type), path, "has the type " + type.getSimpleName()
                         + ", which cannot be used. Use a number, a boolean, an enum, an array of numbers, a record or a List of these");
         requireRoom(type, range, path);
         return numbers(name, Shape.SCALAR, WHOLE.contains(type), range);

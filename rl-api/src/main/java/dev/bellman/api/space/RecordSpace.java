@@ -62,6 +62,15 @@ public final class RecordSpace<T> implements ActionSpace<T> {
         return javaType;
     }
 
+    /**
+     * These fields as a record with the same components in the same order, which needs no annotations. Throws
+     * {@link dev.bellman.api.InvalidInputException} with the path of one that differs.
+     */
+    public <R extends Record> RecordSpace<R> as(Class<R> type) {
+        RecordFields.requireHolds(type, fields, "");
+        return new RecordSpace<>(fields, type);
+    }
+
     /** This space, once its fields are known to suit an action. */
     public RecordSpace<T> asActions() {
         layout.lists()

@@ -9,12 +9,14 @@ import dev.bellman.api.space.Box;
 import dev.bellman.api.space.RecordSpace;
 import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.PluginConfig;
+import dev.bellman.core.config.Spaces;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Kind;
 import dev.bellman.core.policy.Model;
 import dev.bellman.core.policy.SavedPolicy;
 import dev.bellman.core.run.Version;
 import dev.bellman.store.AtomicFile;
+import dev.bellman.store.OutputFile;
 import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +28,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * A policy that was written as an ONNX file.
+ * A policy that was written as an ONNX file, or as a portable one for {@code rl-runtime}.
  *
  * @param inputs the type and shape of each input, by name and in order
  * @param outputs likewise
@@ -38,11 +40,43 @@ public record Export(
     /** The key in the metadata of the sentences that say what a caller must do to act as the policy does. */
     public static final String CALLER_MUST = "caller_must";
 
+    /** The kind of file that a name asks for. */
+    public static OutputFile kind(Path file) {
+        String name = file.toString().toLowerCase(Locale.ROOT);
+        if (!name.endsWith(".onnx") && !name.endsWith(".policy")) {
+            throw new InvalidInputException("Cannot export to " + file + ": name a file that ends in .onnx or .policy");
+        }
+        return name.endsWith(".onnx") ? OutputFile.ONNX : OutputFile.PORTABLE;
+    }
+
     /** Writes {@code file}, replacing any that is there, once it is known to choose the policy's actions. */
     public static Export write(Catalog catalog, SavedPolicy policy, Path file) {
-        if (!file.toString().toLowerCase(Locale.ROOT).endsWith(".onnx")) {
-            throw new InvalidInputException("Cannot export to " + file + ": name a file that ends in .onnx");
+        return kind(file) == OutputFile.ONNX ? onnx(catalog, policy, file) : portable(policy, file);
+    }
+
+    private static Export portable(SavedPolicy policy, Path file) {
+        try (Model model = policy.load(1)) {
+            Map<String, String> metadata = origin(model);
+            byte[] bytes = PortableWriter.write(model, metadata);
+            int checked = PortableCheck.run(bytes, model);
+            AtomicFile.write(file, channel -> Channels.newOutputStream(channel).write(bytes));
+            Spaces spaces = model.agentConfig().spaces();
+            Map<String, String> inputs = new LinkedHashMap<>(Map.of("observation", spaces.observations().toString()));
+            if (spaces.masked()) {
+                inputs.put("legal", "which actions are legal");
+            }
+            return new Export(file, inputs, Map.of("action", spaces.actions().toString()), metadata, checked);
         }
+    }
+
+    private static Map<String, String> origin(Model model) {
+        return new TreeMap<>(Map.of(
+                "algorithm", model.agentConfig().algorithm().id(),
+                "bellman_version", Version.current(),
+                "weights_sha256", model.weightsSha256()));
+    }
+
+    private static Export onnx(Catalog catalog, SavedPolicy policy, Path file) {
         Exporter exporter = catalog.all(Kind.BACKEND).stream()
                 .flatMap(plugin -> plugin.provider() instanceof Exporter able ? Stream.of(able) : Stream.empty())
                 .findFirst()
@@ -54,7 +88,7 @@ public record Export(
             PolicyGraph graph = new PolicyGraph(model, preprocessors);
             Map<String, String> metadata = metadata(model, preprocessors, graph);
             byte[] bytes = exporter.export(graph::ports, model.backend()::read, metadata);
-            int checked = SelfCheck.run(exporter, bytes, model, preprocessors, graph);
+            int checked = OnnxCheck.run(exporter, bytes, model, preprocessors, graph);
             AtomicFile.write(file, channel -> Channels.newOutputStream(channel).write(bytes));
 
             Exporter.Ports oneRow = graph.ports(1);
@@ -104,13 +138,8 @@ public record Export(
             duties.add("Take a random legal action with the chance "
                     + agentConfig.run().eval().epsilon() + ", as the policy did when it was scored.");
         }
-        Map<String, String> metadata = new TreeMap<>(Map.of(
-                "algorithm",
-                agentConfig.algorithm().id(),
-                "bellman_version",
-                Version.current(),
-                "weights_sha256",
-                model.weightsSha256(),
+        Map<String, String> metadata = origin(model);
+        metadata.putAll(Map.of(
                 "history_frames",
                 Integer.toString(preprocessors.frames()),
                 "caller_preprocessors",
