@@ -2,22 +2,22 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
+  <!-- It holds the version, what a repository asks of a POM, and the versions of Bellman's own modules. -->
+  <parent>
+    <groupId>dev.bellman</groupId>
+    <artifactId>bellman-bom</artifactId>
+    <version>0.1.0</version>
+    <relativePath>bom</relativePath>
+  </parent>
 
-  <groupId>dev.bellman</groupId>
   <artifactId>bellman</artifactId>
-  <version>0.1.0</version>
   <packaging>pom</packaging>
 
   <name>Bellman</name>
   <description>Reinforcement learning for the JVM</description>
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
-    </license>
-  </licenses>
 
   <modules>
+    <module>bom</module>
     <module>rl-api</module>
     <module>rl-nn</module>
     <module>rl-store</module>
@@ -48,6 +48,8 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Every entry of a jar or zip has this time, so the same sources give the same bytes. -->
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
     <bellman.jvm.flags>--add-modules=jdk.incubator.vector --add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:ObjectAlignmentInBytes=64</bellman.jvm.flags>
     <!-- Tests tagged "learning" train over many seeds; the profile of that name runs them. -->
@@ -59,121 +61,6 @@
 
   <dependencyManagement>
     <dependencies>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-api</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-nn</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-store</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-report</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-core</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-tools</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-sweep</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-testkit</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-backend-cpu</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-backend-onnx</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-env-cartpole</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-env-frozenlake</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-env-pendulum</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-env-operations</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-env-atari</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-algo-tabular</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-algo-dqn</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-algo-reinforce</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-algo-sac</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-algo-offline</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-env-remote</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-env-games</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.bellman</groupId>
-        <artifactId>rl-runtime</artifactId>
-        <version>${project.version}</version>
-      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
@@ -247,10 +134,6 @@
           <version>3.3.1</version>
         </plugin>
         <plugin>
-          <artifactId>maven-install-plugin</artifactId>
-          <version>3.1.4</version>
-        </plugin>
-        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.9.0</version>
         </plugin>
@@ -298,6 +181,56 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <!-- The sources and the Javadoc are made only to be installed or deployed, which keeps 'mvn verify' short. -->
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <doclint>all,-missing</doclint>
+          <legacyMode>true</legacyMode>
+          <quiet>true</quiet>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <additionalOptions>--add-modules=jdk.incubator.vector</additionalOptions>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <!-- The default execution would come before those two. -->
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>with-sources-and-javadoc</id>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -334,43 +267,6 @@
       <properties>
         <excludedGroups/>
       </properties>
-    </profile>
-
-    <!-- What a Maven repository asks for beside each jar. -->
-    <profile>
-      <id>release</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-source-plugin</artifactId>
-            <version>3.3.1</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar-no-fork</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.12.0</version>
-            <configuration>
-              <doclint>all,-missing</doclint>
-              <legacyMode>true</legacyMode>
-              <quiet>true</quiet>
-              <additionalOptions>--add-modules=jdk.incubator.vector</additionalOptions>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
 
     <!-- The formatter, the linter and the type checks. Maven itself must run on JDK 25 for these. -->

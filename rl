@@ -18,7 +18,7 @@ done
 stale() {
   if [ "$extent" = -Pspark-home ] && { [ ! -d "$built/spark" ] || [ ! -d "$spark_home" ]; }; then return; fi
   [ ! -x "$built/bin/rl" ] || [ ! -e "$stamp" ] ||
-    [ -n "$(find "$root/pom.xml" "$root"/{rl-*,distribution}/{pom.xml,src/main} -newer "$stamp" -print -quit 2>/dev/null)" ]
+    [ -n "$(find "$root/pom.xml" "$root/bom/pom.xml" "$root"/{rl-*,distribution}/{pom.xml,src/main} -newer "$stamp" -print -quit 2>/dev/null)" ]
 }
 
 build() {

@@ -15,8 +15,11 @@
   <properties>
     <module.name>dev.bellman.cli</module.name>
     <bellman.zip.skip>false</bellman.zip.skip>
+    <bellman.java.skip>true</bellman.java.skip>
+    <bellman.java.zip>java</bellman.java.zip>
+    <bellman.java.excluded>nothing</bellman.java.excluded>
     <jlink>${java.home}/bin/jlink</jlink>
-    <!-- The CUDA zip's Java also runs Spark and plugins, so it lacks only the JDK's tools and locales. -->
+    <!-- A zip's own Java also runs Spark and plugins, so it lacks only the JDK's tools and locales. -->
     <runtime.modules>java.se,java.smartcardio,jdk.charsets,jdk.crypto.cryptoki,jdk.dynalink,jdk.httpserver,jdk.incubator.vector,jdk.jfr,jdk.management,jdk.management.agent,jdk.naming.dns,jdk.naming.rmi,jdk.net,jdk.nio.mapmode,jdk.sctp,jdk.security.auth,jdk.security.jgss,jdk.unsupported,jdk.xml.dom,jdk.zipfs</runtime.modules>
   </properties>
 
@@ -153,6 +156,8 @@
             </goals>
             <configuration>
               <finalName>bellman</finalName>
+              <!-- No fixed time: the launcher goes by the jars' own to renew its class archive. -->
+              <outputTimestamp>-</outputTimestamp>
               <descriptors>
                 <descriptor>src/main/assembly/folder.xml</descriptor>
               </descriptors>
@@ -170,6 +175,66 @@
               <descriptors>
                 <descriptor>src/main/assembly/zip.xml</descriptor>
               </descriptors>
+            </configuration>
+          </execution>
+          <execution>
+            <id>own-java</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <skipAssembly>${bellman.java.skip}</skipAssembly>
+              <finalName>bellman-${project.version}-${bellman.java.zip}</finalName>
+              <descriptors>
+                <descriptor>src/main/assembly/own-java.xml</descriptor>
+              </descriptors>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- jlink refuses a folder that exists. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>own-java</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <skip>${bellman.java.skip}</skip>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}/own-java</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <id>own-java</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${bellman.java.skip}</skip>
+              <executable>${jlink}</executable>
+              <arguments>
+                <argument>--add-modules=${runtime.modules}</argument>
+                <argument>--no-header-files</argument>
+                <argument>--no-man-pages</argument>
+                <argument>--output=${project.build.directory}/own-java/runtime</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>
@@ -261,31 +326,24 @@
       </properties>
     </profile>
 
-    <!-- A second zip, for Linux x86-64 and built there: ONNX Runtime's CUDA natives and a Java runtime. -->
+    <!-- A second zip, with a Java runtime for the platform that builds it. -->
+    <profile>
+      <id>own-java</id>
+      <properties>
+        <bellman.java.skip>false</bellman.java.skip>
+      </properties>
+    </profile>
+
+    <!-- The same for Linux x86-64, with ONNX Runtime's CUDA natives in place of those for the CPU. -->
     <profile>
       <id>cuda</id>
+      <properties>
+        <bellman.java.skip>false</bellman.java.skip>
+        <bellman.java.zip>cuda</bellman.java.zip>
+        <bellman.java.excluded>lib/onnxruntime-*-linux-x86_64.jar</bellman.java.excluded>
+      </properties>
       <build>
         <plugins>
-          <plugin>
-            <artifactId>maven-clean-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>cuda</id>
-                <phase>generate-resources</phase>
-                <goals>
-                  <goal>clean</goal>
-                </goals>
-                <configuration>
-                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
-                  <filesets>
-                    <fileset>
-                      <directory>${project.build.directory}/cuda</directory>
-                    </fileset>
-                  </filesets>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
@@ -304,48 +362,7 @@
                       <classifier>linux-x86_64-gpu</classifier>
                     </artifactItem>
                   </artifactItems>
-                  <outputDirectory>${project.build.directory}/cuda/lib</outputDirectory>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.2</version>
-            <executions>
-              <execution>
-                <id>cuda</id>
-                <phase>prepare-package</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${jlink}</executable>
-                  <arguments>
-                    <argument>--add-modules=${runtime.modules}</argument>
-                    <argument>--no-header-files</argument>
-                    <argument>--no-man-pages</argument>
-                    <argument>--output=${project.build.directory}/cuda/runtime</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-assembly-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>cuda</id>
-                <phase>package</phase>
-                <goals>
-                  <goal>single</goal>
-                </goals>
-                <configuration>
-                  <finalName>bellman-${project.version}-cuda</finalName>
-                  <descriptors>
-                    <descriptor>src/main/assembly/cuda.xml</descriptor>
-                  </descriptors>
+                  <outputDirectory>${project.build.directory}/own-java/lib</outputDirectory>
                 </configuration>
               </execution>
             </executions>

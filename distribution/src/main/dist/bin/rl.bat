@@ -5,6 +5,7 @@ set "BELLMAN_HOME=%~dp0.."
 if not defined BELLMAN_PLUGINS set "BELLMAN_PLUGINS=%BELLMAN_HOME%\plugins"
 
 set "JAVA="
+call :consider "%BELLMAN_HOME%\runtime"
 if defined JAVA_HOME call :consider "%JAVA_HOME%"
 for %%J in (java.exe) do if not "%%~$PATH:J"=="" call :consider "%%~dp$PATH:J.."
 for /d %%H in ("%ProgramFiles%\Eclipse Adoptium\*" "%ProgramFiles%\Java\*" "%ProgramFiles%\Microsoft\jdk*" "%USERPROFILE%\.jdks\*") do call :consider "%%~H"

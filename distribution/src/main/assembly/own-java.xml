@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
-  <id>cuda</id>
+  <id>own-java</id>
   <formats>
     <format>zip</format>
   </formats>
@@ -9,12 +9,12 @@
       <directory>${project.build.directory}/bellman</directory>
       <outputDirectory>.</outputDirectory>
       <excludes>
-        <exclude>lib/onnxruntime-*-linux-x86_64.jar</exclude>
+        <exclude>${bellman.java.excluded}</exclude>
         <exclude>cache/**</exclude>
       </excludes>
     </fileSet>
     <fileSet>
-      <directory>${project.build.directory}/cuda</directory>
+      <directory>${project.build.directory}/own-java</directory>
       <outputDirectory>.</outputDirectory>
     </fileSet>
   </fileSets>
