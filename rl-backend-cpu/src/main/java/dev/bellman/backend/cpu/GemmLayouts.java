@@ -64,6 +64,10 @@ final class GemmLayouts {
         Kernels kernels = program.kernels();
         int m = left.rows;
         int n = right.columns;
+        if (left.transposed && !right.transposed && bias == null && TallGemm.suits(left.columns, m * n)) {
+            addTall(program, left.transpose().matrix(program), right.matrix(program), result, epilogue);
+            return;
+        }
         if (sparse && SparseGemm.suits(left.columns, n) && (!right.transposed || m >= MIN_ROWS_TO_TRANSPOSE)) {
             SparseGemm.add(
                     program,
@@ -112,6 +116,19 @@ final class GemmLayouts {
                 transposed,
                 Span.NONE);
         Transposition.add(program, transposed, Matrix.of(result, m, n), epilogue);
+    }
+
+    /** The wider operand goes on the right, where it fills the vectors and needs no transposing. */
+    private static void addTall(Program program, Matrix left, Matrix right, float[] result, Span epilogue) {
+        int m = left.columns;
+        int n = right.columns;
+        if (m > n) {
+            Transposition.add(
+                    program, Matrix.of(TallGemm.add(program, right, left), n, m), Matrix.of(result, m, n), epilogue);
+        } else {
+            Copies.add(program, TallGemm.add(program, left, right), result, m * n);
+            program.addElements(m * n, Elementwise.CYCLES, epilogue);
+        }
     }
 
     private static Matrix start(float @Nullable [] bias, int rows, int columns) {

@@ -37,31 +37,10 @@ final class Im2col implements Convolutions.Method {
                 epilogue);
     }
 
-    /** {@code gradient' * windows}, a chunk of pixels at a time, so that the transpose stays in cache. */
+    /** {@code gradient' * windows}. */
     @Override
     public float[] weightGradient(Images images, float[] gradient) {
-        Matrix rows = Matrix.of(gradient, pixels, filters);
-        Matrix windows = windows(geometry, images.floats());
-        PartialSums shares = new PartialSums(program, Math.ceilDiv(pixels, Tile.MAX_DEPTH), filters * taps);
-        int parts = program.parts(Gemm.cycles(program.kernels(), filters, pixels, taps), shares.count());
-        for (int share = 0; share < shares.count(); share++) {
-            Program branch = parts == 1 ? program : program.branch(share * parts / shares.count());
-            float[] buffer = branch.temporary(Matrix.packedSize(filters, Tile.MAX_DEPTH));
-            Matrix sum = Matrix.of(shares.sum(share), filters, taps);
-            for (int chunk = shares.firstChunk(share); chunk < shares.firstChunk(share + 1); chunk++) {
-                int first = chunk * Tile.MAX_DEPTH;
-                int count = Math.min(Tile.MAX_DEPTH, pixels - first);
-                Matrix transposed = Matrix.packed(buffer, filters, count);
-                Transposition.add(branch, rows.slice(first, count), transposed, null);
-                Matrix start = chunk == shares.firstChunk(share) ? GemmLayouts.zeros(filters, taps) : sum;
-                Gemm.add(branch, transposed, windows.slice(first, count), start, sum, Span.NONE);
-            }
-            if (parts > 1) {
-                branch.releaseTemporaries();
-            }
-        }
-        program.joinBranches();
-        return shares.total(program);
+        return TallGemm.add(program, Matrix.of(gradient, pixels, filters), windows(geometry, images.floats()));
     }
 
     /** {@code windows += gradient * weights'}, from images of zeros. */

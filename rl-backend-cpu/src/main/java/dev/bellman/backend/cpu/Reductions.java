@@ -21,6 +21,12 @@ final class Reductions {
     static void sum(Program program, float[] x, Shape shape, int axis, float[] y) {
         int count = shape.dim(axis);
         int inner = Layout.of(shape).stride(axis);
+        if (axis == 0 && inner >= MIN_PRODUCT_COLUMNS && TallGemm.suits(count, inner)) {
+            Matrix ones = Matrix.allocate(count, 1);
+            Arrays.fill(ones.data, 1);
+            Copies.add(program, TallGemm.add(program, ones, Matrix.of(x, count, inner)), y, inner);
+            return;
+        }
         if (axis == 0 && inner >= MIN_PRODUCT_COLUMNS) {
             Matrix ones = Matrix.allocate(1, count);
             Arrays.fill(ones.data, 1);

@@ -54,11 +54,19 @@ class KernelPropertiesTest {
         "5, 400, 500, false, false",
         "9, 300, 530, false, true",
         "2, 601, 333, false, true",
-        "270, 131, 20, true, false"
+        "270, 131, 20, true, false",
+        "7, 1300, 33, true, false",
+        "40, 2049, 1, true, false"
     })
     void productsOfSeveralBlocks(int m, int k, int n, boolean left, boolean right) {
         Trial trial = new Trial(m);
         trial.check(product(trial, m, k, n, left, right), k);
+    }
+
+    @Test
+    void columnSumsOfManyRows() {
+        Trial trial = new Trial(1);
+        trial.check(trial.floats(1300, 37).sum(0), 1300);
     }
 
     @Property(seed = "2")
