@@ -43,13 +43,13 @@ class ModuleRulesTest {
             rl-algo-sac       | rl-api rl-nn
             rl-runtime        | rl-api
             rl-env-games      | rl-api
-            rl-env-remote     | rl-api
+            rl-env-remote     | rl-core
             rl-algo-offline   | rl-api rl-nn
             rl-backend-cpu    | rl-api
             rl-backend-onnx   | rl-api
             rl-testkit        | rl-core rl-nn rl-tools
-            rl-sweep-spark    | rl-sweep
-            distribution      | rl-core rl-report rl-sweep rl-tools
+            rl-sweep-spark    | rl-sweep rl-env-remote
+            distribution      | rl-core rl-report rl-sweep rl-tools rl-env-remote
             """)
     void aModuleCompilesAgainstOnlyWhatItMay(String module, String allowed) throws Exception {
         assertThat(dependencies(module, "groupId='dev.bellman'"))

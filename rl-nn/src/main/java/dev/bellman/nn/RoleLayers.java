@@ -16,7 +16,8 @@ final class RoleLayers {
             return encoded;
         }
         int own = encoded.dim(1) - roles;
-        return encoded.slice(0, own).concat(observations.flatten().slice(own, own + roles).greater(0));
+        return encoded.slice(0, own)
+                .concat(observations.flatten().slice(own, own + roles).greater(0));
     }
 
     /**

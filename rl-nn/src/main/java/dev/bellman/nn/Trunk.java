@@ -75,9 +75,12 @@ public final class Trunk implements Network {
         }
         Node rows = observations.flatten();
         if (standardizes()) {
-            return RoleLayers.mark(ObservationStatistics.standardize(rows.toFloat(), settings.tails()), rows, task.roles());
+            return RoleLayers.mark(
+                    ObservationStatistics.standardize(rows.toFloat(), settings.tails()), rows, task.roles());
         }
-        return task.observations() instanceof Bytes ? rows.toFloat(1.0 / 255) : RoleLayers.mark(rows, rows, task.roles());
+        return task.observations() instanceof Bytes
+                ? rows.toFloat(1.0 / 255)
+                : RoleLayers.mark(rows, rows, task.roles());
     }
 
     /** The features {@code [batch, width]} of observations that were {@link #encode encoded}. */
