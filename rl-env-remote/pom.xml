@@ -26,5 +26,15 @@
       <artifactId>rl-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+  <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-algo-reinforce</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-backend-cpu</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

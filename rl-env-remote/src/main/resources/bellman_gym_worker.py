@@ -26,7 +26,7 @@ def main() -> None:
         from bellman_gym import _server
     except ImportError as error:
         message = (
-            f"gym needs Python 3.10 or later with gymnasium 1.0 or later and pyarrow, and {sys.executable} says:"
+            f"gym needs Python 3.10 or later with gymnasium 1.1 or later and pyarrow, and {sys.executable} says:"
             f" {error}. Install them there, or set BELLMAN_PYTHON to an interpreter that has them."
         )
         text = json.dumps({"message": message, "bad_input": True}).encode()

@@ -42,10 +42,10 @@ class Field:
     slots: list[Slot] = field(default_factory=list)
 
 
-def lay_out(root: Field) -> int:
+def lay_out(slots: list[Slot]) -> int:
     """Places every slot, and returns the row's width."""
     width = 0
-    for slot in sorted(root.slots, key=lambda slot: slot.section):
+    for slot in sorted(slots, key=lambda slot: slot.section):
         slot.start = width
         width += slot.size
     return width

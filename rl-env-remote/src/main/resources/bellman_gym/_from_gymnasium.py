@@ -64,4 +64,4 @@ def _box(low: Array, high: Array) -> Json:
 def _record(name: str, space: spaces.Space[Any], acting: bool) -> tuple[Json, _fields.Field]:
     root = _fields.to_field(name, space, acting)
     fields = root.json["fields"] if root.json["type"] == "group" else [root.json]
-    return {"type": "record", "fields": fields, "shape": [_fields.lay_out(root)]}, root
+    return {"type": "record", "fields": fields, "shape": [_fields.lay_out(root.slots)]}, root
