@@ -52,7 +52,7 @@ class GymTest {
                 .set("env.workers", workers).set("env.arguments.max_episode_steps", 30).set("eval.final_episodes", 5).steps(2048).train();
         Result<float[], Integer> one = train.apply(1);
 
-        assertThat(train.apply(2).weightsHash()).isEqualTo(one.weightsHash());
+        assertThat(train.apply(2).weightsSha256()).isEqualTo(one.weightsSha256());
         assertThat(one.evaluation().meanReturn()).isBetween(8.0, 30.0);
     }
 
@@ -97,7 +97,7 @@ class GymTest {
             echo.reset(1);
             Rng random = new Rng(1);
             for (int i = 0; i < 30; i++) {
-                Object action = i == 0 && echo.actionSpace() instanceof Box ? new float[] {0.3f, 2} : echo.actionSpace().sample(random);
+                Object action = i == 0 && space.equals("doubles") ? new float[] {0.3f, 2} : echo.actionSpace().sample(random);
                 Tensor sent = echo.actionSpace().batch(1);
                 Tensor seen = echo.observationSpace().batch(1);
                 echo.actionSpace().write(action, sent, 0);

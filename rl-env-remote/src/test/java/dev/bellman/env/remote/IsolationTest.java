@@ -37,7 +37,7 @@ class IsolationTest {
         Result<Object, Object> isolated = troubled(2, "halt", 1).set("isolation.copies_per_worker", 2).train();
 
         assertThat(marks.resolve("trouble-0")).exists();
-        assertThat(isolated.weightsHash()).isEqualTo(clean.weightsHash());
+        assertThat(isolated.weightsSha256()).isEqualTo(clean.weightsSha256());
         assertThat(isolated.evaluation()).usingRecursiveComparison().isEqualTo(clean.evaluation());
         assertThat(isolated.baselines()).hasSize(2).usingRecursiveComparison().isEqualTo(clean.baselines());
     }
@@ -51,7 +51,7 @@ class IsolationTest {
     @Tag("learning")
     @Test
     void staticStateInEightWorkersGivesTheCleanWeightsThroughTwentyKills() {
-        String clean = pipeline(8).steps(4096).train().weightsHash();
+        String clean = pipeline(8).steps(4096).train().weightsSha256();
         Set<ProcessHandle> killed = new HashSet<>();
         Rng random = new Rng(1);
         AtomicLong next = new AtomicLong(64);
@@ -69,13 +69,13 @@ class IsolationTest {
                 .train();
 
         assertThat(killed).hasSize(20);
-        assertThat(isolated.weightsHash()).isEqualTo(clean);
+        assertThat(isolated.weightsSha256()).isEqualTo(clean);
     }
 
     @Tag("learning")
     @Test
     void aWorkerThatHangsIsReplaced() {
-        assertThat(troubled(1, "hang", 2).set("isolation.hang_seconds", 3).train().weightsHash()).isEqualTo(pipeline(1).train().weightsHash());
+        assertThat(troubled(1, "hang", 2).set("isolation.hang_seconds", 3).train().weightsSha256()).isEqualTo(pipeline(1).train().weightsSha256());
         assertThat(marks.resolve("trouble-1")).exists();
     }
 
