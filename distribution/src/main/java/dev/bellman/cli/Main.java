@@ -35,6 +35,7 @@ public final class Main {
             SweepCommand.class,
             ListCommand.class,
             DescribeCommand.class,
+            NewCommand.class,
             CheckCommand.class,
             RomsCommand.class,
             DoctorCommand.class,
