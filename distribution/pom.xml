@@ -118,7 +118,6 @@
     <dependency>
       <groupId>dev.bellman</groupId>
       <artifactId>rl-env-remote</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.bellman</groupId>
