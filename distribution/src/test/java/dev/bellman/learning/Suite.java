@@ -1,9 +1,12 @@
 package dev.bellman.learning;
 
+import dev.bellman.api.Rng;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.EnvironmentProvider;
 import dev.bellman.core.Pipeline;
+import dev.bellman.core.Policy;
 import dev.bellman.core.Result;
+import dev.bellman.core.Session;
 import dev.bellman.core.event.BaselineScore;
 import dev.bellman.core.settings.Settings;
 import dev.bellman.env.cartpole.CartPole;
@@ -37,11 +40,35 @@ final class Suite {
                     .set("eval.every_steps", 0)
                     .set("eval.final_episodes", 100)
                     .train();
+            return normalize(result, result.meanReturn());
+        }
+
+        /** The score of a session that the task's loop calls for as many steps, and then that of {@code train()}, on the same episodes. */
+        @SuppressWarnings("unchecked")
+        double[] scoreSessionAndTrain(String algorithm, long seed) {
+            Environment<Object, Object> task = (Environment<Object, Object>) environment.get();
+            Result<Object, Object> result = Pipeline.of(algorithm, () -> (Environment<Object, Object>) environment.get())
+                    .seed(seed)
+                    .steps(steps)
+                    .set("threads", 1)
+                    .set("eval.every_steps", 0)
+                    .set("eval.final_episodes", 100)
+                    .train();
+            Pipeline<?, ?> pipeline = Pipeline.of(algorithm).seed(seed).steps(steps).set("threads", 1);
+            Policy<Object, Object> policy;
+            try (Session<Object, Object> session = Sessions.open(pipeline, task)) {
+                for (long episode = 0; !session.isDone(); episode++) {
+                    Sessions.play(session, task, Rng.derive(seed, episode));
+                }
+                policy = session.policy();
+            }
+            return new double[] {normalize(result, Sessions.meanReturn(policy, task)), normalize(result, Sessions.meanReturn(result.policy(), task))};
+        }
+
+        private double normalize(Result<?, ?> result, double meanReturn) {
             double random = result.baseline(BaselineScore.RANDOM).evaluation().meanReturn();
-            double best = Double.isNaN(reference)
-                    ? result.baseline("rule").evaluation().meanReturn()
-                    : reference;
-            return (result.meanReturn() - random) / (best - random);
+            double best = Double.isNaN(reference) ? result.baseline("rule").evaluation().meanReturn() : reference;
+            return (meanReturn - random) / (best - random);
         }
     }
 

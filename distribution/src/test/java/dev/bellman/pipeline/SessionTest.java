@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bellman.api.InvalidInputException;
+import dev.bellman.api.env.Step;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.core.Pipeline;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SessionTest {
@@ -101,12 +103,11 @@ class SessionTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "copies",
                 "step_limit",
                 "pass_mark",
                 "eval.every_steps",
                 "eval.final_episodes",
-                "checkpoint.keep",
+                "data.file",
                 "preset"
             })
     void aSettingThatCannotBeHonouredIsRefusedByName(String key) {
@@ -114,6 +115,34 @@ class SessionTest {
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining("cannot honour " + key);
         assertThat(folder).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"dqn, false", "ppo, false", "dqn, true", "ppo, true"})
+    void oneStreamResumesToTheSameBytes(String algorithm, boolean late) throws IOException {
+        playInto(folder.resolve("whole"), algorithm, late, 700);
+        playInto(folder.resolve("parts"), algorithm, late, 400);
+        playInto(folder.resolve("parts"), algorithm, late, 700);
+        assertThat(Logs.weights(folder.resolve("parts"))).isEqualTo(Logs.weights(folder.resolve("whole")));
+        assertThat(Logs.episodes(folder.resolve("parts"))).hasSize(700).isEqualTo(Logs.episodes(folder.resolve("whole")));
+        assertThatThrownBy(() -> Pipeline.create().resumeOrStart(folder.resolve("parts")).session(Box.unbounded(2), new Discrete(2)))
+                .hasMessageContaining("but this one has");
+    }
+
+    private static void playInto(Path run, String algorithm, boolean late, int episodes) {
+        Pipeline<?, ?> pipeline = Pipeline.of(algorithm).set("threads", 1).resumeOrStart(run);
+        try (Session<float[], Integer> session = open(late ? pipeline.lateRewards(5) : pipeline)) {
+            for (long episode = session.counts().episodes(); episode < episodes; episode++) {
+                session.start(new float[] {episode % 5});
+                for (int step = 1; step <= 3; step++) {
+                    int action = session.act();
+                    session.observe(new Step<>(new float[] {step}, action, step == 3));
+                    if (late) {
+                        session.reward(session.decision(), step);
+                    }
+                }
+            }
+        }
     }
 
     @Test

@@ -10,7 +10,8 @@ import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.env.Constrained;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Masked;
-import dev.bellman.api.env.StepBatch;
+import dev.bellman.api.env.Simulation;
+import dev.bellman.api.env.SimulationEnvironment;
 import dev.bellman.api.graph.Network;
 import dev.bellman.api.memory.Horizon;
 import dev.bellman.api.memory.ReplayMemory;
@@ -20,7 +21,6 @@ import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.RecordSpace;
 import dev.bellman.api.space.Space;
-import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.EvalEnvironment;
 import dev.bellman.core.config.Resolver;
 import dev.bellman.core.config.Spaces;
@@ -31,8 +31,12 @@ import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Kind;
 import dev.bellman.core.run.OutputDirectory;
 import dev.bellman.core.run.Runner;
+import dev.bellman.core.session.LateRewards;
+import dev.bellman.core.session.StreamState;
+import dev.bellman.store.RunFolder;
 import dev.bellman.store.yaml.Layer;
 import dev.bellman.store.yaml.Origin;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,6 +74,8 @@ public final class Pipeline<O, A> {
     private Catalog catalog = Catalog.builtIn();
     private OutputDirectory output = new OutputDirectory.Nowhere();
     private BooleanSupplier interrupted = () -> false;
+    private boolean mayResume;
+    private @Nullable LateRewards late;
 
     private Pipeline() {}
 
@@ -77,6 +83,11 @@ public final class Pipeline<O, A> {
     public static <O, A> Pipeline<O, A> of(String algorithm, Supplier<? extends Environment<O, A>> environment) {
         return Pipeline.<O, A>of(algorithm)
                 .use(Kind.ENVIRONMENT, new InlineProviders.OwnEnvironment("own-environment", environment));
+    }
+
+    /** An algorithm on a simulator that owns its loop. {@link SimulationEnvironment} offers more, such as masks. */
+    public static <O, A> Pipeline<O, A> of(String algorithm, Space<O> observations, ActionSpace<A> actions, Simulation<O, A> simulation) {
+        return of(algorithm, () -> SimulationEnvironment.of(observations, actions, simulation));
     }
 
     /** An algorithm on an environment that a provider offers, both by the names that {@code rl list} shows. */
@@ -116,6 +127,27 @@ public final class Pipeline<O, A> {
     /** Stores the run in a folder that is missing or empty. Without this, nothing is written. */
     public Pipeline<O, A> out(Path folder) {
         output = new OutputDirectory.Folder(folder);
+        mayResume = false;
+        return this;
+    }
+
+    /** Like {@link #out}, but if the folder holds a run, {@link #session} or {@link #train} carries it on from its last checkpoint. */
+    public Pipeline<O, A> resumeOrStart(Path folder) {
+        out(folder).mayResume = true;
+        return this;
+    }
+
+    /** As {@link #lateRewards(int, double)}, where a reward that does not come is 0. */
+    public Pipeline<O, A> lateRewards(int deadlineSteps) {
+        return lateRewards(deadlineSteps, 0);
+    }
+
+    /**
+     * Lets each decision of a session wait for {@link Session#reward}, while the session takes up to {@code deadlineSteps} more steps
+     * over all its streams. After that it gets {@code ifMissing} instead, which should be a bad reward if slow outcomes are bad.
+     */
+    public Pipeline<O, A> lateRewards(int deadlineSteps, double ifMissing) {
+        late = new LateRewards(deadlineSteps, ifMissing);
         return this;
     }
 
@@ -245,11 +277,16 @@ public final class Pipeline<O, A> {
 
     /** Trains on the caller's thread. Throws {@link BellmanException}, or {@link InvalidInputException} for bad settings. */
     public Result<O, A> train() {
+        if (resumes()) {
+            return resume(out().orElseThrow());
+        }
+        requireNoLateRewards();
         return Result.of(runner().train(Resolver.resolve(catalog, layers), output), modules);
     }
 
     /** Carries a stored run on, with this pipeline's settings over the run's own. */
     public Result<O, A> resume(Path run) {
+        requireNoLateRewards();
         if (out().filter(path -> !path.toAbsolutePath()
                         .normalize()
                         .equals(run.toAbsolutePath().normalize()))
@@ -273,27 +310,36 @@ public final class Pipeline<O, A> {
 
     /** Starts learning in a loop that the caller owns. A setting that needs Bellman to run the environment is refused. */
     public <P, B> Session<P, B> session(Space<P> observations, ActionSpace<B> actions) {
-        return session(new Spaces(observations, actions, false), _ -> {});
+        return session(new Spaces(observations, actions, false), null, null);
     }
 
     /** Likewise, with masks: {@code legal} is asked about the simulator's present state at each start and observation. */
     public <P> Session<P, Integer> session(Space<P> observations, Discrete actions, Masked legal) {
-        return session(new Spaces(observations, actions, true), steps -> steps.setMask(0, legal));
+        return session(new Spaces(observations, actions, true), legal, null);
     }
 
     /** Likewise for record actions: {@code legal} is asked about the simulator's present state at each start, observation and action. */
     public <P, B> Session<P, B> session(Space<P> observations, RecordSpace<B> actions, Constrained<B> legal) {
-        return session(new Spaces(observations, actions, true), steps -> steps.setConstraints(0, legal));
+        return session(new Spaces(observations, actions, true), null, legal);
     }
 
-    private <P, B> Session<P, B> session(Spaces spaces, Consumer<StepBatch> legal) {
+    private <P, B> Session<P, B> session(Spaces spaces, @Nullable Masked masked, @Nullable Constrained<B> constraints) {
         if (!baselines.isEmpty()) {
             throw new InvalidInputException(
-                    "A session cannot score baselines: the caller runs its one environment. Leave them out, or use train().");
+                    "A session cannot score baselines: the caller runs its environment. Leave them out, or use train().");
         }
-        SessionSettings settings = new SessionSettings(layers);
-        AgentConfig agentConfig = settings.resolve(catalog, spaces);
-        return new Session<>(agentConfig, legal, runner(), out(), settings.lastStep(agentConfig.run()));
+        SessionSettings settings = SessionSettings.resolve(catalog, layers, spaces, out(), resumes());
+        return new Session<>(settings, new StreamState(spaces, masked, constraints), runner(), late);
+    }
+
+    private boolean resumes() {
+        return mayResume && out().filter(path -> Files.exists(new RunFolder(path).config())).isPresent();
+    }
+
+    private void requireNoLateRewards() {
+        if (late != null) {
+            throw new InvalidInputException("Only a session takes late rewards. Leave out lateRewards, or use session().");
+        }
     }
 
     private Optional<Path> out() {

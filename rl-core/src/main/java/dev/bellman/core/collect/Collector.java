@@ -18,6 +18,7 @@ import dev.bellman.store.Failures;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,7 @@ public final class Collector implements PartMasks {
 
     private final @Nullable Tensor openingCriticStates;
 
+    private IntPredicate asking = _ -> true;
     private @Nullable String untimed;
     private Transitions transitions;
 
@@ -105,6 +107,11 @@ public final class Collector implements PartMasks {
     /** Refuses steps with an elapsed time from now on, unless the algorithm that learns from them discounts by it. */
     public void learnWith(AlgorithmProvider<?> algorithm) {
         untimed = algorithm.takesElapsedTime() ? null : algorithm.id();
+    }
+
+    /** Where streams ask for their actions in their own time: a row that has its observation is deciding only while it is asking. */
+    public void decideOnlyIn(IntPredicate rowsAsking) {
+        asking = rowsAsking;
     }
 
     /** Gives one row a step limit of its own. */
@@ -250,12 +257,12 @@ public final class Collector implements PartMasks {
 
     /** Whether the row's episode is under way and its next action is wanted. */
     public boolean isDeciding(int row) {
-        return isPlaying(row) && (waiting == null || !waiting[row]);
+        return isPlaying(row) && (waiting == null || (!waiting[row] && asking.test(row)));
     }
 
     /** Whether a stream's action has been sent, and what it led to is still to be recorded. */
     public boolean isWaiting(int row) {
-        return isPlaying(row) && !isDeciding(row);
+        return isPlaying(row) && waiting != null && waiting[row];
     }
 
     /** Whether the row shows the first observation of an episode or of a life, where a policy's memory starts anew. */

@@ -1,6 +1,7 @@
 package dev.bellman.core.collect;
 
 import dev.bellman.api.ThreadPool;
+import dev.bellman.api.env.RowException;
 import dev.bellman.api.env.VectorEnvironment;
 import java.util.OptionalLong;
 
@@ -33,23 +34,19 @@ public final class VectorRunner {
     private final Episodes episodes;
     private final ShardScheduler scheduler;
     private final ShardJob stepShard = this::step;
+    private final OptionalLong[] seeds;
 
     public VectorRunner(VectorEnvironment<?, ?> environment, Collector collector, Episodes episodes, ThreadPool pool) {
         this.environment = environment;
         this.collector = collector;
         this.episodes = episodes;
+        seeds = new OptionalLong[collector.rows()];
         this.scheduler = new ShardScheduler(collector.rows(), environment.shardRows(), pool);
     }
 
     /** Starts an episode in every row that has none. */
     public void start() {
-        forEachShard((from, to) -> {
-            for (int row = from; row < to; row++) {
-                if (!collector.isPlaying(row)) {
-                    reset(row);
-                }
-            }
-        });
+        forEachShard(this::resetIdle);
         collector.showOpenings();
     }
 
@@ -70,12 +67,17 @@ public final class VectorRunner {
             collector.send(from);
             stepEnvironment(from, to, from);
             record(from);
+            if (!collector.isPlaying(from)) {
+                reset(from, episodes.next(from));
+            }
         }
     }
 
     private void stepEnvironment(int from, int to, int first) {
         try {
             environment.step(from, to, collector.steps());
+        } catch (RowException e) {
+            throw episodes.failure(atStep(e.row()), e);
         } catch (Throwable e) {
             String rows = to - from == 1 ? "" : "in rows " + from + " to " + (to - 1) + ", with row " + first + " ";
             throw episodes.failure(rows + atStep(first), e);
@@ -99,6 +101,20 @@ public final class VectorRunner {
                 record(row);
             }
         }
+        resetIdle(from, to);
+    }
+
+    /** The environment hears of all the resets before the first, so that it may do them at once. */
+    private void resetIdle(int from, int to) {
+        for (int row = from; row < to; row++) {
+            seeds[row] = collector.isPlaying(row) ? OptionalLong.empty() : episodes.next(row);
+            if (seeds[row].isPresent()) {
+                environment.announceReset(row, seeds[row].getAsLong());
+            }
+        }
+        for (int row = from; row < to; row++) {
+            reset(row, seeds[row]);
+        }
     }
 
     private void record(int row) {
@@ -108,13 +124,9 @@ public final class VectorRunner {
             throw episodes.failure(atStep(row), e);
         }
         episodes.stepped(row);
-        if (!collector.isPlaying(row)) {
-            reset(row);
-        }
     }
 
-    private void reset(int row) {
-        OptionalLong seed = episodes.next(row);
+    private void reset(int row, OptionalLong seed) {
         if (seed.isEmpty()) {
             return;
         }
@@ -122,7 +134,7 @@ public final class VectorRunner {
             environment.reset(row, seed.getAsLong(), collector.steps());
             collector.begin(row);
         } catch (Throwable e) {
-            throw episodes.failure("at the reset " + episodes.place(row), e);
+            throw episodes.failure("at the reset " + episodes.place(e instanceof RowException known ? known.row() : row), e);
         }
         episodes.started(row);
     }

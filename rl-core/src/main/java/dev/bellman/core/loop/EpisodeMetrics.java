@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /** Asks an environment for its own figures of an episode that has ended. */
-final class EpisodeMetrics {
+public final class EpisodeMetrics {
     /** Over all episodes. Each name takes a chart, and room for every episode of an evaluation. */
     private static final int MOST_NAMES = 200;
 
@@ -24,25 +24,33 @@ final class EpisodeMetrics {
             if (given.isEmpty()) {
                 return episode;
             }
-            Map<String, Double> finite = new TreeMap<>();
-            given.forEach((name, value) -> {
-                if (name == null || name.isBlank()) {
-                    throw new BellmanException("a metric has no name");
-                }
-                if (value != null && Double.isFinite(value)) {
-                    finite.put(name, value);
-                }
-            });
             return new Episode(
                     episode.steps(),
                     episode.copy(),
                     episode.score(),
                     episode.length(),
                     episode.truncated(),
-                    Collections.unmodifiableMap(finite));
+                    finite(given));
         } catch (Throwable e) {
             throw source.failure("to give the metrics " + source.place(episode.copy()), e);
         }
+    }
+
+    /** A copy of the figures that are finite, in the order of their names. */
+    public static Map<String, Double> finite(Map<String, Double> given) {
+        if (given.isEmpty()) {
+            return Map.of();
+        }
+        Map<String, Double> finite = new TreeMap<>();
+        given.forEach((name, value) -> {
+            if (name == null || name.isBlank()) {
+                throw new BellmanException("a metric has no name");
+            }
+            if (value != null && Double.isFinite(value)) {
+                finite.put(name, value);
+            }
+        });
+        return Collections.unmodifiableMap(finite);
     }
 
     /** Room for a further metric beside {@code known} others, with no value in it yet. */

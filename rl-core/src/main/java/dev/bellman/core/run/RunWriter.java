@@ -21,8 +21,7 @@ import java.util.Map;
 
 /** Fills a run's folder while it trains: logs, checkpoints and policies. Its state is the training's and the logs'. */
 final class RunWriter implements Listener, Stateful, AutoCloseable {
-    private static final double USUAL_SECONDS = 60;
-    private static final double MOST_TIME_SHARE = 0.02;
+    
 
     private final RunFolder folder;
     private final Configuration configuration;
@@ -31,14 +30,14 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
 
     private final RunExecution execution;
     private final ProgressLog progressLog;
-    private long savedAt = System.nanoTime();
-    private double savingSeconds;
+    private final CheckpointTimer timer;
 
     RunWriter(RunFolder folder, RunExecution execution) {
         this.folder = folder;
         this.execution = execution;
         this.configuration = execution.configuration();
         this.trainer = execution.trainer();
+        this.timer = new CheckpointTimer(configuration.run().checkpoint());
         this.log = RunLog.open(folder.path());
         this.progressLog = new ProgressLog(log, trainer::lastStep);
     }
@@ -62,27 +61,21 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
     }
 
     void checkpointIfDue() {
-        double interval = configuration
-                .run()
-                .checkpoint()
-                .everySeconds()
-                .orElse(Math.max(USUAL_SECONDS, savingSeconds / MOST_TIME_SHARE));
-        if ((System.nanoTime() - savedAt) / 1e9 >= interval) {
+        if (timer.hasPassed(1)) {
             checkpointMidway();
         }
     }
 
     /** Saves the run, and policies for those who look at it before it ends. */
     void checkpointMidway() {
-        long start = System.nanoTime();
+        timer.time(() -> {
         PolicySnapshot last = checkpoint();
         try {
             deliver(trainer.fallback().orElse(last), last);
         } catch (FileInUseException _) {
             // The checkpoint holds the policies, and the next one writes them again.
         }
-        savedAt = System.nanoTime();
-        savingSeconds = (savedAt - start) / 1e9;
+        });
     }
 
     /** Saves the run, unless its policy has diverged, and returns that policy. */
