@@ -135,6 +135,11 @@ final class DqnAgent implements Agent {
     }
 
     @Override
+    public void adoptPolicy() {
+        update.copyTarget();
+    }
+
+    @Override
     public long updates() {
         return update.optimizer().steps();
     }
