@@ -83,7 +83,12 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
     /** For one step of each row. A value network with a trunk of its own keeps its state after the policy's. */
     Recurrence step(int rows) {
         return Recurrence.step(
-                rows, settings.network().stateWidth() * (settings.baseline() && !settings.sharedTrunk() ? 2 : 1));
+                rows, settings.network().stateWidth() * (settings.baseline() && !settings.sharedTrunk() && !hasStateCritic() ? 2 : 1));
+    }
+
+    /** Whether the values come from a {@link StateCritic}, and are 0 in a {@link #pass}. */
+    boolean hasStateCritic() {
+        return settings.baseline() && task.criticState().isPresent();
     }
 
     Pass pass(Node observations, Recurrence recurrence) {
@@ -93,15 +98,17 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
         Node features = trunk.features(policy, encoded, recurrence);
         PolicyHead head = head(policy, encoded, features);
         int rows = observations.dim(0);
-        if (!settings.baseline()) {
+        if (!settings.baseline() || hasStateCritic()) {
             return new Pass(head, Node.scalar(0).broadcast(Shape.of(rows)), parameters);
         }
         Parameters value = parameters.child("value");
-        // Beside an offset, the network holds only the differences between states, which start small.
-        double gain = settings.offsetRate() > 0 ? 0.01 : 1;
         Node valueFeatures = settings.sharedTrunk() ? features : trunk.features(value, encoded, recurrence);
-        return new Pass(
-                head, trunk.head(value.child("head"), valueFeatures, 1, gain).reshape(rows), parameters);
+        return new Pass(head, valueHead(value, valueFeatures), parameters);
+    }
+
+    Node valueHead(Parameters value, Node features) {
+        // Beside an offset, the network holds only the differences between states, which start small.
+        return trunk.head(value.child("head"), features, 1, settings.offsetRate() > 0 ? 0.01 : 1).reshape(features.dim(0));
     }
 
     /**
@@ -155,7 +162,8 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
             loss = loss.plus(mean.apply(excess.get()).times(settings.boundsWeight()));
         }
         if (settings.baseline()) {
-            Node valueLoss = mean.apply(Losses.squaredError(pass.values(), column.apply(Columns.RETURNS)));
+            Node values = hasStateCritic() ? StateCritic.values(this, pass.parameters(), column.apply(Columns.CRITIC_STATES)) : pass.values();
+            Node valueLoss = mean.apply(Losses.squaredError(values, column.apply(Columns.RETURNS)));
             metrics.put("train/value_loss", valueLoss);
             loss = loss.plus(valueLoss.times(settings.valueWeight()));
         }

@@ -13,7 +13,7 @@ import java.util.OptionalInt;
  * environment of it. All agents have the same spaces, and one policy learns from the decisions of all.
  *
  * <p>A game must follow from its seed and its actions alone. One thread at a time calls each copy. It may also implement
- * {@link dev.bellman.api.env.Rendered}, {@link dev.bellman.api.env.Measured} or {@link Dealt}.
+ * {@link dev.bellman.api.env.Rendered}, {@link dev.bellman.api.env.Measured} or {@link Dealt}, and {@link dev.bellman.api.Stateful} if it is too long for a checkpoint to replay.
  *
  * @param <O> what an agent sees
  * @param <A> an agent's action
@@ -57,7 +57,8 @@ public interface Game<O, A> extends AutoCloseable {
 
     boolean isOver();
 
-    /** Whether the agent takes part now. Its episode terminates when it leaves, and whoever joins under its number starts a new one. */
+    /** Whether the agent takes part now. Its episode terminates when it leaves, though what it earns while absent still counts, such as its team's win.
+     * Whoever joins under its number in a later turn starts a new one. */
     default boolean isPresent(int agent) {
         return true;
     }

@@ -3,6 +3,7 @@ package dev.bellman.api.game;
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.Rng;
 import dev.bellman.api.State;
+import dev.bellman.api.Stateful;
 import dev.bellman.api.space.Box;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <A> an action
  */
-public final class Match<A> {
+public final class Match<A> implements Stateful {
     /** Without a step limit, a game that goes on for so long without a decision of the policy's is taken to be stuck. */
     private static final int MOST_TURNS_WITHOUT_DECISION = 1_000_000;
 
@@ -61,13 +62,25 @@ public final class Match<A> {
         Arrays.fill(pending, 0);
         Arrays.fill(returns, 0);
         for (int agent = 0; agent < present.length; agent++) {
-            opponents.set(agent, seating.apply(agent));
+            
             present[agent] = game.isPresent(agent);
             left[agent] = false;
         }
+        seat(seating);
         if (game.isOver()) {
             throw new BellmanException("the game is over as soon as it is reset");
         }
+    }
+
+    /** Changes who plays the rest of the game. */
+    public void seat(IntFunction<@Nullable Opponent<A>> seating) {
+        for (int agent = 0; agent < present.length; agent++) {
+            opponents.set(agent, seating.apply(agent));
+        }
+    }
+
+    public int turns() {
+        return turns;
     }
 
     /** Whether the game is over or has reached the step limit. */
@@ -88,6 +101,11 @@ public final class Match<A> {
     /** Whether the agent left in the last turn. */
     public boolean hasLeft(int agent) {
         return left[agent];
+    }
+
+    /** Whether the action is legal for an agent that is acting. */
+    public boolean allows(int agent, A action) {
+        return game.actionSpace() instanceof Box || (game.actionSpace().contains(action) && game.isLegal(agent, action));
     }
 
     public void choose(int agent, A action) {
@@ -148,10 +166,14 @@ public final class Match<A> {
         return (int) Math.signum(own - byTeam.values().stream().max(Double::compare).orElse(own));
     }
 
-    /** Passes through {@code state} what a replay of the game's actions does not restore. */
+    /** Its state is neither the game's nor the opponents'. */
+    @Override
     public void sync(State state) {
+        turns = state.sync("turns", turns);
         state.sync("random", random);
         state.sync("pending", pending);
+        state.sync("returns", returns);
+        state.sync("present", present);
     }
 
     static BellmanException stuck(int agent) {
@@ -159,7 +181,7 @@ public final class Match<A> {
     }
 
     private A legal(int agent, @Nullable A action) {
-        if (action == null || (!(game.actionSpace() instanceof Box) && !(game.actionSpace().contains(action) && game.isLegal(agent, action)))) {
+        if (action == null || !allows(agent, action)) {
             throw new BellmanException("an opponent chose " + action + " for agent " + agent + ", which is not legal");
         }
         return action;

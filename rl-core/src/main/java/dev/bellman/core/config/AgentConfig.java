@@ -85,6 +85,9 @@ public record AgentConfig(
         plain.putAll(Schema.of(RunSettings.class).plain(run));
         // Runs that use neither are described as they were before these keys existed, so their sweeps carry on.
         plain.remove("from", null);
+        if (!spaces().isCompetitive()) {
+            plain.remove("self_play");
+        }
         plain.remove("data", Schema.of(DataSettings.class).plain(DataSettings.NONE));
         return plain;
     }

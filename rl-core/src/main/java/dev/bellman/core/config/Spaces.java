@@ -88,7 +88,7 @@ public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean mask
     }
 
     public StepBatch newSteps(int rows) {
-        return new StepBatch(observations, actions, masked, rows);
+        return new StepBatch(observations, actions, masked, rows, game.flatMap(GameTraits::state));
     }
 
     @Override

@@ -6,15 +6,17 @@ import dev.bellman.api.tensor.Tensor;
 import java.util.Arrays;
 
 /** The actions of one episode, as the bits of their elements. */
-final class ActionLog {
+public final class ActionLog {
     private int[] bits = new int[16];
     private int count;
 
-    void clear() {
+    
+    public void clear() {
         count = 0;
     }
 
-    void add(Tensor actions, int row) {
+    
+    public void add(Tensor actions, int row) {
         int width = actions.rowSize();
         if (count + width > bits.length) {
             bits = Arrays.copyOf(bits, Math.multiplyExact(2, count + width));
@@ -29,7 +31,7 @@ final class ActionLog {
     }
 
     /** Writes the action of a step into a row, and returns false if the log does not reach so far. */
-    boolean read(int step, Tensor actions, int row) {
+    public boolean read(int step, Tensor actions, int row) {
         int width = actions.rowSize();
         if ((step + 1L) * width > count) {
             return false;
@@ -44,7 +46,8 @@ final class ActionLog {
         return true;
     }
 
-    void sync(State state) {
+    
+    public void sync(State state) {
         count = state.sync("action_count", count);
         bits = Arrays.copyOf(bits, count);
         state.sync("actions", bits);

@@ -8,9 +8,11 @@ import dev.bellman.api.env.VectorEnvironment;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.collect.Collector;
 import dev.bellman.core.collect.EnvironmentCopies;
+import dev.bellman.core.collect.StreamAgent;
 import dev.bellman.core.collect.VectorRunner;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.EnvironmentPool;
+import dev.bellman.core.config.Spaces;
 import dev.bellman.core.event.Episode;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.RunInterruptedException;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One round of an agent in training: act, step the environments while it learns, observe. */
 final class AgentLoop implements LearningLoop {
@@ -33,6 +36,8 @@ final class AgentLoop implements LearningLoop {
     private final Collector collector;
     private final TrainingEpisodes episodes;
     private final VectorRunner runner;
+    private final @Nullable TrainingGames games;
+    private final @Nullable StreamAgent streams;
     private final boolean learnsBeforeSteps;
     private final Runnable besideSteps;
     private boolean repeats = true;
@@ -54,12 +59,13 @@ final class AgentLoop implements LearningLoop {
         besideSteps = learnsBeforeSteps ? () -> {} : agent::learn;
         lastStep = configuration.run().lastStep();
         pool = configuration.environments();
-        environment = pool.take(learning.task().copies());
-        collector = new Collector(
-                model.agentConfig().spaces(),
-                model.preprocessing(),
-                learning.task(),
-                configuration.stepLimit().orElse(Integer.MAX_VALUE));
+        Spaces spaces = model.agentConfig().spaces();
+        games = spaces.game().isPresent() ? new TrainingGames(configuration, learning) : null;
+        environment = games == null ? pool.take(learning.task().copies()) : games.rows();
+        collector = games == null
+                ? new Collector(spaces, model.preprocessing(), learning.task(), configuration.stepLimit().orElse(Integer.MAX_VALUE))
+                : Collector.ofStreams(spaces, model.preprocessing(), learning.task());
+        streams = games == null ? null : new StreamAgent(agent, collector);
         collector.learnWith(model.agentConfig().algorithm().provider());
         episodes = new TrainingEpisodes(configuration, model, environment, collector);
         runner = new VectorRunner(environment, collector, episodes, model.pool());
@@ -70,16 +76,25 @@ final class AgentLoop implements LearningLoop {
     @Override
     public void advance() {
         Transitions step = collector.transitions();
-        agent.act(step.observations(), step.masks(), step.actions(), collector);
-        episodes.countRound();
+        if (streams == null) {
+            agent.act(step.observations(), step.masks(), step.actions(), collector);
+        }
+        episodes.count(streams == null ? collector.rows() : streams.act());
         if (learnsBeforeSteps) {
             agent.learn();
         }
         runner.step(besideSteps);
-        agent.observe(step);
+        if (streams == null) {
+            agent.observe(step);
+        } else {
+            streams.observe();
+        }
         collector.advance();
         teach();
         episodes.drainFinished(finished);
+        if (games != null) {
+            games.reach(steps());
+        }
     }
 
     @Override
@@ -105,6 +120,10 @@ final class AgentLoop implements LearningLoop {
     /** Only plain copies are ever short: a vector environment gives evaluation rows of its own. */
     @Override
     public void lend(int most, Runnable evaluation) {
+        if (games != null) {
+            games.lend(evaluation, this::resumeEpisodes);
+            return;
+        }
         int[] rows = canLend() ? lendable().limit(most).toArray() : new int[] {0};
         List<Environment<?, ?>> lent = IntStream.of(rows)
                 .<Environment<?, ?>>mapToObj(((EnvironmentCopies) environment).copies()::get)
@@ -124,6 +143,10 @@ final class AgentLoop implements LearningLoop {
     @Override
     public void sync(State state) {
         episodes.sync(state);
+        if (games != null && streams != null) {
+            state.sync("games", games);
+            state.sync("streams", streams);
+        }
         long lost = state.restoring() ? resumeEpisodes() : 0;
         if (lost > 0) {
             listener.notice(
@@ -138,7 +161,11 @@ final class AgentLoop implements LearningLoop {
     public void close() {
         if (!closed) {
             closed = true;
-            pool.giveBack(environment);
+            if (games == null) {
+                pool.giveBack(environment);
+            } else {
+                games.close();
+            }
         }
     }
 
@@ -158,6 +185,9 @@ final class AgentLoop implements LearningLoop {
 
     /** Returns how many rows had to give up their episode for a new one. */
     private long resumeEpisodes() {
+        if (games != null) {
+            return games.resume(collector, runner);
+        }
         runner.forEachShard(episodes::resume);
         int[] lost = IntStream.range(0, collector.rows())
                 .filter(row -> !collector.isPlaying(row))
@@ -175,7 +205,9 @@ final class AgentLoop implements LearningLoop {
     private void teach() {
         for (int row = 0; collector.learns() && row < collector.rows(); row++) {
             try {
-                collector.teach(row);
+                if (collector.isDeciding(row)) {
+                    collector.teach(row);
+                }
             } catch (Throwable e) {
                 throw episodes.failure("at step " + collector.length(row) + " " + episodes.place(row), e);
             }

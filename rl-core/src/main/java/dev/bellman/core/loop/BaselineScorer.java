@@ -5,12 +5,14 @@ import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.Rng;
 import dev.bellman.api.env.Baselines;
 import dev.bellman.api.env.Environment;
+import dev.bellman.api.game.Opponent;
 import dev.bellman.core.collect.Collector;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.EnvironmentPool;
 import dev.bellman.core.config.RunSettings;
 import dev.bellman.core.event.BaselineScore;
 import dev.bellman.core.event.RunInterruptedException;
+import dev.bellman.core.game.Contestant;
 import dev.bellman.core.policy.Model;
 import dev.bellman.core.settings.Suggestions;
 import dev.bellman.store.Failures;
@@ -106,8 +108,7 @@ public final class BaselineScorer {
                     .keySet()
                     .forEach(name -> rules.put(
                             name,
-                            new Rule(
-                                    copy -> Objects.requireNonNull(offered(copy).get(name), "the rule is gone"))));
+                            new Rule(copy -> Objects.requireNonNull(offered(copy).get(name), "the rule is gone"), Contestant.named(name))));
         } catch (RuntimeException e) {
             notices.accept(String.valueOf(configuration
                     .evaluated()
@@ -116,9 +117,9 @@ public final class BaselineScorer {
                     .failure("to give its baselines", e)
                     .getMessage()));
         }
-        given.forEach((name, rule) -> rules.put(name, new Rule(_ -> rule)));
+        given.forEach((name, rule) -> rules.put(name, Rule.given(rule)));
         Map<String, Player> players = new LinkedHashMap<>();
-        players.put(BaselineScore.RANDOM, BaselineScorer::actAtRandom);
+        players.put(BaselineScore.RANDOM, new RandomPlayer());
         players.putAll(rules);
         return players;
     }
@@ -128,21 +129,46 @@ public final class BaselineScorer {
         return copy instanceof Baselines<?, ?> rules ? ((Baselines<Object, Object>) rules).baselines() : Map.of();
     }
 
-    private static void actAtRandom(Collector collector, Rng[] randoms) {
-        for (int row = 0; row < randoms.length; row++) {
-            if (collector.isPlaying(row)) {
-                collector.chooseAtRandom(row, randoms[row]);
+    private static final class RandomPlayer implements Player {
+        @Override
+        public void act(Collector collector, Rng[] randoms) {
+            for (int row = 0; row < randoms.length; row++) {
+                if (collector.isPlaying(row)) {
+                    collector.chooseAtRandom(row, randoms[row]);
+                }
             }
+        }
+
+        @Override
+        public Contestant teammates() {
+            return Opponent::random;
         }
     }
 
-    /** It is asked for actions on one thread, so a program's rule need not be thread-safe. */
+    /** It is asked for actions on one thread at a time, so a program's rule need not be thread-safe. */
     private static final class Rule implements Player {
         private final Function<Environment<?, ?>, Function<Object, Object>> ofCopy;
         private final Map<Integer, Function<Object, Object>> byRow = new ConcurrentHashMap<>();
 
-        Rule(Function<Environment<?, ?>, Function<Object, Object>> ofCopy) {
+        private final Contestant teammates;
+
+        Rule(Function<Environment<?, ?>, Function<Object, Object>> ofCopy, Contestant teammates) {
             this.ofCopy = ofCopy;
+            this.teammates = teammates;
+        }
+
+        static Rule given(Function<Object, Object> rule) {
+            Object lock = new Object();
+            return new Rule(_ -> rule, game -> (agent, _) -> {
+                synchronized (lock) {
+                    return rule.apply(game.observe(agent));
+                }
+            });
+        }
+
+        @Override
+        public Contestant teammates() {
+            return teammates;
         }
 
         @Override

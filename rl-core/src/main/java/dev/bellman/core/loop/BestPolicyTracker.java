@@ -8,6 +8,7 @@ import dev.bellman.core.config.EvalSettings;
 import dev.bellman.core.config.ExtraSteps;
 import dev.bellman.core.config.RunSettings;
 import dev.bellman.core.event.Evaluation;
+import dev.bellman.core.game.Opponents;
 import dev.bellman.core.policy.Model;
 import dev.bellman.store.Snapshot;
 import java.util.Optional;
@@ -29,12 +30,14 @@ final class BestPolicyTracker implements Stateful {
     private final EvalSettings settings;
     private final Model model;
     private final PolicyScorer scorer;
+    private final Optional<GameScorer> game;
+    private final Optional<Boolean> givenSamples;
     private final DoubleSupplier sampledReturn;
     private final OptionalDouble passMark;
     private final long selectionSeed;
     private long nextStep;
     private @Nullable Snapshot best;
-    private double bestReturn = Double.NEGATIVE_INFINITY;
+    private double bestMerit = Double.NEGATIVE_INFINITY;
     private long bestStep;
     private boolean bestSamples;
     private boolean latestSamples;
@@ -51,16 +54,21 @@ final class BestPolicyTracker implements Stateful {
         this.settings = run.eval();
         this.model = model;
         this.scorer = new PolicyScorer(configuration, model, interrupted);
-        this.sampledReturn = sampledReturn;
+        this.game = Opponents.chosen(configuration).map(opponent -> new GameScorer(configuration, model, opponent));
+        this.givenSamples = configuration.agentConfig().samples();
+        // What a policy scores against itself promises nothing.
+        this.sampledReturn = game.isPresent() ? () -> Double.NEGATIVE_INFINITY : sampledReturn;
         this.passMark =
-                run.steps().isEmpty() && run.stopAtPassMark() ? configuration.passMark() : OptionalDouble.empty();
+                run.steps().isEmpty() && run.stopAtPassMark() && !configuration.agentConfig().spaces().hasHiddenInformation() ? configuration.passMark() : OptionalDouble.empty();
         // Every policy plays the same episodes, which makes their differences far less noisy.
         this.selectionSeed = Rng.derive(run.seed(), "selection");
         this.nextStep = after(0, 0);
     }
 
     void countTrainingEpisode(double score) {
-        rareReturns.add(score);
+        if (game.isEmpty()) {
+            rareReturns.add(score);
+        }
     }
 
     boolean isDue(long steps) {
@@ -74,13 +82,13 @@ final class BestPolicyTracker implements Stateful {
 
     /** Whether a policy that is not evaluated should sample: as the latest that was. */
     boolean samples() {
-        return settings.sample().orElse(latestSamples);
+        return givenSamples.orElse(latestSamples);
     }
 
     Optional<PolicySnapshot> best() {
         return Optional.ofNullable(best)
                 .map(policy ->
-                        new PolicySnapshot(policy, bestStep, settings.sample().orElse(bestSamples)));
+                        new PolicySnapshot(policy, bestStep, givenSamples.orElse(bestSamples)));
     }
 
     /** Evaluates the policy that the model holds, of which {@code current} is a copy. Changes nothing if it is interrupted. */
@@ -90,7 +98,7 @@ final class BestPolicyTracker implements Stateful {
         heedRareReturns();
         PolicyScorer.Scored scored = compare(current, sampledReturn.getAsDouble());
         passed = passes(scored);
-        if (passed || scored.evaluation().meanReturn() >= bestReturn) {
+        if (passed || scored.merit() >= bestMerit) {
             keep(scored);
         }
         latest = scored;
@@ -104,13 +112,13 @@ final class BestPolicyTracker implements Stateful {
      * nothing changes. It leaves that policy in the model.
      */
     void rescore(PolicySnapshot stored) {
-        if (bestReturn == Double.NEGATIVE_INFINITY) {
+        if (bestMerit == Double.NEGATIVE_INFINITY || game.filter(GameScorer::rates).isPresent()) {
             return;
         }
         stored.policy().restore(model);
         PolicyScorer.Scored scored =
-                scorer.play(stored, EvaluationSize.ofSelection(configuration, bestStep, thorough), selectionSeed);
-        if (scored.evaluation().meanReturn() != bestReturn && settings.sample().isEmpty() && model.isStochastic()) {
+                rank(scorer.play(stored, EvaluationSize.ofSelection(configuration, bestStep, thorough), selectionSeed));
+        if (scored.merit() != bestMerit && givenSamples.isEmpty() && model.isStochastic() && game.isEmpty()) {
             scored = compare(stored, Double.POSITIVE_INFINITY);
         }
         passed = passed && (passMark.isEmpty() || passes(scored));
@@ -128,7 +136,7 @@ final class BestPolicyTracker implements Stateful {
                 ? latest
                 : compare(last, sampledReturn.getAsDouble());
         latestSamples = scored.snapshot().samples();
-        return scored.evaluation().meanReturn() < bestReturn ? kept.get() : scored.snapshot();
+        return scored.merit() < bestMerit ? kept.get() : scored.snapshot();
     }
 
     /** Measures a policy on fresh episodes, which may show a gain from sampling that the few before did not. It stays in the model. */
@@ -147,7 +155,7 @@ final class BestPolicyTracker implements Stateful {
     @Override
     public void sync(State state) {
         nextStep = state.sync("next_step", nextStep);
-        bestReturn = state.sync("best_return", bestReturn);
+        bestMerit = state.sync("best_return", bestMerit);
         bestStep = state.sync("best_step", bestStep);
         passed = state.sync("passed", passed);
         if (state.format() > 1) {
@@ -179,25 +187,26 @@ final class BestPolicyTracker implements Stateful {
     /** Drops the best policy, so that the last is delivered. */
     void forget() {
         best = null;
-        bestReturn = Double.NEGATIVE_INFINITY;
+        bestMerit = Double.NEGATIVE_INFINITY;
         bestStep = 0;
         latestSamples = false;
         passed = false;
     }
 
     private PolicyScorer.Scored compare(PolicySnapshot snapshot, double promise) {
-        return scorer.choose(
-                snapshot,
-                EvaluationSize.ofSelection(configuration, snapshot.steps(), thorough),
-                selectionSeed,
-                promise);
+        return rank(scorer.choose(snapshot, EvaluationSize.ofSelection(configuration, snapshot.steps(), thorough), selectionSeed, promise));
+    }
+
+    private PolicyScorer.Scored rank(PolicyScorer.Scored scored) {
+        EvaluationSize size = EvaluationSize.ofSelection(configuration, scored.snapshot().steps(), thorough);
+        return game.map(rules -> rules.rank(scored, best(), bestMerit, rival -> scorer.playAgainst(rival, size, selectionSeed))).orElse(scored);
     }
 
     /** A score from a few episodes says nothing once returns have turned out to have rare extremes. */
     private void heedRareReturns() {
         if (!thorough && settings.episodes().isEmpty() && rareReturns.occur()) {
             thorough = true;
-            bestReturn = Double.NEGATIVE_INFINITY;
+            bestMerit = Double.NEGATIVE_INFINITY;
         }
     }
 
@@ -205,7 +214,7 @@ final class BestPolicyTracker implements Stateful {
         best = scored.snapshot().policy();
         bestStep = scored.snapshot().steps();
         bestSamples = scored.snapshot().samples();
-        bestReturn = scored.evaluation().meanReturn();
+        bestMerit = scored.merit();
     }
 
     private boolean passes(PolicyScorer.Scored scored) {

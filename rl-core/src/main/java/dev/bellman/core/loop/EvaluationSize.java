@@ -12,6 +12,9 @@ public record EvaluationSize(int fewestEpisodes, int mostEpisodes, long budgetSt
     private static final int SHORTEST_CUT = 10_000;
     private static final int LONGEST_CUT = 100_000;
 
+    /** Most games are short, and a win or a loss says little. */
+    private static final int GAMES = 1000;
+
     public static EvaluationSize exactly(Configuration configuration, int episodes) {
         return new EvaluationSize(
                 episodes, episodes, 0, configuration.evalStepLimit().orElse(LONGEST_CUT));
@@ -26,7 +29,7 @@ public record EvaluationSize(int fewestEpisodes, int mostEpisodes, long budgetSt
                 .map(episodes -> exactly(configuration, episodes))
                 .orElseGet(() -> new EvaluationSize(
                         3,
-                        100,
+                        isGame(configuration) ? GAMES : 100,
                         Math.max(configuration.passMark().isPresent() ? 50_000 : 20_000, trainedSteps / 2),
                         configuration
                                 .evalStepLimit()
@@ -45,9 +48,13 @@ public record EvaluationSize(int fewestEpisodes, int mostEpisodes, long budgetSt
                 .map(episodes -> exactly(configuration, episodes))
                 .orElseGet(() -> new EvaluationSize(
                         2,
-                        rareReturns ? 100_000 : 20,
+                        rareReturns ? 100_000 : isGame(configuration) ? GAMES : 20,
                         Math.max(10_000, trainedSteps / 10),
                         configuration.evalStepLimit().orElse(SHORTEST_CUT)));
+    }
+
+    private static boolean isGame(Configuration configuration) {
+        return configuration.agentConfig().spaces().game().isPresent();
     }
 
     /** For a baseline, which plays the first of a policy's {@code episodes} for as long as they fit {@code budget}. */

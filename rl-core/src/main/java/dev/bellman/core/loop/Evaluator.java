@@ -14,11 +14,14 @@ import dev.bellman.core.config.EnvironmentPool;
 import dev.bellman.core.config.ExtraSteps;
 import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.event.RunInterruptedException;
-import dev.bellman.core.policy.ActionSelector;
+import dev.bellman.core.game.Contestant;
+import dev.bellman.core.game.Opponents;
+import dev.bellman.core.game.Seating;
 import dev.bellman.core.policy.Model;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,7 @@ public final class Evaluator {
     private final Player player;
     private final BooleanSupplier interrupted;
     private final @Nullable StepListener stepListener;
+    private final Supplier<Optional<Contestant>> rival;
 
     Evaluator(
             Configuration configuration,
@@ -41,6 +45,12 @@ public final class Evaluator {
             int copies,
             BooleanSupplier interrupted,
             @Nullable StepListener stepListener) {
+        this(configuration, model, player, copies, interrupted, stepListener, () -> Opponents.open(configuration));
+    }
+
+    private Evaluator(Configuration configuration, Model model, Player player, int copies, BooleanSupplier interrupted,
+            @Nullable StepListener stepListener, Supplier<Optional<Contestant>> rival) {
+        this.rival = rival;
         this.configuration = configuration;
         this.model = model;
         this.task = configuration.agentConfig().task().withCopies(copies);
@@ -51,18 +61,23 @@ public final class Evaluator {
 
     /** An evaluator that takes {@code copies} from the pool while it plays, and gives up once {@code interrupted} is true. */
     public static Evaluator of(Configuration configuration, Model model, int copies, BooleanSupplier interrupted) {
-        return new Evaluator(configuration, model, new ActionSelector(model, copies)::act, copies, interrupted, null);
+        return new Evaluator(configuration, model, new PolicyPlayer(model, copies), copies, interrupted, null);
     }
 
     /** An evaluator that plays one episode after another, on the caller's thread, and tells {@code stepListener}. */
     public static Evaluator watched(
             Configuration configuration, Model model, StepListener stepListener, BooleanSupplier interrupted) {
-        return new Evaluator(configuration, model, new ActionSelector(model, 1)::act, 1, interrupted, stepListener);
+        return new Evaluator(configuration, model, new PolicyPlayer(model, 1), 1, interrupted, stepListener);
     }
 
     /** The seed of the episodes that measure a result. No other stream of the run with {@code runSeed} shares them. */
     public static long freshSeed(long runSeed) {
         return Rng.derive(runSeed, "result");
+    }
+
+    /** This evaluator, with another opponent than the settings name for a game of several teams. */
+    Evaluator against(Supplier<Contestant> other) {
+        return new Evaluator(configuration, model, player, task.copies(), interrupted, stepListener, () -> Optional.of(other.get()));
     }
 
     public Evaluation evaluate(int episodes, long seed) {
@@ -74,12 +89,18 @@ public final class Evaluator {
     }
 
     public EvaluationStatistics play(EvaluationSize size, long seed) {
+        try (Seating seating = new Seating(configuration.evaluated().spaces(), rival.get(), player::teammates)) {
+            return play(seating, size, seed);
+        }
+    }
+
+    private EvaluationStatistics play(Seating seating, EvaluationSize size, long seed) {
         EnvironmentPool pool = configuration.evaluated().environments();
         VectorEnvironment<?, ?> environment = stepListener != null || player.needsCopies()
                 ? pool.takeCopies(task.copies())
                 : pool.take(task.copies());
         try {
-            return new Play(environment, size, seed).toEnd();
+            return new Play(environment, seating, size, seed).toEnd();
         } catch (BellmanException e) {
             throw e;
         } catch (Throwable e) {
@@ -98,6 +119,7 @@ public final class Evaluator {
     /** One evaluation under way. */
     private final class Play implements VectorRunner.Episodes {
         private final VectorEnvironment<?, ?> environment;
+        private final Seating seating;
         private final EvaluationSize size;
         private final long seed;
         private final Collector collector;
@@ -111,7 +133,8 @@ public final class Evaluator {
         private int nextNumber;
         private int end;
 
-        Play(VectorEnvironment<?, ?> environment, EvaluationSize size, long seed) {
+        Play(VectorEnvironment<?, ?> environment, Seating seating, EvaluationSize size, long seed) {
+            this.seating = seating;
             this.environment = environment;
             this.size = size;
             this.seed = seed;
@@ -176,6 +199,9 @@ public final class Evaluator {
                 return OptionalLong.empty();
             }
             assigned[row] = false;
+            if (task.game().isPresent()) {
+                seating.seat(copy(row), numbers[row]);
+            }
             long episodeSeed = Rng.derive(seed, numbers[row]);
             randoms[row] = new Rng(Rng.derive(episodeSeed, "policy"));
             return OptionalLong.of(episodeSeed);

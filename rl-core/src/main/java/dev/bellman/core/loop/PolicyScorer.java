@@ -3,18 +3,34 @@ package dev.bellman.core.loop;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.RunSettings;
 import dev.bellman.core.event.Evaluation;
+import dev.bellman.core.game.Contestant;
 import dev.bellman.core.policy.Model;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** Scores the policy that the model holds, and finds out whether it should sample. It plays on the copies that are idle. */
 final class PolicyScorer {
-    /** A policy, acting in the way that gave this evaluation. */
-    record Scored(PolicySnapshot snapshot, EvaluationStatistics played, Evaluation evaluation) {
+    /** A policy, acting in the way that gave this evaluation. The best is the one of highest merit, which is usually the mean return. */
+    record Scored(PolicySnapshot snapshot, EvaluationStatistics played, Evaluation evaluation, double merit) {
+        Scored(PolicySnapshot snapshot, EvaluationStatistics played, Evaluation evaluation) {
+            this(snapshot, played, evaluation, evaluation.meanReturn());
+        }
+
         Scored(PolicySnapshot snapshot, EvaluationStatistics played) {
             this(snapshot, played, played.summarize());
+        }
+
+        /** With another merit, and the figures that it rests on among the metrics. */
+        Scored ranked(double by, Map<String, Double> figures) {
+            Map<String, Double> metrics = new TreeMap<>(evaluation.metrics());
+            metrics.putAll(figures);
+            return new Scored(snapshot, played, new Evaluation(evaluation.episodes(), evaluation.meanReturn(), evaluation.stdReturn(),
+                    evaluation.meanLength(), evaluation.truncated(), Collections.unmodifiableMap(metrics)), by);
         }
     }
 
@@ -40,7 +56,7 @@ final class PolicyScorer {
      * @param sampledReturn what sampling might score, judging by training. It is tried only where that promises a gain
      */
     Scored choose(PolicySnapshot snapshot, EvaluationSize size, long seed, double sampledReturn) {
-        Optional<Boolean> given = configuration.run().eval().sample();
+        Optional<Boolean> given = configuration.agentConfig().samples();
         boolean samples = given.orElse(false);
         EvaluationStatistics usual = play(samples, size, seed);
         Evaluation evaluation = usual.summarize();
@@ -55,14 +71,22 @@ final class PolicyScorer {
         return new Scored(snapshot.sampling(samples), usual, evaluation);
     }
 
+    /** Plays a game against a contestant, sampling. */
+    Evaluation playAgainst(Supplier<Contestant> rival, EvaluationSize size, long seed) {
+        return evaluator(true, size).against(rival).evaluate(size, seed);
+    }
+
     private EvaluationStatistics play(boolean samples, EvaluationSize size, long seed) {
+        return evaluator(samples, size).play(size, seed);
+    }
+
+    private Evaluator evaluator(boolean samples, EvaluationSize size) {
         RunSettings run = configuration.run();
         int copies = Math.clamp(
                 configuration.evaluated().environments().idle(),
                 1,
                 Math.min(run.eval().mostCopies(run.copies()), size.mostEpisodes()));
         model.setSamples(samples);
-        return byCopies.computeIfAbsent(copies, _ -> Evaluator.of(configuration, model, copies, interrupted))
-                .play(size, seed);
+        return byCopies.computeIfAbsent(copies, _ -> Evaluator.of(configuration, model, copies, interrupted));
     }
 }

@@ -77,10 +77,12 @@ final class TrainingEpisodes implements VectorRunner.Episodes {
         failures = new PluginFailures(model, Optional.empty());
         long seed = Rng.derive(configuration.run().seed(), "training");
         rows = new Row[collector.rows()];
-        stepLimit = configuration.stepLimit().orElse(Integer.MAX_VALUE);
+        // A game applies the step limit itself, to all its agents at once.
+        boolean limited = spec.spaces().game().isEmpty() && configuration.stepLimit().isPresent();
+        stepLimit = limited ? configuration.stepLimit().getAsInt() : Integer.MAX_VALUE;
         staggers = configuration.run().stagger()
                 && rows.length > MOST_UNSTAGGERED
-                && configuration.stepLimit().isPresent();
+                && limited;
         Arrays.setAll(
                 rows,
                 row -> new Row(Rng.derive(seed, row), environment.state(row).orElse(null)));
@@ -91,8 +93,10 @@ final class TrainingEpisodes implements VectorRunner.Episodes {
         return runSteps;
     }
 
-    void countRound() {
-        runSteps += rows.length;
+    
+
+    void count(int decisions) {
+        runSteps += decisions;
     }
 
     @Override
@@ -118,7 +122,8 @@ final class TrainingEpisodes implements VectorRunner.Episodes {
 
     @Override
     public String place(int row) {
-        return "of episode " + (rows[row].episode + 1) + " in copy " + row;
+        int agents = spec.spaces().agents();
+        return "of episode " + (rows[row].episode + 1) + (agents > 1 ? " of agent " + row % agents : "") + " in copy " + row / agents;
     }
 
     @Override

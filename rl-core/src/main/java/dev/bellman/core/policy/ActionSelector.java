@@ -60,8 +60,14 @@ public final class ActionSelector {
         }
     }
 
+    /** The buffer of what a recurrent policy remembers, row by row; empty for any other. */
+    public float[] memory() {
+        Tensor state = policy.state().current();
+        return state == null ? new float[0] : state.floats();
+    }
+
     /** How likely {@link #act} is to pick each discrete action, row by row. */
-    double[][] probabilities(Transitions step) {
+    public double[][] probabilities(Transitions step) {
         double[][] all = new double[step.size()][];
         policy.act(
                 step.observations(),

@@ -3,6 +3,7 @@ package dev.bellman.tools.check;
 import dev.bellman.api.Stateful;
 import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.Rendered;
+import dev.bellman.api.game.GameEnvironment;
 import dev.bellman.store.Failures;
 import dev.bellman.store.Snapshot;
 import java.awt.image.BufferedImage;
@@ -58,6 +59,9 @@ public final class Checker {
                 checker.compare(used);
             } else {
                 checker.repeat(used);
+            }
+            if (used instanceof GameEnvironment<?, ?> game) {
+                new GameCheck(game, checker::found).run();
             }
         } catch (Throwable e) {
             checker.found(Fault.CRASH, Failures.describe(e));
