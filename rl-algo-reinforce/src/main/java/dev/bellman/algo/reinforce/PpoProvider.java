@@ -1,14 +1,37 @@
 package dev.bellman.algo.reinforce;
 
+import dev.bellman.api.Schedule;
+import dev.bellman.api.agent.Budget;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.game.GameTraits;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.RecordSpace;
+import dev.bellman.nn.OptimizerSettings;
 import dev.bellman.nn.Trunk;
 
 /** Provides {@code ppo} (Schulman et al., 2017). */
 public final class PpoProvider extends PolicyProvider<PpoSettings> {
     private static final int ROWS_OF_GAMES = 64;
+
+    private static final String FOR_OPEN_GAMES = """
+            budget_steps: 2_000_000
+            algorithm.target_kl: 0.02
+            """;
+
+    /** A best response to earlier policies is no equilibrium, so there is no pool. */
+    private static final String FOR_HIDDEN_INFORMATION = """
+            budget_steps: 4_000_000
+            self_play.pool_share: 0
+            algorithm.epochs: 1
+            algorithm.batch_size: 256
+            algorithm.max_growth: 1
+            algorithm.target_kl: 0
+            algorithm.optimizer.learning_rate: 0.0007 to 0.00001 over 4000000 steps
+            """;
+
+    private static final String FOR_TEAMS = """
+            budget_steps: 4_000_000
+            """;
 
     private static final String FOR_IMAGES = ActorCritic.FOR_IMAGES + """
             algorithm.epochs: 4
@@ -49,11 +72,22 @@ public final class PpoProvider extends PolicyProvider<PpoSettings> {
                 + (task.observations() instanceof RecordSpace ? "budget_steps: 2_000_000\n" : "");
     }
 
+    /** Against a changing opponent a policy circles an equilibrium, and closes in only as its steps shrink. */
+    @Override
+    public String adapt(PpoSettings settings, Task task, Budget budget) {
+        Schedule rate = settings.optimizer().learningRate();
+        boolean falls = task.game().filter(GameTraits::hidden).isPresent() && rate.end() < rate.start();
+        return super.adapt(settings, task, budget)
+                + (falls && rate.end() > 0 ? "\n" + OptimizerSettings.RATE_KEY + ": " + new Schedule(rate.start(), rate.end(), budget.total()) : "");
+    }
+
     private static String forGame(Task task, GameTraits game) {
-        String common = "copies: " + Math.ceilDiv(ROWS_OF_GAMES, game.agents()) + "\n";
+        String copies = "copies: " + Math.ceilDiv(ROWS_OF_GAMES, game.agents()) + "\n";
         if (Trunk.seesImages(task)) {
-            return common + FOR_IMAGES;
+            return copies + FOR_IMAGES;
         }
-        return common + "algorithm.entropy_weight: 0.03\n";
+        // A large bonus keeps self-play from narrowing to a few lines of play, and damps the circling (arXiv 2502.08938).
+        double entropy = task.actions() instanceof Box || !game.isCompetitive() ? 0.02 : game.hidden() ? 0.1 : 0.25;
+        return copies + "algorithm.entropy_weight: " + entropy + "\n" + (game.hidden() ? FOR_HIDDEN_INFORMATION : game.isCompetitive() ? FOR_OPEN_GAMES : FOR_TEAMS);
     }
 }
