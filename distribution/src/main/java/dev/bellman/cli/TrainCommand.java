@@ -60,6 +60,9 @@ final class TrainCommand implements Runnable {
     private PluginOptions plugins = new PluginOptions();
 
     @Mixin
+    private SparkOptions spark = new SparkOptions();
+
+    @Mixin
     private Output output = new Output();
 
     @Override
@@ -75,9 +78,12 @@ final class TrainCommand implements Runnable {
                 SettingOptions.option("--steps", "steps", steps),
                 SettingOptions.option("--seed", "seed", seed),
                 SettingOptions.option("--preset", "preset", preset));
-        Configuration configuration = Resolver.resolve(plugins.catalog(), layers);
+        
         OutputDirectory directory =
                 out == null ? new OutputDirectory.Inside(Path.of("runs")) : new OutputDirectory.Folder(out);
-        TrainingDisplay.run(output, runner -> runner.train(configuration, directory));
+        spark.train(plugins.catalog(), layers, output, (catalog, all) -> {
+            Configuration configuration = Resolver.resolve(catalog, all);
+            TrainingDisplay.run(output, runner -> runner.train(configuration, directory));
+        });
     }
 }

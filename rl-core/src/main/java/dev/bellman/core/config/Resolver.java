@@ -81,14 +81,14 @@ public final class Resolver {
         binder.run();
         Optional<PluginConfig<EnvironmentProvider<Record>>> choice = binder.required(Kind.ENVIRONMENT);
         resolver.problems.throwIfAny();
-        EnvironmentSpec environmentSpec = EnvironmentSpec.probe(choice.orElseThrow());
+        EnvironmentSpec environmentSpec = EnvironmentSpec.probe(choice.orElseThrow(), binder.environmentFactory());
         environmentSpec.environments().close();
         return environmentSpec;
     }
 
     private Configuration configuration(boolean recommend) {
         Optional<EnvironmentSpec> environmentSpec =
-                binder().required(Kind.ENVIRONMENT).flatMap(choice -> attempt(() -> EnvironmentSpec.probe(choice)));
+                binder().required(Kind.ENVIRONMENT).flatMap(choice -> attempt(() -> EnvironmentSpec.probe(choice, binder().environmentFactory())));
         Optional<EvalEnvironment> evalEnvironment = Optional.empty();
         try {
             evalEnvironment = environmentSpec.flatMap(this::evalEnvironment);

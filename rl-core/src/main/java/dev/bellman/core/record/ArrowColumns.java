@@ -2,6 +2,7 @@ package dev.bellman.core.record;
 
 import dev.bellman.api.tensor.Batch;
 import dev.bellman.api.tensor.Tensor;
+import dev.bellman.core.table.ArrowTable;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -82,7 +83,7 @@ final class ArrowColumns {
             return Field.notNullable(name, item);
         }
         Map<String, String> metadata =
-                Map.of(RecordingColumns.SHAPE_KEY, tensor.shape().without(0).toString());
+                Map.of(ArrowTable.SHAPE_KEY, tensor.shape().without(0).toString());
         return new Field(
                 name,
                 new FieldType(false, new ArrowType.FixedSizeList(tensor.rowSize()), null, metadata),

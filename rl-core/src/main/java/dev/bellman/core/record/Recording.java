@@ -2,196 +2,156 @@ package dev.bellman.core.record;
 
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.env.Step;
+import dev.bellman.api.space.Bytes;
+import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
+import dev.bellman.api.tensor.Tensor;
+import dev.bellman.core.config.DataSettings;
 import dev.bellman.core.config.Spaces;
-import dev.bellman.store.ArrowMemory;
-import dev.bellman.store.Failures;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
+import dev.bellman.core.event.RunInterruptedException;
+import dev.bellman.core.table.Tables;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.apache.arrow.compression.CommonsCompressionFactory;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.OutOfMemoryException;
-import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.ipc.ArrowFileReader;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.ipc.ArrowStreamReader;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Reads the transitions in an Arrow file or stream, whoever wrote it. */
+/** Reads a log's transitions episode by episode, whoever wrote it and however its episodes are interleaved. */
 final class Recording {
-    /** One transition, in the environment's own terms. {@code nextMask} is empty if the environment has no masks. */
+    /**
+     * One transition, in the environment's own terms. The masks are empty if all actions are legal.
+     *
+     * @param known whether the log says what followed. If not, the step holds the row's own observation, and is truncated
+     */
     @SuppressWarnings("ArrayRecordComponent") // Rows are never compared.
-    record Row(Object observation, Object action, Step<Object> step, byte[] nextMask) {}
+    record Row(Object observation, byte[] mask, Object action, Step<Object> step, byte[] nextMask, boolean known) {}
 
-    private static final List<String> REQUIRED = List.of(
-            RecordingColumns.OBSERVATION,
-            RecordingColumns.ACTION,
-            RecordingColumns.REWARD,
-            RecordingColumns.TERMINATED,
-            RecordingColumns.NEXT_OBSERVATION);
-    private static final List<String> OPTIONAL = List.of(RecordingColumns.TRUNCATED, RecordingColumns.LIFE_LOST);
+    static final byte[] NO_MASK = {};
 
     private final Path path;
+    private final DataSettings settings;
     private final Spaces spaces;
-    private final Map<String, Cells> columns = new HashMap<>();
-    private final int maskWidth;
-    private long rows;
+    private final RowReader.Contents contents;
+    private final LogRow row;
 
-    private Recording(Path path, Spaces spaces) {
+    /** Opens the first file to see which columns it has. */
+    Recording(Path path, DataSettings settings, Spaces spaces) {
         this.path = path;
+        this.settings = settings;
         this.spaces = spaces;
-        maskWidth = spaces.maskWidth();
+        Path first = Tables.files(path).getFirst();
+        try (LogFile file = open(first)) {
+            contents = new RowReader(file, 0, settings, spaces, this::newRow).contents();
+        }
+        row = newRow(contents);
     }
 
-    /** Passes each row to {@code consumer}, in order, and returns their number, which is above 0. */
-    static long read(Path path, Spaces spaces, Consumer<Row> consumer) {
-        Recording recording = new Recording(path, spaces);
-        try (FileChannel channel = FileChannel.open(path)) {
-            recording.read(channel, consumer);
-        } catch (IOException e) {
-            throw new InvalidInputException("Cannot read " + path + ": " + Failures.reason(e), e);
+    RowReader.Contents contents() {
+        return contents;
+    }
+
+    /** Passes each row to {@code consumer}, and returns their number, which is above 0. */
+    long read(Consumer<Row> consumer, BooleanSupplier interrupted) {
+        // Frames would take too much room on disk, and recordings of them are in order.
+        if (spaces.observations() instanceof Bytes && contents.nextObservations() && contents.masks() == contents.nextMasks()) {
+            return scan(() -> consumer.accept(transition(row, null)), interrupted);
         }
-        if (recording.rows == 0) {
+        try (SpillFile rows = new SpillFile(row.columns())) {
+            scan(rows::append, interrupted);
+            rows.seal();
+            link(rows);
+            LogRow present = newRow(contents);
+            for (long first = 0; first < rows.size(); first++) {
+                if ((rows.getInt(first, LogRow.FLAGS) & LogRow.CONTINUES) != 0) {
+                    continue;
+                }
+                rows.read(first);
+                for (boolean more = true; more; ) {
+                    RunInterruptedException.check(interrupted);
+                    present.set(row);
+                    more = row.marks.ints()[LogRow.NEXT_ROW] > 0;
+                    if (more) {
+                        rows.read(row.marks.ints()[LogRow.NEXT_ROW]);
+                    }
+                    consumer.accept(transition(present, more ? row : null));
+                }
+            }
+            return rows.size();
+        }
+    }
+
+    private LogRow newRow(RowReader.Contents has) {
+        return new LogRow(spaces, has.nextObservations(), has.nextMasks());
+    }
+
+    private LogFile open(Path file) {
+        return new LogFile(file, settings,
+                Stream.of(spaces.observations(), spaces.actions()).flatMap(ValueReader::ownNames).flatMap(List::stream));
+    }
+
+    private long scan(Runnable each, BooleanSupplier interrupted) {
+        long count = 0;
+        List<Path> files = Tables.files(path);
+        for (int number = 0; number < files.size(); number++) {
+            try (LogFile file = open(files.get(number))) {
+                RowReader reader = new RowReader(file, number, settings, spaces, _ -> row);
+                if (!reader.contents().equals(contents)) {
+                    throw file.refusal("it must have the same columns as " + files.getFirst());
+                }
+                for (; reader.next(); count++) {
+                    RunInterruptedException.check(interrupted);
+                    each.run();
+                }
+            }
+        }
+        if (count == 0) {
             throw new InvalidInputException(path + " holds no transitions");
         }
-        return recording.rows;
+        return count;
     }
 
-    private void read(FileChannel channel, Consumer<Row> consumer) throws IOException {
-        try (BufferAllocator allocator = ArrowMemory.newAllocator(mostBytes(channel.size()));
-                ArrowReader reader = open(channel, allocator)) {
-            while (load(reader)) {
-                VectorSchemaRoot root = reader.getVectorSchemaRoot();
-                bind(root);
-                for (int row = 0; row < root.getRowCount(); row++, rows++) {
-                    consumer.accept(row(row));
+    /** Points each row at the next of its episode. A hash table, on disk too, holds each episode's latest row, counted from 1. */
+    private static void link(SpillFile rows) {
+        try (SpillFile latest = new SpillFile(List.of(Tensor.zeros(DataType.INT, Shape.of(1, 2))))) {
+            LongStream.range(0, rows.size()).forEach(_ -> latest.append());
+            latest.seal();
+            for (int at = 0; at < rows.size(); at++) {
+                long episode = episode(rows, at);
+                long slot = Math.floorMod(episode, 2 * rows.size());
+                int before = latest.getInt(slot / 2, (int) (slot % 2)) - 1;
+                while (before >= 0 && episode(rows, before) != episode) {
+                    slot = (slot + 1) % (2 * rows.size());
+                    before = latest.getInt(slot / 2, (int) (slot % 2)) - 1;
+                }
+                latest.setInt(slot / 2, (int) (slot % 2), at + 1);
+                if (before >= 0 && (rows.getInt(before, LogRow.FLAGS) & (LogRow.TERMINATED | LogRow.TRUNCATED)) == 0) {
+                    rows.setInt(before, LogRow.NEXT_ROW, at);
+                    rows.setInt(at, LogRow.FLAGS, rows.getInt(at, LogRow.FLAGS) | LogRow.CONTINUES);
                 }
             }
-        } catch (IllegalStateException e) {
-            // Arrow leaks the buffers of a batch that it fails to load, and its allocator then complains.
-            throw damaged(e);
         }
     }
 
-    /** A damaged length must not make Arrow claim the machine's memory. No codec packs tighter than this allows for. */
-    private static long mostBytes(long fileBytes) {
-        return (16 << 20)
-                + Math.min(
-                        fileBytes * 32_768,
-                        Math.max(fileBytes * 2, Runtime.getRuntime().maxMemory()));
+    private static long episode(SpillFile rows, long at) {
+        return ((long) rows.getInt(at, LogRow.EPISODE_HIGH) << Integer.SIZE) | Integer.toUnsignedLong(rows.getInt(at, LogRow.EPISODE_LOW));
     }
 
-    private ArrowReader open(FileChannel channel, BufferAllocator allocator) throws IOException {
-        ByteBuffer start = ByteBuffer.allocate(4);
-        channel.read(start, 0);
-        return switch (new String(start.array(), StandardCharsets.ISO_8859_1)) {
-            case "ARRO" -> new ArrowFileReader(channel, allocator, CommonsCompressionFactory.INSTANCE);
-            case "\u00ff\u00ff\u00ff\u00ff" ->
-                new ArrowStreamReader(channel, allocator, CommonsCompressionFactory.INSTANCE);
-            case "PAR1" ->
-                throw new InvalidInputException(path + " is Parquet. Save it as Arrow, with pandas' to_feather, say.");
-            default -> throw new InvalidInputException(path + " is neither an Arrow IPC file nor an Arrow IPC stream");
-        };
-    }
-
-    private boolean load(ArrowReader reader) {
-        try {
-            return reader.loadNextBatch();
-        } catch (OutOfMemoryException | OutOfMemoryError e) {
-            throw new InvalidInputException(
-                    path + " is damaged, or its record batch at row " + rows + " is too large for this machine", e);
-        } catch (IOException | RuntimeException e) {
-            throw damaged(e);
-        }
-    }
-
-    private void bind(VectorSchemaRoot root) {
-        List<String> required = new ArrayList<>(REQUIRED);
-        if (maskWidth > 0) {
-            required.add(RecordingColumns.NEXT_ACTION_MASK);
-        }
-        List<String> names =
-                root.getFieldVectors().stream().map(FieldVector::getName).toList();
-        List<String> missing =
-                required.stream().filter(name -> !names.contains(name)).toList();
-        if (!missing.isEmpty()) {
-            throw new InvalidInputException(path + " has no column " + String.join(", ", missing) + ". Its columns are "
-                    + String.join(", ", names) + ".");
-        }
-        columns.clear();
-        try {
-            for (FieldVector vector : root.getFieldVectors()) {
-                if ((required.contains(vector.getName()) || OPTIONAL.contains(vector.getName()))
-                        && columns.put(vector.getName(), new Cells(vector)) != null) {
-                    throw new IllegalArgumentException("there are two columns called " + vector.getName());
-                }
-            }
-            cells(RecordingColumns.OBSERVATION)
-                    .requireLayout(spaces.observations().shape());
-            cells(RecordingColumns.NEXT_OBSERVATION)
-                    .requireLayout(spaces.observations().shape());
-            cells(RecordingColumns.ACTION).requireLayout(spaces.actions().shape());
-        } catch (IllegalArgumentException e) {
-            throw new InvalidInputException(path + ": " + e.getMessage(), e);
-        }
-    }
-
-    private Row row(int row) {
-        try {
-            Object observation = cells(RecordingColumns.OBSERVATION).value(row, spaces.observations());
-            Step<Object> step = new Step<>(
-                    cells(RecordingColumns.NEXT_OBSERVATION).value(row, spaces.observations()),
-                    cells(RecordingColumns.REWARD).number(row),
-                    flag(RecordingColumns.TERMINATED, row),
-                    flag(RecordingColumns.TRUNCATED, row),
-                    flag(RecordingColumns.LIFE_LOST, row));
-            return new Row(
-                    observation,
-                    cells(RecordingColumns.ACTION).value(row, spaces.actions()),
-                    step,
-                    nextMask(row, step.terminated()));
-        } catch (IllegalArgumentException e) {
-            throw new InvalidInputException(
-                    path + ", row " + rows + " (counting from 0): " + e.getMessage() + ". The environment has " + spaces
-                            + ".",
-                    e);
-        } catch (IndexOutOfBoundsException | ArithmeticException e) {
-            throw damaged(e);
-        }
-    }
-
-    private byte[] nextMask(int row, boolean terminated) {
-        if (maskWidth == 0) {
-            return new byte[0];
-        }
-        Cells cells = cells(RecordingColumns.NEXT_ACTION_MASK);
-        byte[] mask = cells.bytes(row, Shape.of(maskWidth));
-        if (!terminated && Arrays.equals(mask, new byte[mask.length])) {
-            throw cells.refusal("allows no action, though the episode has not terminated");
-        }
-        return mask;
-    }
-
-    private boolean flag(String name, int row) {
-        return columns.containsKey(name) && cells(name).flag(row);
-    }
-
-    private Cells cells(String name) {
-        return Objects.requireNonNull(columns.get(name));
-    }
-
-    private InvalidInputException damaged(Throwable cause) {
-        return new InvalidInputException(
-                path + " is damaged or cut short: Arrow cannot read it beyond row " + rows, cause);
+    private Row transition(LogRow own, @Nullable LogRow next) {
+        LogRow after = next == null ? own : next;
+        boolean terminated = own.is(LogRow.TERMINATED);
+        boolean known = terminated || next != null || contents.nextObservations();
+        Step<Object> step = new Step<>(
+                spaces.observations().read(Objects.requireNonNullElse(own.nextObservation, after.observation), 0),
+                own.reward.floats()[0], terminated, own.is(LogRow.TRUNCATED) || !known, own.is(LogRow.LIFE_LOST), own.elapsed.floats()[0]);
+        return new Row(
+                spaces.observations().read(own.observation, 0),
+                contents.masks() ? own.mask.bytes().clone() : NO_MASK,
+                spaces.actions().read(own.action, 0),
+                step,
+                own.nextMask != null ? own.nextMask.bytes().clone() : contents.masks() ? after.mask.bytes().clone() : NO_MASK,
+                known);
     }
 }

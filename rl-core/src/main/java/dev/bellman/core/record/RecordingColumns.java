@@ -17,8 +17,7 @@ final class RecordingColumns {
     static final String NEXT_OBSERVATION = "next_observation";
     static final String NEXT_ACTION_MASK = "next_action_mask";
 
-    /** The key in a column's metadata of the shape of its flat arrays. */
-    static final String SHAPE_KEY = "shape";
+    static final String ELAPSED = "elapsed";
 
     private RecordingColumns() {}
 
@@ -32,6 +31,7 @@ final class RecordingColumns {
                 .with(TERMINATED, step.flags(Columns.TERMINATED))
                 .with(TRUNCATED, step.flags(Columns.TRUNCATED))
                 .with(LIFE_LOST, step.flags(Columns.LIVES_LOST))
+                .with(ELAPSED, step.doubles(Columns.ELAPSED))
                 .with(NEXT_OBSERVATION, step.tensor(Columns.OBSERVATIONS))
                 .with(ACTION_MASK, before.find(Columns.MASKS))
                 .with(NEXT_ACTION_MASK, step.find(Columns.MASKS));

@@ -15,6 +15,7 @@ import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.Space;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.chain.Preprocessing;
+import dev.bellman.core.config.DataSettings;
 import dev.bellman.core.config.Spaces;
 import dev.bellman.store.Python;
 import java.io.IOException;
@@ -94,7 +95,7 @@ class RecordingTest {
                     recorder.stepped(actions.get(i), new Step<>(observations.get(i + 1), i, false), false);
                 }
             });
-            long rows = Recording.read(file, spaces, row -> {
+            long rows = read(file, spaces, row -> {
                 int i = (int) row.step().reward();
                 Object[] read = {row.observation(), row.action(), row.step().observation()};
                 assertThat(Arrays.deepEquals(
@@ -125,8 +126,8 @@ class RecordingTest {
     @Test
     void refusesAFileThatIsMissingForeignEmptyOrCut() throws IOException {
         assertRefused(folder.resolve("none"), "no such file");
-        assertRefused(Files.writeString(folder.resolve("text"), "observation,action"), "neither an Arrow IPC file");
-        assertRefused(Files.writeString(folder.resolve("parquet"), "PAR1..."), "is Parquet");
+        assertRefused(Files.writeString(folder.resolve("text"), "observation,action"), "holds no transitions");
+        assertRefused(Files.writeString(folder.resolve("parquet"), "PAR1..."), "damaged or cut short");
         assertRefused(record(PAIRS, _ -> {}), "holds no transitions");
         Path whole = record(PAIRS, recorder -> {
             recorder.started(0, new float[2]);
@@ -151,7 +152,7 @@ class RecordingTest {
             altered[i] ^= 0x7f;
             Path file = Files.write(folder.resolve("altered"), altered);
             try {
-                Recording.read(file, spaces, _ -> {});
+                read(file, spaces, _ -> {});
             } catch (InvalidInputException e) {
                 assertThat(e).hasMessageContaining(file.toString());
                 refused++;
@@ -177,7 +178,7 @@ class RecordingTest {
         assertThat(Python.run(script, file))
                 .containsExactly(
                         "[{'episode': 7, 'observation': [0, 255], 'action': 2, 'reward': 0.1, 'terminated': False, 'truncated': True,"
-                                + " 'life_lost': False, 'next_observation': [3, 4], 'action_mask': [1, 0, 1], 'next_action_mask': [1, 0, 1]}]"
+                                + " 'life_lost': False, 'elapsed': 1.0, 'next_observation': [3, 4], 'action_mask': [1, 0, 1], 'next_action_mask': [1, 0, 1]}]"
                                 + " {b'shape': b'[1, 2]'}");
     }
 
@@ -197,7 +198,7 @@ class RecordingTest {
                 save("half", observation=pa.FixedSizeListArray.from_arrays(np.array(pairs, np.float16).ravel(), 2))
                 save("tensor", observation=pa.FixedShapeTensorArray.from_numpy_ndarray(np.array(pairs, np.float32)))
                 save("loose", action=[[2.0], [0.0], [1.0]], terminated=[0, 0, 1], truncated=[0.0, 0.0, 0.0])
-                save("labelled", note=pa.array(["a", "b", "a"]).dictionary_encode())
+                save("labelled", note=pa.array(["a", "b", "a"]).dictionary_encode(), action=pa.array([2, 0, 1]).dictionary_encode())
                 """, folder);
         for (String name : List.of("lz4", "zstd", "stream", "fixed", "large", "half", "tensor", "loose", "labelled")) {
             assertThat(fill(folder.resolve(name), PAIRS, Preprocessing.none(PAIRS.observations())))
@@ -250,7 +251,7 @@ class RecordingTest {
     void theLargestUnsignedNumbersStayPositive() throws Exception {
         Python.run(TABLE + "save('unsigned', reward=pa.array([2**63] * 3, pa.uint64()))", folder);
         List<Double> rewards = new ArrayList<>();
-        Recording.read(
+        read(
                 folder.resolve("unsigned"), PAIRS, row -> rewards.add(row.step().reward()));
         assertThat(rewards).containsOnly(0x1p63);
     }
@@ -258,7 +259,7 @@ class RecordingTest {
     @Test
     void namesTheRowAndColumnOfABadValue() throws Exception {
         Python.run(TABLE + """
-                save("done", terminated=None, done=[False] * 3)
+                save("done", action=None, done=[False] * 3)
                 save("ragged", observation=[[0, 1], [2], [3, 4, 5]])
                 save("null", reward=[1.0, None, 1.0])
                 save("hole", observation=[[0, 1], [2, 3], [4, None]])
@@ -266,9 +267,9 @@ class RecordingTest {
                 save("range", action=[0, 3, 1])
                 save("fraction", action=[0.5, 1, 1])
                 save("text", action=["left"] * 3)
-                save("category", action=pa.array([0, 1, 1]).dictionary_encode())
+                
                 """, folder);
-        assertRefused(folder.resolve("done"), "has no column terminated. Its columns are note, observation");
+        assertRefused(folder.resolve("done"), "has no column action. Its columns are note, observation");
         assertRefused(
                 folder.resolve("ragged"),
                 "row 1 (counting from 0): the column observation has 1 values where the shape [2] needs 2");
@@ -277,12 +278,15 @@ class RecordingTest {
         assertRefused(folder.resolve("nan"), "row 2 (counting from 0): the column reward holds NaN");
         assertRefused(folder.resolve("range"), "the column action holds 3, not a whole number from 0 to 2");
         assertRefused(folder.resolve("fraction"), "holds 0.5, not a whole number");
-        assertRefused(folder.resolve("text"), "the column action holds Utf8, not numbers");
-        assertRefused(folder.resolve("category"), "the column action is dictionary-encoded");
+        assertRefused(folder.resolve("text"), "the column action holds 'left', not a number. For actions that are words");
+    }
+
+    private static long read(Path file, Spaces spaces, Consumer<Recording.Row> consumer) {
+        return new Recording(file, DataSettings.NONE, spaces).read(consumer, () -> false);
     }
 
     private static void assertRefused(Path file, String cause) {
-        assertThatThrownBy(() -> Recording.read(file, PAIRS, _ -> {}))
+        assertThatThrownBy(() -> read(file, PAIRS, _ -> {}))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContainingAll(file.toString(), cause);
     }
@@ -325,7 +329,7 @@ class RecordingTest {
     private static List<String> fill(Path file, Spaces spaces, Preprocessing preprocessing) {
         Task plain = Task.of(preprocessing.outputSpace(), spaces.actions()).withCopies(2);
         List<String> lines = new ArrayList<>();
-        Prefill.fill(file, spaces, preprocessing, spaces.masked() ? plain.withMasks() : plain, batch -> {
+        Prefill.fill(file, DataSettings.NONE, spaces, preprocessing, spaces.masked() ? plain.withMasks() : plain, batch -> {
             lines.add(row(batch.observations()) + " " + row(batch.actions()) + " " + batch.rewards()[0] + " "
                     + row(batch.nextObservations())
                     + (batch.terminated()[0] ? " terminated" : "") + (batch.truncated()[0] ? " truncated" : "")
