@@ -15,6 +15,7 @@
   <properties>
     <module.name>dev.bellman.examples</module.name>
     <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
@@ -27,6 +28,10 @@
     <dependency>
       <groupId>dev.bellman</groupId>
       <artifactId>rl-nn</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-runtime</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.bellman</groupId>

@@ -15,6 +15,12 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-runtime</artifactId>
+      <version>0.1.0</version>
+    </dependency>
+    <!-- Only for ServeOnnx. -->
+    <dependency>
       <groupId>com.microsoft.onnxruntime</groupId>
       <artifactId>onnxruntime</artifactId>
       <version>1.29.0</version>

@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
@@ -90,24 +92,52 @@ class ZipIT {
     }
 
     @Test
-    void aMissingJvmFlagIsNamed() throws Exception {
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin/java").toString(),
-                        "--sun-misc-unsafe-memory-access=allow",
-                        "-cp",
-                        rl.home() + "/lib/*",
-                        Main.class.getName(),
-                        "train",
-                        "dqn",
-                        "cartpole")
-                .directory(rl.work().toFile())
-                .redirectErrorStream(true)
-                .start();
-        assertThat(process.inputReader().lines())
+    void withNoJvmFlagsOneLineNamesThemAndOnlyARecordingNeedsOne() throws Exception {
+        String train = "train dqn cartpole --steps 1100 --set algorithm.warmup_steps=1000 --set memory.id=prioritized" + BRIEF;
+        Rl trained = withNoFlags(train + " --out plain");
+
+        assertThat(trained.json().get("weights_sha256")).isEqualTo(rl.run(train).json().get("weights_sha256"));
+        assertThat(trained.err().lines().filter(line -> !line.matches("Training dqn on cartpole .*|.* steps/s.*")))
                 .singleElement()
                 .asString()
+                .contains("--add-modules=jdk.incubator.vector", "-XX:ObjectAlignmentInBytes=64");
+        assertThat(withNoFlags("export plain --out plain.policy").err()).isEmpty();
+        assertThat(withNoFlags("eval plain --record plain.arrow").err().lines())
+                .last()
+                .asString()
                 .contains("--add-opens=java.base/java.nio=ALL-UNNAMED");
-        assertThat(process.waitFor()).isEqualTo(Main.FAILED);
+    }
+
+    private static Rl withNoFlags(String arguments) throws IOException, InterruptedException {
+        Path out = Files.createTempFile(rl.work(), "out", ".txt");
+        Path err = Files.createTempFile(rl.work(), "err", ".txt");
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin/java").toString(), "-cp", rl.home() + "/lib/*", Main.class.getName()));
+        command.addAll(List.of(arguments.split(" ")));
+        ProcessBuilder builder = new ProcessBuilder(command).directory(rl.work().toFile());
+        return new Installation.Running(builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start(), out, err).finish();
+    }
+
+    @Test
+    void aCommandThatComputesNothingHasNoWarning() throws Exception {
+        for (String command : List.of("--version", "list", "new my-task")) {
+            Rl done = rl.run(command);
+            assertThat(done.text()).isNotEmpty();
+            assertThat(done.err()).isEmpty();
+        }
+    }
+
+    @Test
+    void everyLibraryHasItsLicenceNamed() throws IOException {
+        List<String> prefixes = Files.readAllLines(rl.home().resolve("licenses/THIRD-PARTY.txt")).stream()
+                .filter(line -> line.matches("\\S+-\\* .*"))
+                .map(line -> line.substring(0, line.indexOf('*')))
+                .toList();
+
+        assertThat(rl.home().resolve("lib").toFile().list())
+                .filteredOn(jar -> !jar.matches("(rl|distribution)-.*"))
+                .isNotEmpty()
+                .allMatch(jar -> prefixes.stream().anyMatch(jar::startsWith));
     }
 
     @Test

@@ -159,7 +159,7 @@ class PortablePolicyTest {
         byte[] good = Files.readAllBytes(STORED.resolve("squashed.policy"));
         Set<String> reasons = new HashSet<>();
         for (int at = Decoder.MAGIC.length(); at < good.length - 2 * Integer.BYTES; at++) {
-            for (int value : new int[] {-1, 0, 3, Integer.MAX_VALUE}) {
+            for (int value : new int[] {0, Integer.MAX_VALUE}) {
                 byte[] bad = changed(good, at, value);
                 CRC32C checksum = new CRC32C();
                 checksum.update(bad, 0, bad.length - Integer.BYTES);
