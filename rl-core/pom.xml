@@ -102,30 +102,21 @@
           </execution>
         </executions>
       </plugin>
+    <!-- Run by mvn install. -->
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- The users' API. All else is public only for Bellman's own packages and commands. -->
+          <sourceFileIncludes>
+            <sourceFileInclude>dev/bellman/core/*.java</sourceFileInclude>
+            <sourceFileInclude>dev/bellman/core/event/*.java</sourceFileInclude>
+            <sourceFileInclude>dev/bellman/core/memory/*.java</sourceFileInclude>
+            <sourceFileInclude>dev/bellman/core/preprocess/*.java</sourceFileInclude>
+            <sourceFileInclude>dev/bellman/core/settings/Settings.java</sourceFileInclude>
+          </sourceFileIncludes>
+          <additionalOptions>--source-path "${project.build.sourceDirectory}"</additionalOptions>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>release</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-javadoc-plugin</artifactId>
-            <configuration>
-              <!-- The users' API. All else is public only for Bellman's own packages and commands. -->
-              <sourceFileIncludes>
-                <sourceFileInclude>dev/bellman/core/*.java</sourceFileInclude>
-                <sourceFileInclude>dev/bellman/core/event/*.java</sourceFileInclude>
-                <sourceFileInclude>dev/bellman/core/memory/*.java</sourceFileInclude>
-                <sourceFileInclude>dev/bellman/core/preprocess/*.java</sourceFileInclude>
-                <sourceFileInclude>dev/bellman/core/settings/Settings.java</sourceFileInclude>
-              </sourceFileIncludes>
-              <additionalOptions>--source-path "${project.build.sourceDirectory}"</additionalOptions>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

@@ -3,6 +3,7 @@ package dev.bellman.cli;
 import dev.bellman.core.settings.Numerals;
 import dev.bellman.store.Json;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,8 +22,13 @@ final class ResultText {
     static String of(Map<String, Object> figures) {
         ResultText text = new ResultText(figures);
         text.row("Run", "%s", "run");
-        text.row("Trained", "%,d steps and %,d updates in %.1f s", "steps", "updates", "train_seconds");
-        if (figures.containsKey("evaluation_steps")) {
+        if (figures.get("log") instanceof Map<?, ?> log) {
+            text.row("Trained", "%,d updates in %.1f s", "updates", "train_seconds");
+            text.log(log);
+        } else {
+            text.row("Trained", "%,d steps and %,d updates in %.1f s", "steps", "updates", "train_seconds");
+        }
+        if (figures.containsKey("evaluation_steps") && figures.containsKey("mean_return")) {
             text.row("Environment", "%,d steps in all, %,d of them to evaluate", "total_steps", "evaluation_steps");
         }
         if (Boolean.TRUE.equals(figures.get("samples"))) {
@@ -44,6 +50,20 @@ final class ResultText {
         text.row("Start value", "%.6g", "start_value");
         text.row("Optimum", "%.6g, which is %.6f more", "optimal_start_value", "optimality_gap");
         return Output.table("", text.rows) + AssessmentText.of(Json.tree(figures));
+    }
+
+    private void log(Map<?, ?> log) {
+        Map<String, Object> own = new HashMap<>();
+        log.forEach((key, value) -> own.put(key.toString(),
+                key.toString().matches(".*_(agreement|share)") ? 100 * ((Number) value).doubleValue() : value));
+        ResultText text = new ResultText(own);
+        text.row("Log", "%,d rows in %,d episodes", "rows", "episodes");
+        text.row("The log's return", "%s on average", "mean_return");
+        text.row("Agreement", "%.1f%% of %,d held-out rows", "held_out_agreement", "held_out_rows");
+        text.row("Other actions", "at %.1f%% of all rows", "departure_share");
+        text.row("Unsupported", "at %.1f%%, an action that the log hardly takes there", "unsupported_share");
+        text.row("Estimated return", "%s, by fitted Q evaluation: an estimate, not a measurement", "estimated_return");
+        rows.addAll(text.rows);
     }
 
     /** Adds a row if all of its figures are there. */

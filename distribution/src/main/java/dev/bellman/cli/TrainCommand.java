@@ -13,7 +13,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "train", description = "Train an algorithm on an environment.")
+@Command(name = "train", description = "Train an algorithm on an environment, or on a log.")
 final class TrainCommand implements Runnable {
     @Parameters(
             index = "0",
@@ -53,6 +53,12 @@ final class TrainCommand implements Runnable {
             description = "A preset of the environment or of the algorithm; 'rl describe' lists them.")
     private @Nullable String preset;
 
+    @Option(names = "--data", paramLabel = "FILE", description = "The log that bc or iql learns from: CSV, Parquet or Arrow, or a folder of them.")
+    private @Nullable String data;
+
+    @Option(names = "--from", paramLabel = "RUN", description = "Start from the policy of this run, or from a policy file.")
+    private @Nullable String from;
+
     @Mixin
     private SettingOptions settings = new SettingOptions();
 
@@ -67,7 +73,7 @@ final class TrainCommand implements Runnable {
 
     @Override
     public void run() {
-        if (config == null && environment == null) {
+        if (config == null && environment == null && data == null) {
             throw new InvalidInputException(
                     "Name an algorithm and an environment, as in 'rl train dqn cartpole', or give --config. 'rl list' shows them.");
         }
@@ -77,6 +83,8 @@ final class TrainCommand implements Runnable {
                 SettingOptions.option("command line", "env", environment),
                 SettingOptions.option("--steps", "steps", steps),
                 SettingOptions.option("--seed", "seed", seed),
+                SettingOptions.option("--data", "data.file", data),
+                SettingOptions.option("--from", "from", from),
                 SettingOptions.option("--preset", "preset", preset));
         
         OutputDirectory directory =

@@ -7,12 +7,14 @@ import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.event.Finding;
 import dev.bellman.core.event.Progress;
 import dev.bellman.core.loop.Trainer;
+import dev.bellman.core.offline.LogAssessment;
 import dev.bellman.core.run.Runner;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /**
  * What a finished run left.
@@ -84,6 +86,13 @@ public record Result<O, A>(
         return score;
     }
 
+    /** What fitted Q evaluation makes of the policy's return, if the run learned from a log and estimated it. */
+    public OptionalDouble estimatedReturn() {
+        return summary.get("log") instanceof Map<?, ?> log && log.get(LogAssessment.ESTIMATE) instanceof Double estimate
+                ? OptionalDouble.of(estimate) : OptionalDouble.empty();
+    }
+
+    /** NaN if there was no environment to play in. */
     public double meanReturn() {
         return evaluation.meanReturn();
     }

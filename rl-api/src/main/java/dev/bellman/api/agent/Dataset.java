@@ -2,6 +2,7 @@ package dev.bellman.api.agent;
 
 import dev.bellman.api.tensor.Batch;
 import dev.bellman.api.tensor.Columns;
+import java.util.Arrays;
 import java.util.random.RandomGenerator;
 
 /** Logged decisions, after preprocessing. They need not fit the heap, so a learner reads a batch at a time. */
@@ -27,6 +28,17 @@ public interface Dataset {
             rows[i] = random.nextLong(size());
         }
         read(rows, discount, batch);
+    }
+
+    /**
+     * Likewise with the next of {@code count} decisions that are spread evenly over the log, from number {@code from} on. Returns how many
+     * rows they fill; the rest repeat the last.
+     */
+    default int spread(int from, int count, double discount, Batch batch) {
+        long[] rows = new long[batch.rows()];
+        Arrays.setAll(rows, i -> Math.min(from + i, count - 1) * size() / count);
+        read(rows, discount, batch);
+        return Math.min(rows.length, count - from);
     }
 
     /**

@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** The complete, valid description of a run. Whoever resolves one runs it, or calls {@link #close}. */
 public record Configuration(
         EnvironmentSpec environmentSpec, AgentConfig agentConfig, Optional<EvalEnvironment> evalEnvironment) {
+    /** Whether there is an environment to play in, rather than a log alone. */
+    public boolean hasEnvironment() {
+        return !NoEnvironment.class.isInstance(environmentSpec.choice().provider());
+    }
+
     /** The environment on which policies are scored and picked. */
     public EnvironmentSpec evaluated() {
         return evalEnvironment.map(EvalEnvironment::spec).orElse(environmentSpec);
@@ -67,7 +72,7 @@ public record Configuration(
 
     /** "dqn on cartpole", say. */
     public String title() {
-        return agentConfig.algorithm().id() + " on " + environmentSpec.name();
+        return agentConfig.algorithm().id() + " on " + (hasEnvironment() ? environmentSpec.name() : "a log");
     }
 
     /** Every setting as plain data, by key. Read back, it gives this configuration whatever the presets say. */

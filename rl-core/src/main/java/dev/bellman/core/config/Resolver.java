@@ -13,11 +13,14 @@ import dev.bellman.api.space.RecordSpace;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Kind;
 import dev.bellman.core.plugin.Plugin;
+import dev.bellman.core.policy.StartingPolicy;
+import dev.bellman.core.record.InferredSpaces;
 import dev.bellman.core.settings.Problems;
 import dev.bellman.core.settings.Schema;
 import dev.bellman.store.yaml.Layer;
 import dev.bellman.store.yaml.Origin;
 import dev.bellman.store.yaml.Value;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -36,7 +39,7 @@ import java.util.stream.Collectors;
 public final class Resolver {
     private final Catalog catalog;
     private final Problems problems = new Problems();
-    private final Layer user;
+    private Layer user;
     private final List<Layer> below = new ArrayList<>();
 
     private Resolver(Catalog catalog, List<Layer> layers) {
@@ -87,8 +90,12 @@ public final class Resolver {
     }
 
     private Configuration configuration(boolean recommend) {
-        Optional<EnvironmentSpec> environmentSpec =
-                binder().required(Kind.ENVIRONMENT).flatMap(choice -> attempt(() -> EnvironmentSpec.probe(choice, binder().environmentFactory())));
+        Optional<RunSettings> early = binder().run();
+        boolean offline = algorithm().filter(plugin -> plugin.provider().learnsFromLog()).isPresent();
+        early.ifPresent(run -> checkLog(run.data(), offline, recommend));
+        Optional<EnvironmentSpec> environmentSpec = offline && Sections.name(user, Kind.ENVIRONMENT).orElse(NoEnvironment.ID).equals(NoEnvironment.ID)
+                ? early.flatMap(run -> withoutEnvironment(run.data()))
+                : binder().required(Kind.ENVIRONMENT).flatMap(choice -> attempt(() -> EnvironmentSpec.probe(choice, binder().environmentFactory())));
         Optional<EvalEnvironment> evalEnvironment = Optional.empty();
         try {
             evalEnvironment = environmentSpec.flatMap(this::evalEnvironment);
@@ -109,6 +116,43 @@ public final class Resolver {
         }
     }
 
+    private Optional<Plugin<AlgorithmProvider<Record>>> algorithm() {
+        return Sections.name(user, Kind.ALGORITHM).flatMap(name -> catalog.lookUp(Kind.ALGORITHM, name)).map(Catalog.Match::plugin);
+    }
+
+    private void checkLog(DataSettings data, boolean offline, boolean isNew) {
+        if (isNew && !offline && data.namesLog()) {
+            String able = catalog.all(Kind.ALGORITHM).stream().filter(other -> other.provider().learnsFromLog()).map(Plugin::id).collect(Collectors.joining(", "));
+            algorithm().ifPresent(plugin -> problems.add(plugin.id() + " learns by playing, and not from a log. These algorithms do: " + able
+                    + ". Then go on with --from. Or, to start a replay memory with the log, set prefill."));
+        } else if (offline && !data.namesLog()) {
+            problems.add(algorithm().orElseThrow().id() + " learns from a log: give one with --data FILE, or name a baseline to imitate with --set data.rule=NAME.");
+        }
+    }
+
+    /** Takes the spaces from the log, and keeps its words for actions among the settings. */
+    private Optional<EnvironmentSpec> withoutEnvironment(DataSettings data) {
+        if (data.rule().isPresent() || !binder().evalEnvironmentKeys().isEmpty()) {
+            problems.add((data.rule().isPresent() ? "data.rule" : EvalEnvironment.KEY) + " needs an environment, so name one after the algorithm.");
+            return Optional.empty();
+        }
+        return data.file().flatMap(file -> attempt(() -> InferredSpaces.of(file, data))).map(inferred -> {
+            Origin origin = Origin.of("the log");
+            user = user.overriddenBy(Layer.of("data.action_labels", inferred.actionLabels(), origin));
+            below.add(Layer.of("eval.every_steps", 0, origin));
+            return NoEnvironment.spec(inferred.spaces());
+        });
+    }
+
+    /** Puts the settings that shape the policy which the run starts from under the user's own. */
+    private void inherit(Path from, Plugin<AlgorithmProvider<Record>> algorithm) {
+        List<String> keys = Sections.keys(catalog, Kind.ALGORITHM, user);
+        attempt(() -> new StartingPolicy(from).settings()).ifPresent(stored -> user = Sections.stack(catalog, List.of(
+                algorithm.schema().ifNotStored(Kind.ALGORITHM.key() + ".").filter(StartingPolicy::shapesPolicy),
+                stored.filter(key -> !Sections.holds(Kind.ALGORITHM, key) || keys.contains(key)),
+                user)));
+    }
+
     private Optional<EvalEnvironment> evalEnvironment(EnvironmentSpec training) {
         Binder binder = binder();
         return binder.evalEnvironment(training.choice())
@@ -117,16 +161,15 @@ public final class Resolver {
     }
 
     private AgentConfig agentConfig(Optional<Spaces> spaces, boolean modelled, boolean recommend) {
+        Optional<Plugin<AlgorithmProvider<Record>>> plugin = algorithm();
+        Optional<Path> from = recommend && plugin.isPresent() ? binder().run().flatMap(RunSettings::from) : Optional.empty();
+        from.ifPresent(path -> inherit(path, plugin.orElseThrow()));
         Binder early = binder();
         int before = problems.count();
         List<PluginConfig<PreprocessorProvider<Record>>> preprocessors = early.preprocessors();
         Optional<PluginConfig<NetworkProvider<Record>>> network = early.network();
         Optional<ObservationSpec> observationSpec = spaces.filter(_ -> problems.count() == before)
                 .map(known -> new ObservationSpec(known, preprocessors, network));
-
-        Optional<Plugin<AlgorithmProvider<Record>>> plugin = Sections.name(user, Kind.ALGORITHM)
-                .flatMap(name -> catalog.lookUp(Kind.ALGORITHM, name))
-                .map(Catalog.Match::plugin);
         boolean takesRecords =
                 plugin.filter(known -> known.provider().takesRecordActions()).isPresent();
         Optional<Task> task = observationSpec.flatMap(known -> attempt(() -> known.task(1, modelled, takesRecords)));
@@ -134,6 +177,8 @@ public final class Resolver {
             below.addFirst(Layer.parse(
                     plugin.get().provider().recommend(task.get()),
                     Origin.of("recommended by " + plugin.get().id())));
+            from.ifPresent(_ -> below.add(Layer.parse(
+                    plugin.get().provider().recommendForFineTuning(task.get()), Origin.of("recommended by " + plugin.get().id() + " for fine-tuning"))));
         }
         if (plugin.isPresent() && !recommend) {
             below.addFirst(Schema.of(RunSettings.class).ifNotStored(""));
@@ -177,6 +222,7 @@ public final class Resolver {
         Optional<String> misfit = misfit(algorithm.provider(), task);
         misfit.ifPresent(reason -> {
             String others = catalog.all(Kind.ALGORITHM).stream()
+                    .filter(other -> other.provider().learnsFromLog() == algorithm.provider().learnsFromLog())
                     .filter(other -> misfit(other.provider(), task).isEmpty())
                     .map(Plugin::id)
                     .collect(Collectors.joining(", "));

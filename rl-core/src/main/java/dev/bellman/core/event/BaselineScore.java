@@ -11,4 +11,7 @@ import java.util.Map;
 public record BaselineScore(Evaluation evaluation, Difference gain, Map<String, Difference> metricDifferences) {
     /** The name of the baseline that takes random legal actions. */
     public static final String RANDOM = "random";
+
+    /** The name of the baseline that is the policy which the run started from. */
+    public static final String START = "start";
 }

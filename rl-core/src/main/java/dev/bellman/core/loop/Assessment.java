@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A policy's evaluation on fresh episodes, beside its baselines.
@@ -23,6 +24,13 @@ public record Assessment(
         Map<String, BaselineScore> baselines,
         Map<Space.Element, Histogram> actions,
         List<Finding> findings) {
+    /** Of a policy that had no environment to play in. */
+    static final Assessment UNPLAYED = new Assessment(new Evaluation(0, Double.NaN, Double.NaN, Double.NaN, 0), Map.of(), Map.of(), List.of());
+
+    Assessment with(List<Finding> more) {
+        return new Assessment(evaluation, baselines, actions, Stream.concat(findings.stream(), more.stream()).toList());
+    }
+
     /** Of a policy and its baselines, which have played the result's episodes. */
     public static Assessment of(
             Configuration configuration, EvaluationStatistics policy, Map<String, EvaluationStatistics> baselines) {

@@ -49,7 +49,7 @@ record EvaluationFindings(
 
     private Optional<Finding> behindARule() {
         return baselines.keySet().stream()
-                .filter(name -> !name.equals(BaselineScore.RANDOM))
+                .filter(name -> !name.equals(BaselineScore.RANDOM) && !name.equals(BaselineScore.START))
                 .map(name -> Map.entry(name, score(name).orElseThrow()))
                 .filter(rule -> rule.getValue().gain().high() < 0)
                 .min(Comparator.comparingDouble(rule -> rule.getValue().gain().mean()))

@@ -2,8 +2,8 @@ package dev.bellman.core.loop;
 
 import dev.bellman.api.Stateful;
 
-/** What the trainer repeats: a round of an agent's steps, or a planner's sweep. */
-sealed interface LearningLoop extends Stateful, AutoCloseable permits AgentLoop, PlannerLoop {
+/** What the trainer repeats: a round of an agent's steps, a planner's sweep, or an update from a log. */
+sealed interface LearningLoop extends Stateful, AutoCloseable permits AgentLoop, PlannerLoop, OfflineLoop {
     /** Does one step of every copy, or one sweep. */
     void advance();
 

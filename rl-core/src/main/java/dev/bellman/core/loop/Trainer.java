@@ -4,16 +4,21 @@ import dev.bellman.api.DivergenceException;
 import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
 import dev.bellman.api.agent.Agent;
+import dev.bellman.api.agent.OfflineLearner;
 import dev.bellman.api.agent.Planner;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.EnvironmentPool;
 import dev.bellman.core.config.RunSettings;
+import dev.bellman.core.event.BaselineScore;
 import dev.bellman.core.event.Episode;
 import dev.bellman.core.event.Evaluation;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.event.Progress;
 import dev.bellman.core.event.RunInterruptedException;
+import dev.bellman.core.offline.LogAssessment;
+import dev.bellman.core.record.TrainingLog;
 import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,13 +36,14 @@ public final class Trainer implements Stateful, AutoCloseable {
      * @param delivered the best policy that evaluations found
      * @param assessment of the delivered policy, on fresh episodes
      * @param weightsSha256 of the last weights
+     * @param log what the log tells of the delivered policy, if the run learned from one
      */
     public record Outcome(
             Progress progress,
             PolicySnapshot delivered,
             PolicySnapshot last,
             Assessment assessment,
-            String weightsSha256) {
+            String weightsSha256, Optional<LogAssessment> log) {
         public Evaluation evaluation() {
             return assessment.evaluation();
         }
@@ -54,22 +60,28 @@ public final class Trainer implements Stateful, AutoCloseable {
     private final TrainingHistory history = new TrainingHistory();
     private final BestPolicyTracker tracker;
     private final LearningLoop loop;
+    private final Map<String, Function<Object, Object>> rules;
+    private final StartBaseline start;
     private @Nullable PolicySnapshot lastGood;
     private double seconds;
     private long clock;
     private long nextKeep = System.nanoTime() + NANOS_BETWEEN_KEEPS;
 
-    /** {@code changes} are those to the environment's settings since a state that is being restored was stored. */
-    public Trainer(
-            Configuration configuration,
-            LearnerState learning,
-            Listener listener,
+    /**
+     * Makes the environment's copies, or reads the log.
+     *
+     * @param rules the program's baselines
+     * @param changes those to the environment's settings since a state that is being restored was stored
+     */
+    public Trainer(Configuration configuration, LearnerState learning, Map<String, Function<Object, Object>> rules, Listener listener,
             BooleanSupplier interrupted,
             Supplier<List<String>> changes) {
         this.configuration = configuration;
         this.learning = learning;
         this.listener = listener;
         this.interrupted = interrupted;
+        this.rules = rules;
+        this.start = new StartBaseline(configuration, learning.model());
         this.tracker = new BestPolicyTracker(configuration, learning.model(), this::sampledReturn, interrupted);
         Consumer<Episode> episodes = episode -> {
             recent.add(episode);
@@ -78,6 +90,7 @@ public final class Trainer implements Stateful, AutoCloseable {
             listener.episode(episode);
         };
         this.loop = switch (learning.learner()) {
+            case OfflineLearner _ -> new OfflineLoop(configuration, learning, rules, listener, interrupted);
             case Planner planner -> new PlannerLoop(planner);
             case Agent _ -> new AgentLoop(configuration, learning, listener, episodes, changes);
         };
@@ -105,15 +118,19 @@ public final class Trainer implements Stateful, AutoCloseable {
     public void run(Runnable pause) {
         clock = System.nanoTime();
         try (ProgressTimer timer = new ProgressTimer()) {
-            PolicySnapshot start = keep();
+            PolicySnapshot present = keep();
             tracker.best()
                     .ifPresent(best -> withIdleCopies(() -> {
                         try {
                             tracker.rescore(best);
                         } finally {
-                            start.policy().restore(learning.model());
+                            present.policy().restore(learning.model());
                         }
                     }));
+            if (start.isWanted() && loop.steps() == 0) {
+                withIdleCopies(this::evaluate);
+                start.set(tracker.best().orElseThrow());
+            }
             boolean stop = false;
             while (!stop && !tracker.hasPassed()) {
                 if (isEvaluationDue()) {
@@ -139,10 +156,10 @@ public final class Trainer implements Stateful, AutoCloseable {
     }
 
     /**
-     * Picks the policy to deliver, and measures it beside the baselines, among them the program's {@code rules}. It leaves that
+     * Picks the policy to deliver, and measures it beside the baselines and against the log. It leaves that
      * policy in the model, so no training or saving may follow.
      */
-    public Outcome finish(Map<String, Function<Object, Object>> rules) {
+    public Outcome finish() {
         long updates = learning.learner().updates();
         if (asLearner(learning::finish) != updates) {
             tracker.forget();
@@ -151,6 +168,10 @@ public final class Trainer implements Stateful, AutoCloseable {
         Progress progress = snapshotProgress();
         String hash = learning.model().weightsSha256();
         loop.close();
+        if (!configuration.hasEnvironment()) {
+            LogAssessment log = assessOnLog().orElseThrow();
+            return new Outcome(progress, last, last, Assessment.UNPLAYED.with(log.findings()), hash, Optional.of(log));
+        }
         RunSettings run = configuration.run();
         EvaluationSize size = EvaluationSize.ofResult(configuration, last.steps());
         configuration
@@ -161,16 +182,12 @@ public final class Trainer implements Stateful, AutoCloseable {
         BaselineScorer baselines =
                 new BaselineScorer(configuration, learning.model(), rules, listener::notice, interrupted);
         PolicySnapshot best = delivered.snapshot();
-        return new Outcome(
-                progress,
-                best,
-                best.steps() == last.steps() ? best : last.sampling(tracker.samples()),
-                Assessment.of(
-                        configuration,
-                        delivered.played(),
-                        baselines.play(delivered.played(), size),
-                        Optional.of(new TrainingFindings(history, progress, best.steps()))),
-                hash);
+        Map<String, EvaluationStatistics> others = new LinkedHashMap<>(baselines.play(delivered.played(), size));
+        start.play(best, delivered.played(), size, interrupted).ifPresent(played -> others.put(BaselineScore.START, played));
+        Assessment assessment = Assessment.of(configuration, delivered.played(), others, Optional.of(new TrainingFindings(history, progress, best.steps())));
+        Optional<LogAssessment> log = assessOnLog();
+        return new Outcome(progress, best, best.steps() == last.steps() ? best : last.sampling(tracker.samples()),
+                assessment.with(log.map(LogAssessment::findings).orElse(List.of())), hash, log);
     }
 
     /** Copies the policy as the last good one. Throws {@link DivergenceException} if it is not fit to keep. */
@@ -192,6 +209,7 @@ public final class Trainer implements Stateful, AutoCloseable {
             state.sync("history", history);
         }
         state.sync("selection", tracker);
+        start.sync(state);
         if (state.format() > 1) {
             state.sync("extra_steps", configuration.environments().extraSteps());
         }
@@ -210,13 +228,21 @@ public final class Trainer implements Stateful, AutoCloseable {
 
     @Override
     public void close() {
-
         loop.close();
+        log().ifPresent(TrainingLog::close);
+    }
+
+    private Optional<TrainingLog> log() {
+        return loop instanceof OfflineLoop offline ? Optional.of(offline.log()) : Optional.empty();
+    }
+
+    private Optional<LogAssessment> assessOnLog() {
+        return log().map(log -> LogAssessment.of(configuration, learning.model(), log, interrupted, listener::notice));
     }
 
     /** An evaluation that has no copy of its own waits until training can spare one. */
     private boolean isEvaluationDue() {
-        return tracker.isDue(loop.steps()) && (hasIdleCopies() || loop.canLend());
+        return tracker.isDue(loop.steps()) && configuration.hasEnvironment() && (hasIdleCopies() || loop.canLend());
     }
 
     private boolean hasIdleCopies() {

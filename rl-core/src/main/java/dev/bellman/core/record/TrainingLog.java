@@ -25,6 +25,7 @@ public final class TrainingLog implements AutoCloseable {
     private long episodes;
     private long unknown;
     private double rewards;
+    private long checksum;
 
     private TrainingLog(Model model, boolean hasRewards) {
         AgentConfig agentConfig = model.agentConfig();
@@ -72,7 +73,7 @@ public final class TrainingLog implements AutoCloseable {
     }
 
     public long checksum() {
-        return Rng.derive(training.checksum(), heldOut.checksum());
+        return checksum;
     }
 
     @Override
@@ -88,6 +89,7 @@ public final class TrainingLog implements AutoCloseable {
             player.accept(null);
             training.seal();
             heldOut.seal();
+            checksum = Rng.derive(training.checksum(), heldOut.checksum());
             return this;
         } catch (Throwable e) {
             close();

@@ -74,12 +74,14 @@ final class PersistentRun {
             throw e;
         }
         double seconds = outcome.progress().seconds();
-        reporters()
+        if (configuration.hasEnvironment()) {
+            reporters()
                 .forEach(reporter -> reporter.storeAssets(
                         folder.path(),
                         new PolicyPlayback(configuration, execution.model()),
                         seconds,
                         listeners::notice));
+        }
         Runner.Finished finished = execution.finished(outcome, Optional.of(folder.path()));
         AtomicFile.write(folder.summary(), Json.tree(finished.summary()).toPrettyString() + "\n");
         report(folder, listeners);

@@ -8,6 +8,7 @@ import dev.bellman.core.config.SettingChanges;
 import dev.bellman.core.event.Listener;
 import dev.bellman.core.loop.Trainer;
 import dev.bellman.core.policy.Model;
+import dev.bellman.core.policy.StartingPolicy;
 import dev.bellman.core.record.Prefill;
 import dev.bellman.core.wiring.Wiring;
 import dev.bellman.store.yaml.Layer;
@@ -32,14 +33,16 @@ final class RunExecution implements AutoCloseable {
         this.baselines = runner.baselines();
         this.wiring = new Wiring(configuration.agentConfig(), configuration.environmentSpec()::model, runner.modules());
         try {
+            // A log passes through the preprocessors again on a resume, so those that learn must start as they did.
+            if (fromStart || (configuration.run().data().namesLog() && model().preprocessing().learns())) {
+                configuration.run().from().ifPresent(source -> listeners.notice(new StartingPolicy(source).putIn(model(), wiring.learning().learner())));
+            }
             if (fromStart) {
                 Prefill.apply(configuration.agentConfig(), wiring.learning());
             }
             this.trainer = new Trainer(
                     configuration,
-                    wiring.learning(),
-                    listeners,
-                    runner.interrupted(),
+                    wiring.learning(), baselines, listeners, runner.interrupted(),
                     () -> changes().toEpisodes());
         } catch (Throwable e) {
             wiring.close(listeners::notice);
@@ -59,7 +62,7 @@ final class RunExecution implements AutoCloseable {
     }
 
     Trainer.Outcome finish() {
-        return trainer.finish(baselines);
+        return trainer.finish();
     }
 
     Configuration configuration() {

@@ -25,11 +25,13 @@ final class Scores {
         configuration
                 .evalEnvironment()
                 .ifPresent(other -> scores.put("eval_environment", other.description(configuration.environmentSpec())));
-        scores.putAll(plain(evaluation));
+        if (evaluation.episodes() > 0) {
+            scores.putAll(plain(evaluation));
+        }
         if (model.isStochastic()) {
             scores.put("samples", model.samples());
         }
-        configuration.passMark().ifPresent(mark -> {
+        configuration.passMark().stream().filter(_ -> evaluation.episodes() > 0).forEach(mark -> {
             scores.put("pass_mark", mark);
             scores.put("passed", evaluation.meanReturn() >= mark);
         });

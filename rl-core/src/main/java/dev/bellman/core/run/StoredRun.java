@@ -19,6 +19,7 @@ import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.policy.Model;
 import dev.bellman.core.policy.PolicyTable;
 import dev.bellman.core.policy.SavedPolicy;
+import dev.bellman.core.policy.SpaceMismatch;
 import dev.bellman.store.Playback;
 import dev.bellman.store.RunFolder;
 import dev.bellman.store.yaml.Layer;
@@ -51,6 +52,9 @@ public final class StoredRun implements AutoCloseable {
         configuration = configuration(
                 catalog, folder, Layer.read(folder.config()).filter(key -> !key.startsWith("memory.")), overrides);
         try {
+            if (!configuration.hasEnvironment()) {
+                throw new InvalidInputException(run + " learned from a log alone. To evaluate it, name an environment with --set env=ID.");
+            }
             size = size(folder.readSummary());
             model = load(SavedPolicy.read(folder.existingPolicy(last), catalog, List.of()));
         } catch (RuntimeException e) {
@@ -142,7 +146,9 @@ public final class StoredRun implements AutoCloseable {
 
     private Model load(SavedPolicy saved) {
         AgentConfig agentConfig = configuration.agentConfig();
-        if (!saved.agentConfig().spaces().fits(agentConfig.spaces())) {
+        // A log does not show the bounds of observations.
+        boolean fitsLog = saved.agentConfig().run().data().file().isPresent() && SpaceMismatch.of(saved.agentConfig().spaces(), agentConfig.spaces()).isEmpty();
+        if (!fitsLog && !saved.agentConfig().spaces().fits(agentConfig.spaces())) {
             throw new InvalidInputException("The policy was trained for "
                     + saved.agentConfig().spaces() + ", but this environment has " + agentConfig.spaces());
         }

@@ -28,7 +28,8 @@ final class Summary {
             Configuration configuration, LearnerState learning, Trainer.Outcome outcome, Optional<Path> folder) {
         Map<String, Object> summary = training(
                 configuration.agentConfig(), configuration.environmentSpec().name(), outcome.progress(), folder);
-        long total = outcome.progress().steps();
+        // The steps of a run on a log are updates.
+        long total = outcome.log().isPresent() ? 0 : outcome.progress().steps();
         for (ExtraSteps.Purpose purpose : ExtraSteps.Purpose.values()) {
             long steps = configuration.environments().extraSteps().get(purpose);
             summary.put(purpose.key(), steps);
@@ -37,7 +38,8 @@ final class Summary {
         summary.put("total_steps", total);
         summary.put("policy_steps", outcome.delivered().steps());
         summary.putAll(Scores.of(configuration, learning.model(), outcome.assessment()));
-        if (configuration.evalStepLimit().isEmpty()) {
+        outcome.log().ifPresent(log -> summary.put("log", log.figures()));
+        if (configuration.hasEnvironment() && configuration.evalStepLimit().isEmpty()) {
             summary.put(
                     EVAL_STEP_LIMIT,
                     EvaluationSize.ofResult(configuration, outcome.progress().steps())
