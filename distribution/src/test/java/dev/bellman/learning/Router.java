@@ -9,6 +9,7 @@ import dev.bellman.core.Policy;
 import dev.bellman.core.Session;
 import java.util.Comparator;
 import java.util.PriorityQueue;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -18,11 +19,23 @@ final class Router {
     static final int REQUESTS = 1000;
     private static final double ARRIVAL_RATE = 3.2;
 
+    /** How latency becomes reward. */
+    enum Credit {
+        /** Each latency is a late reward that names its decision. */
+        NAMED,
+        /** Each step costs the time that all requests have spent in the system during it, which sums to the same. */
+        WAITING_TIME,
+        /** Each latency goes to the latest decision. */
+        LATEST
+    }
+
     /** What the simulation calls. */
     interface Agent {
         int route(float[] queues, int request);
 
         default void completed(int request, double latency) {}
+
+        default void waited(double time) {}
 
         /** Requests that are still queued complete afterwards. */
         default void ended(float[] queues) {}
@@ -32,12 +45,15 @@ final class Router {
 
     private Router() {}
 
-    /** The textbook rule: the shortest expected delay. */
-    static int rule(float[] queues, int unusedRequest) {
-        return IntStream.range(0, SPEEDS.length)
-                .boxed()
-                .min(Comparator.comparingDouble(server -> (queues[server] + 1) / SPEEDS[server]))
-                .orElseThrow();
+    /** The better of two textbook rules: the shortest queue, with ties to the faster server, and the shortest expected delay. */
+    static double ruleLatency() {
+        return Math.min(
+                latency((queues, _) -> least(server -> queues[server])),
+                latency((queues, _) -> least(server -> (queues[server] + 1) / SPEEDS[server])));
+    }
+
+    private static int least(ToDoubleFunction<Integer> cost) {
+        return IntStream.range(0, SPEEDS.length).boxed().min(Comparator.comparingDouble(cost)).orElseThrow();
     }
 
     /** The mean latency over 100 episodes that no training has seen. */
@@ -59,10 +75,13 @@ final class Router {
             jobs.add(new Job(request, server, now, freeAt[server]));
             queues[server]++;
             total += freeAt[server] - now;
-            now += random.nextExponential() / ARRIVAL_RATE;
+            double gap = random.nextExponential() / ARRIVAL_RATE;
+            now += gap;
+            agent.waited(gap * jobs.size());
             while (!jobs.isEmpty() && jobs.element().end() <= now) {
                 Job job = jobs.remove();
                 queues[job.server()]--;
+                agent.waited(job.end() - now);
                 agent.completed(job.request(), job.end() - job.arrival());
             }
         }
@@ -71,13 +90,13 @@ final class Router {
         return total / REQUESTS;
     }
 
-    /** Trains for 200,000 decisions. Each latency goes to its own decision if it is {@code named}, and otherwise to the latest. */
-    static Policy<float[], Integer> train(Pipeline<?, ?> pipeline, long seed, boolean named) {
+    /** Trains for 200,000 decisions. */
+    static Policy<float[], Integer> train(Pipeline<?, ?> pipeline, long seed, Credit credit) {
         pipeline.seed(seed).steps(200_000).set("threads", 1);
         try (Session<float[], Integer> session =
-                (named ? pipeline.lateRewards(2 * REQUESTS) : pipeline).session(Box.unbounded(SPEEDS.length), new Discrete(SPEEDS.length))) {
+                (credit == Credit.NAMED ? pipeline.lateRewards(2 * REQUESTS) : pipeline).session(Box.unbounded(SPEEDS.length), new Discrete(SPEEDS.length))) {
             for (long episode = 0; !session.isDone(); episode++) {
-                play(Rng.derive(seed, episode), new Learning(session, named));
+                play(Rng.derive(seed, episode), new Learning(session, credit));
             }
             return session.policy();
         }
@@ -85,13 +104,13 @@ final class Router {
 
     private static final class Learning implements Agent {
         private final Session<float[], Integer> session;
-        private final boolean named;
+        private final Credit credit;
         private final long[] decisions = new long[REQUESTS];
         private double reward;
 
-        Learning(Session<float[], Integer> session, boolean named) {
+        Learning(Session<float[], Integer> session, Credit credit) {
             this.session = session;
-            this.named = named;
+            this.credit = credit;
         }
 
         @Override
@@ -109,11 +128,16 @@ final class Router {
 
         @Override
         public void completed(int request, double latency) {
-            if (named) {
+            if (credit == Credit.NAMED) {
                 session.reward(decisions[request], -latency);
-            } else {
+            } else if (credit == Credit.LATEST) {
                 reward -= latency;
             }
+        }
+
+        @Override
+        public void waited(double time) {
+            reward -= credit == Credit.WAITING_TIME ? time : 0;
         }
 
         @Override

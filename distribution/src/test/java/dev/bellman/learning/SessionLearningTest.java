@@ -40,16 +40,16 @@ class SessionLearningTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aRouterComesWithinThreePercentOfTheTextbookRule(boolean named) {
-        double rule = Router.latency(Router::rule);
+    @ValueSource(strings = {"NAMED", "WAITING_TIME"})
+    void aRouterComesWithinThreePercentOfTheTextbookRule(Router.Credit credit) {
+        double rule = Router.ruleLatency();
         double[] latencies = LongStream.range(1001, 1006)
                 .mapToDouble(seed -> {
-                    Policy<float[], Integer> policy = Router.train(Pipeline.of("ppo"), seed, named);
+                    Policy<float[], Integer> policy = Router.train(Pipeline.of("ppo"), seed, credit);
                     return Router.latency((queues, _) -> policy.act(queues));
                 })
                 .toArray();
-        System.out.printf(Locale.ROOT, "Rewards named: %s; rule %.3f; learned %s%n", named, rule, Arrays.toString(latencies));
+        System.out.printf(Locale.ROOT, "%s: rule %.3f, learned %s%n", credit, rule, Arrays.toString(latencies));
         assertThat(Stats.meanOf(latencies)).isLessThan(1.03 * rule);
     }
 }
