@@ -53,6 +53,7 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
     private final PolicySettings settings;
 
     private final Forward valuing;
+    private final @Nullable StateCritic critic;
     private final CompiledPolicy policy;
     private final CompiledPolicy.Chooser sampler;
     private final Optional<Routine> boundDeviations;
@@ -89,6 +90,7 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
                 .pass(task.observations().input("observations", 1), algorithm.step(1))
                 .parameters()
                 .initialize(backend, resources.random("weights"));
+        critic = algorithm.hasStateCritic() ? new StateCritic(algorithm, resources) : null;
         boundDeviations = algorithm.deviationBounds().map(backend::compile);
         random = resources.random("actions");
         sampler = (distribution, row, _, masks, actions) -> distribution.sample(row, masks, random, actions);
@@ -179,7 +181,7 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
         if (settings.scaleRewards()) {
             rewardScale.add(transitions);
         }
-        float[] outputs = notes.floats(OUTPUTS);
+        float[] outputs = critic == null ? notes.floats(OUTPUTS) : critic.observe(transitions);
         float[] estimated = estimates.floats(RolloutBuffer.VALUES);
         for (int copy = 0; copy < estimated.length; copy++) {
             estimated[copy] = offset + valueScale * outputs[copy];
@@ -188,7 +190,7 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
     }
 
     final IntToDoubleFunction nextValues(Transitions transitions) {
-        float[] outputs = valuing.apply(transitions.nextObservations()).floats();
+        float[] outputs = critic == null ? valuing.apply(transitions.nextObservations()).floats() : critic.next(transitions);
         return copy -> offset + valueScale * outputs[copy];
     }
 
@@ -293,6 +295,9 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
         if (actor.has("value_scale")) {
             valueScale = actor.sync("value_scale", valueScale);
         }
+        if (critic != null) {
+            state.sync("critic", critic);
+        }
         state.sync("optimizer", optimizer());
     }
 
@@ -313,6 +318,9 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
 
     private void refreshScales() {
         statistics.refresh();
+        if (critic != null) {
+            critic.refresh();
+        }
         float before = unit;
         unit = rewardScale.unit();
         // A rare reward that begins to count must be able to undo what was learned without it.

@@ -32,7 +32,7 @@ public final class StepBatch {
     private final boolean[] truncated;
     private final boolean[] livesLost;
     private final double[] elapsed;
-    private final boolean[] due;
+    
     private final @Nullable Tensor criticStates;
 
     /** Observations as the environment gave them, so that a large one is not copied before it is preprocessed. */
@@ -47,7 +47,7 @@ public final class StepBatch {
 
     /** With a column for the whole state, if a game gives that to a critic. */
     public StepBatch(Space<?> observationSpace, ActionSpace<?> actionSpace, boolean masked, int rows, Optional<Box> criticState) {
-        due = new boolean[rows];
+        
         criticStates = criticState.map(space -> space.batch(rows)).orElse(null);
         this.observationSpace = observationSpace;
         this.actionSpace = actionSpace;
@@ -119,10 +119,7 @@ public final class StepBatch {
         return elapsed;
     }
 
-    /** Written only by an environment whose rows may wait: those that it has just given an observation. */
-    public boolean[] due() {
-        return due;
-    }
+    
 
     /** Floats {@code [rows, size]}, the whole state at each observation; null unless a game gives that to a critic. */
     public @Nullable Tensor criticStates() {

@@ -3,6 +3,7 @@ package dev.bellman.core.collect;
 import dev.bellman.api.ThreadPool;
 import dev.bellman.api.env.RowException;
 import dev.bellman.api.env.VectorEnvironment;
+import dev.bellman.core.game.StreamEnvironment;
 import java.util.OptionalLong;
 
 /** Steps a vector environment into a collector, shard by shard, and starts a row's next episode when one ends. */
@@ -33,13 +34,14 @@ public final class VectorRunner {
     private final Collector collector;
     private final Episodes episodes;
     private final ShardScheduler scheduler;
-    private final ShardJob stepShard = this::step;
+    private final ShardJob stepShard;
     private final OptionalLong[] seeds;
 
     public VectorRunner(VectorEnvironment<?, ?> environment, Collector collector, Episodes episodes, ThreadPool pool) {
         this.environment = environment;
         this.collector = collector;
         this.episodes = episodes;
+        this.stepShard = environment instanceof StreamEnvironment<?, ?> streams ? (from, to) -> stepStreams(streams, from, to) : this::step;
         seeds = new OptionalLong[collector.rows()];
         this.scheduler = new ShardScheduler(collector.rows(), environment.shardRows(), pool);
     }
@@ -117,6 +119,25 @@ public final class VectorRunner {
         }
     }
 
+    /** Some row of a shard is always deciding. */
+    private void stepStreams(StreamEnvironment<?, ?> streams, int from, int to) {
+        int first = -1;
+        for (int row = from; row < to; row++) {
+            if (collector.isDeciding(row)) {
+                collector.send(row);
+                first = first < 0 ? row : first;
+            }
+        }
+        stepEnvironment(from, to, first);
+        for (int row = from; row < to; row++) {
+            if (streams.isDue(row) && collector.isPlaying(row)) {
+                record(row);
+            } else if (streams.isDue(row)) {
+                begin(row);
+            }
+        }
+    }
+
     private void record(int row) {
         try {
             collector.record(row);
@@ -132,9 +153,19 @@ public final class VectorRunner {
         }
         try {
             environment.reset(row, seed.getAsLong(), collector.steps());
+            } catch (Throwable e) {
+            throw episodes.failure("at the reset " + episodes.place(e instanceof RowException known ? known.row() : row), e);
+        }
+        if (!(environment instanceof StreamEnvironment<?, ?> streams) || streams.isDue(row)) {
+            begin(row);
+        }
+    }
+
+    private void begin(int row) {
+        try {
             collector.begin(row);
         } catch (Throwable e) {
-            throw episodes.failure("at the reset " + episodes.place(e instanceof RowException known ? known.row() : row), e);
+            throw episodes.failure("at the reset " + episodes.place(row), e);
         }
         episodes.started(row);
     }
