@@ -35,6 +35,9 @@ final class EvalCommand implements Runnable {
             description = "Sample from a stochastic policy, or take its most likely action.")
     private @Nullable Boolean sample;
 
+    @Option(names = "--against", paramLabel = "OPPONENT", description = "In a game, play every seat in turn against random, one of the game's opponents, or a run.")
+    private @Nullable String against;
+
     @Option(names = "--record", paramLabel = "FILE.arrow", description = "Write every step to an Arrow file.")
     private @Nullable Path recording;
 
@@ -55,6 +58,7 @@ final class EvalCommand implements Runnable {
         List<Layer> layers = settings.layers(
                 SettingOptions.option("--episodes", "eval.final_episodes", episodes),
                 SettingOptions.option("--seed", "seed", seed),
+                SettingOptions.option("--against", "eval.against", against),
                 SettingOptions.option("--sample", "eval.sample", sample == null ? null : sample.toString()));
         try (StoredRun stored = new StoredRun(plugins.catalog(), run, last, layers, output::notice)) {
             stored.model().backend().notices().forEach(output::notice);

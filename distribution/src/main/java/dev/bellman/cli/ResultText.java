@@ -39,6 +39,8 @@ final class ResultText {
         }
         text.row("Evaluated on", "%s", "eval_environment");
         text.row("Mean return", "%s (deviation %s) over %,d fresh episodes", "mean_return", "std_return", "episodes");
+        text.row("Against", "%s: %,d wins, %,d draws and %,d losses", "against", "wins", "draws", "losses");
+        text.row("Exploitability", "%s (0 is an equilibrium)", "exploitability");
         if (!Integer.valueOf(0).equals(figures.get("truncated_episodes"))) {
             text.row("Cut short", "%,d of those episodes, at the step limit", "truncated_episodes");
         }

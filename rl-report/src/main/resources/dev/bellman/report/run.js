@@ -37,9 +37,11 @@ function tiles(run) {
   const verdict = mark != null && el("span", { class: passed ? "good" : "bad" }, `${passed ? "reaches" : "below"} the pass mark, ${number(mark)}`);
   return el("div", { class: "tiles" },
     summary.mean_return != null
-      ? tile("Mean return", number(summary.mean_return), verdict || "on fresh episodes")
+      ? tile("Mean return", number(summary.mean_return), verdict || (summary.against ? `against ${summary.against}` : "on fresh episodes"))
       : tile("Mean return", number(run.episodes.mean100.at(-1)), run.summary ? "in training" : "in training; the run is unfinished"),
     summary.human_normalized_score != null && tile("Human-normalised", `${number(100 * summary.human_normalized_score)}%`, "0% is random play"),
+    summary.wins != null && tile("Wins", number(summary.wins), `${number(summary.draws)} draws, ${number(summary.losses)} losses`),
+    summary.exploitability != null && tile("Exploitability", number(summary.exploitability), "exact; 0 is an equilibrium"),
     summary.start_value != null && tile("Start value", number(summary.start_value), "exact, from the model"),
     steps(run) > 0 && tile("Steps", short(steps(run)), `${number(run.episodes.count)} episodes`),
     run.summary && tile("Updates", short(summary.updates), ""),
@@ -113,7 +115,23 @@ function episodeGroup({ episodes }, tint) {
   return { steps: episodes.steps, series: [[edge(), episodes.low], [edge(), episodes.high]], band: `${tint}${single ? "1c" : "10"}` };
 }
 
+/** The return against oneself means nothing, so a game's curve is the figure that picks its policy. */
+function selfPlayCurve(group) {
+  const [first] = group;
+  const [tag, title, note] = [
+    ["eval_metrics/exploitability", "Exploitability", "What a best response gains against the policy. The lowest is delivered."],
+    ["eval_metrics/rating", "Rating", "Elo points above random play, from matches against the best policy so far. The highest is delivered."],
+    [EVALUATION, `Return against ${first.summary?.against ?? first.settings["eval.against"] ?? "the opponent"}`, "The mean over all seats."],
+  ].find(([name]) => group.some((run) => Object.hasOwn(run.metrics, name))) ?? [];
+  const groups = group.filter((run) => Object.hasOwn(run.metrics, tag)).map((run) => ({
+    steps: run.metrics[tag].steps,
+    series: [[line(single ? "policy" : run.name, colour(runs.indexOf(run))), run.metrics[tag].values]],
+  }));
+  return groups.length > 0 && card(titled(title, group), `${note} Drag to zoom, double-click to go back.`, chart(groups, 340));
+}
+
 function learningCurve(group) {
+  if (group[0].settings["self_play.pool_size"] != null) return selfPlayCurve(group);
   const played = group.filter((run) => run.episodes.count > 0);
   if (played.length === 0) return false;
   const groups = played.map((run) => episodeGroup(run, colour(runs.indexOf(run))));

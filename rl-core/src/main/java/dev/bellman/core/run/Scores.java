@@ -7,6 +7,7 @@ import dev.bellman.core.config.Configuration;
 import dev.bellman.core.event.BaselineScore;
 import dev.bellman.core.event.Difference;
 import dev.bellman.core.event.Evaluation;
+import dev.bellman.core.game.GameFigures;
 import dev.bellman.core.loop.Assessment;
 import dev.bellman.core.loop.Histogram;
 import dev.bellman.core.policy.Model;
@@ -28,6 +29,7 @@ final class Scores {
         if (evaluation.episodes() > 0) {
             scores.putAll(plain(evaluation));
         }
+        scores.putAll(GameFigures.of(configuration, model, evaluation));
         if (model.isStochastic()) {
             scores.put("samples", model.samples());
         }
