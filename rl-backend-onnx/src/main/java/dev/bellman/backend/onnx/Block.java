@@ -20,10 +20,8 @@ record Block(MemorySegment memory, Map<Node, Buffer> buffers) {
         return new Block(memory, buffers);
     }
 
-    /** Copies into a block of the same nodes. */
-    void copyTo(Block other, Device device) {
-        if (!buffers.isEmpty()) {
-            device.copy(memory, other.memory);
-        }
+    /** The same buffers in other memory of the same size. */
+    Block in(MemorySegment other) {
+        return of(List.copyOf(buffers.keySet()), _ -> other);
     }
 }

@@ -2,6 +2,7 @@ package dev.bellman.backend.onnx;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.bytedeco.onnxruntime.MemoryInfo;
 import org.bytedeco.onnxruntime.SessionOptions;
 import org.bytedeco.onnxruntime.global.onnxruntime;
@@ -33,6 +34,16 @@ final class HostDevice implements Device {
     @Override
     public void copy(MemorySegment from, MemorySegment to) {
         to.copyFrom(from);
+    }
+
+    @Override
+    public Uploader uploader(Block inputs) {
+        return filler -> filler.accept(inputs);
+    }
+
+    @Override
+    public Replay prepare(Runnable programs, List<Buffer> variables) {
+        return programs::run;
     }
 
     @Override

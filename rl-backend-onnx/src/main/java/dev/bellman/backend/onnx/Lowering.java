@@ -11,23 +11,26 @@ import dev.bellman.api.graph.Op;
 import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
+import dev.bellman.backend.onnx.Compacts.Compact;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** States nodes in ONNX operators, all of which the CUDA provider has. Only what is asked for is stated. */
+/**
+ * States nodes in ONNX operators, all of which the CUDA provider has and a CUDA graph can hold. Only what is asked for is
+ * stated, and in few operators, since at small batches a GPU's time goes by their number.
+ */
 final class Lowering {
-    /** A value that ONNX's broadcasting stretches from {@code shape} to its node's, which saves writing out the repeats. */
-    private record Compact(String name, Shape shape) {}
-
     private static final int FLOAT = OnnxGraph.elementType(DataType.FLOAT);
 
     private final OnnxGraph graph;
+    private final Compacts compacts;
     private final Convolutions convolutions;
     private final Function<Node, @Nullable String> given;
     private final Map<Node, Compact> lowered = new HashMap<>();
@@ -35,25 +38,27 @@ final class Lowering {
     /** {@code given} names the value of every input and variable, and of any other node that is not to be computed. */
     Lowering(OnnxGraph graph, Function<Node, @Nullable String> given) {
         this.graph = graph;
+        this.compacts = new Compacts(graph);
         this.convolutions = new Convolutions(graph);
         this.given = given;
     }
 
     /** The name of the node's value, in its full shape. */
     String value(Node node) {
-        Compact value = compact(node);
-        return value.shape().equals(node.shape()) ? value.name() : graph.expand(value.name(), node.shape());
+        return compacts.plain(stretched(node)).name();
     }
 
-    /** States operands first, without recursion, since an unrolled network is thousands of nodes deep. */
-    private Compact compact(Node root) {
+    private Compact stretched(Node node) {
+        return compacts.stretch(compact(node), node.shape());
+    }
 
+    /**
+     * States operands first, without recursion, since an unrolled network is thousands of nodes deep. What a later node
+     * bypasses is left out of the model.
+     */
+    private Compact compact(Node root) {
         for (Node node : Graph.sorted(List.of(root), this::isKnown)) {
-            // These two are stated only on demand: a selection takes a comparison's booleans, and a sum scatters onto
-            // its first operand.
-            if (node == root || (node.op() != Op.Binary.GREATER && !(node.op() instanceof Op.Scatter))) {
-                lowered.put(node, lower(node));
-            }
+            lowered.put(node, lower(node));
         }
         return Objects.requireNonNull(lowered.get(root));
     }
@@ -66,39 +71,27 @@ final class Lowering {
                 != null;
     }
 
+    /** Whether the node is computed here, by such an operation, so that its user may work from its operands instead. */
+    private boolean is(Node node, Predicate<Op> op) {
+        return op.test(node.op()) && given.apply(node) == null;
+    }
+
     private Compact lower(Node node) {
         return switch (node.op()) {
             case Op.Input _, Op.Read _ -> throw new IllegalArgumentException(node.op() + " has no value");
-            case Op.Constant(Tensor value) -> full(node, graph.constant(value));
+            case Op.Constant(Tensor value) ->
+                value.type() == DataType.FLOAT && value.shape().rank() == 0
+                        ? compacts.scalar(value.floats()[0])
+                        : full(node, graph.constant(value));
             case Op.Broadcast _ -> compact(node.operand(0));
-            case Op.Unary op -> elementWise(operator(op), compact(node.operand(0)));
-            case Op.Binary op
-            when op == Op.Binary.GREATER -> {
-                Compact truth = truth(node);
-                yield new Compact(graph.cast(truth.name(), FLOAT), truth.shape());
-            }
-            case Op.Binary op
-            when op == Op.Binary.ADD && node.operand(1).op() instanceof Op.Scatter && !isKnown(node.operand(1)) ->
-                scatter(node.operand(1), operand(node, 0));
-            case Op.Binary op -> elementWise(operator(op), compact(node.operand(0)), compact(node.operand(1)));
+            case Op.Unary op -> unary(op, compact(node.operand(0)));
+            case Op.Binary op -> binary(op, node);
             case Op.Select _ ->
-                elementWise("Where", truth(node.operand(0)), compact(node.operand(1)), compact(node.operand(2)));
-            case Op.ToFloat(float scale) -> {
-                String floats = graph.cast(operand(node, 0), FLOAT);
-                yield full(node, scale == 1 ? floats : graph.add("Mul", floats, graph.constant(Tensor.scalar(scale))));
-            }
-            case Op.Reshape(Shape shape) -> full(node, graph.reshape(operand(node, 0), shape));
-            case Op.Transpose(List<Integer> axes) ->
-                axes.isEmpty()
-                        ? compact(node.operand(0))
-                        : full(
-                                node,
-                                graph.transpose(
-                                        operand(node, 0),
-                                        axes.stream()
-                                                .mapToInt(Integer::intValue)
-                                                .toArray()));
-            case Op.Concat _ -> full(node, graph.add("Concat", operands(node), attribute("axis", 1)));
+                compacts.apply("Where", truth(node.operand(0)), compact(node.operand(1)), compact(node.operand(2)));
+            case Op.ToFloat(float scale) -> toFloat(node.operand(0), scale);
+            case Op.Reshape(Shape shape) -> reshape(node.operand(0), shape);
+            case Op.Transpose(List<Integer> axes) -> full(node, graph.transpose(operand(node, 0), axes));
+            case Op.Concat _ -> concat(node);
             case Op.Slice(int from, int to) ->
                 full(
                         node,
@@ -108,39 +101,22 @@ final class Lowering {
                                 graph.integers(from),
                                 graph.integers(to),
                                 graph.integers(1)));
-            case Op.Sum(int axis) ->
-                full(
-                        node,
-                        graph.add(
-                                "ReduceSum",
-                                List.of(operand(node, 0), graph.integers(axis)),
-                                attribute("keepdims", 0)));
+            case Op.Sum(int axis) -> sum(node, axis);
             case Op.Max _ ->
                 full(node, graph.add("ReduceMax", operands(node), attributes("axes", -1), attribute("keepdims", 0)));
             case Op.ArgMax _ -> {
                 String indexes = graph.add("ArgMax", operands(node), attribute("axis", -1), attribute("keepdims", 0));
                 yield full(node, graph.cast(indexes, OnnxGraph.elementType(DataType.INT)));
             }
-            case Op.OneHot(int count) -> {
-                String columns = graph.constant(
-                        Tensor.ofInts(Shape.of(count), IntStream.range(0, count).toArray()));
-                yield full(node, graph.cast(graph.add("Equal", column(node.operand(0)), columns), FLOAT));
-            }
+            case Op.OneHot(int count) -> full(node, graph.cast(matches(node.operand(0), count), FLOAT));
             case Op.Rows _ -> full(node, graph.add("Gather", operands(node)));
-            case Op.Scatter _ -> scatter(node, graph.expand(graph.constant(Tensor.scalar(0)), node.shape()));
+            case Op.Scatter _ -> scatter(node, value(node.filled(0)));
             case Op.Pick _ -> {
                 String picked = graph.add(
                         "GatherElements", List.of(operand(node, 0), column(node.operand(1))), attribute("axis", 1));
-                yield full(node, graph.reshape(picked, node.shape()));
+                yield full(node, graph.reshape(picked, node.shape().append(1), node.shape()));
             }
-            case Op.MatMul(boolean left, boolean right) ->
-                full(
-                        node,
-                        graph.add(
-                                "Gemm",
-                                operands(node),
-                                attribute("transA", left ? 1 : 0),
-                                attribute("transB", right ? 1 : 0)));
+            case Op.MatMul(boolean left, boolean right) -> matMul(node, left, right);
             case Op.LogSoftmax _ -> full(node, graph.add("LogSoftmax", operands(node)));
             case Op.Dense(Activation activation) -> activated(node, graph.add("Gemm", operands(node)), activation);
             case Op.LayerNorm(Activation activation) -> {
@@ -152,13 +128,118 @@ final class Lowering {
                         node, graph.add("LayerNormalization", centred, operand(node, 1), operand(node, 2)), activation);
             }
             case Op.Conv(Convolution geometry, Activation activation) ->
-                activated(node, convolutions.forward(geometry, operands(node)), activation);
+                activation == Activation.RELU && !graph.isExported()
+                        ? full(node, convolutions.rectified(geometry, operands(node)))
+                        : activated(node, convolutions.forward(geometry, operands(node)), activation);
             case Op.ConvImageGradient(Convolution geometry) ->
                 full(node, convolutions.imageGradient(geometry, operand(node, 0), operand(node, 1)));
             case Op.ConvWeightGradient(Convolution geometry) ->
                 full(node, convolutions.weightGradient(geometry, operand(node, 0), operand(node, 1)));
             case Op.Coarse coarse -> compact(coarse.expand(node.operands()));
         };
+    }
+
+    private Compact unary(Op.Unary op, Compact x) {
+        return switch (op) {
+            case NEGATE -> compacts.times(x, -1);
+            case ABS -> compacts.apply("Abs", x);
+            case SQRT -> compacts.apply("Sqrt", x);
+            case EXP -> compacts.apply("Exp", x);
+            case LOG -> compacts.apply("Log", x);
+            case SIGMOID -> compacts.apply("Sigmoid", x);
+            case TANH -> compacts.apply("Tanh", x);
+            case FLOOR -> compacts.apply("Floor", x);
+        };
+    }
+
+    private Compact binary(Op.Binary op, Node node) {
+        Node left = node.operand(0);
+        Compact a = compact(left);
+        Compact b = compact(node.operand(1));
+        return switch (op) {
+            case ADD ->
+                is(node.operand(1), Op.Scatter.class::isInstance)
+                        ? scatter(node.operand(1), value(left))
+                        : compacts.apply("Add", a, b);
+            case SUBTRACT -> compacts.apply("Sub", a, b);
+            case MULTIPLY ->
+                is(left, Op.OneHot.class::isInstance) && !compacts.isConstant(b)
+                        ? compacts.times(
+                                compacts.apply(
+                                        "Where", truth(left), new Compact(b.name(), b.shape()), compacts.scalar(0)),
+                                b.factor())
+                        : compacts.times(a, b);
+            case DIVIDE -> compacts.apply("Div", a, b);
+            case MIN ->
+                !graph.isExported() && is(left, Op.Binary.MAX::equals) && areBounds(compact(left.operand(1)), b)
+                        ? compacts.apply("Clip", compact(left.operand(0)), compact(left.operand(1)), b)
+                        : compacts.apply("Min", a, b);
+            case MAX -> compacts.apply("Max", a, b);
+            case GREATER -> {
+                Compact truth = compacts.apply("Greater", a, b);
+                yield new Compact(graph.cast(truth.name(), FLOAT), truth.shape());
+            }
+        };
+    }
+
+    private boolean areBounds(Compact low, Compact high) {
+        return compacts.isConstant(low) && compacts.isConstant(high) && low.factor() <= high.factor();
+    }
+
+    private Compact toFloat(Node integers, float scale) {
+        return integers.type() == DataType.BYTE && scale != 1 && !graph.isExported()
+                ? compacts.apply("DequantizeLinear", compact(integers), compacts.scalar(scale))
+                : compacts.times(full(integers, graph.cast(value(integers), FLOAT)), scale);
+    }
+
+    private Compact reshape(Node x, Shape shape) {
+        if (compact(x).shape().rank() == 0) {
+            return compact(x);
+        }
+        Compact whole = stretched(x);
+        return new Compact(graph.reshape(whole.name(), x.shape(), shape), shape, whole.factor());
+    }
+
+    /** For parts of unequal widths the CUDA provider uploads a table at each run, which a CUDA graph cannot repeat. */
+    private Compact concat(Node node) {
+        Node left = node.operand(0);
+        Node right = node.operand(1);
+        if (graph.isExported() || left.dim(1) == right.dim(1)) {
+            return full(node, graph.add("Concat", operands(node), attribute("axis", 1)));
+        }
+        String first = graph.add("Pad", value(left), graph.integers(0, 0, 0, right.dim(1)));
+        String second = graph.add("Pad", value(right), graph.integers(0, left.dim(1), 0, 0));
+        return full(node, isZero(right) ? first : isZero(left) ? second : graph.add("Add", first, second));
+    }
+
+    private boolean isZero(Node node) {
+        return compact(node).equals(compacts.scalar(0));
+    }
+
+    /** A reduction is two launches, and a product one. A bias's gradient may round as its weights' does. */
+    private Compact sum(Node node, int axis) {
+        Node x = node.operand(0);
+        if (axis == 0 && x.shape().rank() == 2 && !graph.isExported()) {
+            Tensor ones = Tensor.zeros(DataType.FLOAT, Shape.of(1, x.dim(0)));
+            Arrays.fill(ones.floats(), 1);
+            return compact(Node.constant(ones).matMul(x).reshape(node.shape()));
+        }
+        Compact terms = stretched(x);
+        String sum = graph.add("ReduceSum", List.of(terms.name(), graph.integers(axis)), attribute("keepdims", 0));
+        return new Compact(sum, node.shape(), terms.factor());
+    }
+
+    private Compact matMul(Node node, boolean transposeLeft, boolean transposeRight) {
+        Compact left = stretched(node.operand(0));
+        Compact right = stretched(node.operand(1));
+        return full(
+                node,
+                graph.add(
+                        "Gemm",
+                        List.of(left.name(), right.name()),
+                        attribute("alpha", (float) (left.factor() * right.factor())),
+                        attribute("transA", transposeLeft ? 1 : 0),
+                        attribute("transB", transposeRight ? 1 : 0)));
     }
 
     /** ScatterND would need no index for each element, but its threads race where indexes repeat. */
@@ -177,30 +258,25 @@ final class Lowering {
 
     /** Booleans that are true where the node is not 0. */
     private Compact truth(Node node) {
-        if (node.op() == Op.Binary.GREATER) {
-            return elementWise("Greater", compact(node.operand(0)), compact(node.operand(1)));
+        if (is(node, Op.Binary.GREATER::equals)) {
+            return compacts.apply("Greater", compact(node.operand(0)), compact(node.operand(1)));
         }
-        Compact value = compact(node);
+        if (is(node, Op.OneHot.class::isInstance)) {
+            return full(node, matches(node.operand(0), node.dim(-1)));
+        }
+        Compact value = compacts.plain(compact(node));
         return new Compact(graph.cast(value.name(), OnnxGraph.BOOLEAN), value.shape());
     }
 
-    private Compact elementWise(String operator, Compact... operands) {
-        Shape shape = Stream.of(operands).map(Compact::shape).reduce(Shape.SCALAR, Lowering::stretched);
-        return new Compact(
-                graph.add(operator, Stream.of(operands).map(Compact::name).toList()), shape);
-    }
-
-    private static Shape stretched(Shape a, Shape b) {
-        if (a.rank() != b.rank()) {
-            return a.rank() == 0 ? b : a;
-        }
-        return Shape.of(IntStream.range(0, a.rank())
-                .map(axis -> Math.max(a.dim(axis), b.dim(axis)))
-                .toArray());
+    /** Booleans along a new last axis, each true where its position is the index. */
+    private String matches(Node indexes, int count) {
+        String positions = graph.constant(
+                Tensor.ofInts(Shape.of(count), IntStream.range(0, count).toArray()));
+        return graph.add("Equal", column(indexes), positions);
     }
 
     private String column(Node indexes) {
-        return graph.reshape(value(indexes), indexes.shape().append(1));
+        return graph.reshape(value(indexes), indexes.shape(), indexes.shape().append(1));
     }
 
     private String operand(Node node, int index) {
@@ -213,30 +289,5 @@ final class Lowering {
 
     private static Compact full(Node node, String name) {
         return new Compact(name, node.shape());
-    }
-
-    private static String operator(Op.Unary op) {
-        return switch (op) {
-            case NEGATE -> "Neg";
-            case ABS -> "Abs";
-            case SQRT -> "Sqrt";
-            case EXP -> "Exp";
-            case LOG -> "Log";
-            case SIGMOID -> "Sigmoid";
-            case TANH -> "Tanh";
-            case FLOOR -> "Floor";
-        };
-    }
-
-    private static String operator(Op.Binary op) {
-        return switch (op) {
-            case ADD -> "Add";
-            case SUBTRACT -> "Sub";
-            case MULTIPLY -> "Mul";
-            case DIVIDE -> "Div";
-            case MIN -> "Min";
-            case MAX -> "Max";
-            case GREATER -> "Greater";
-        };
     }
 }

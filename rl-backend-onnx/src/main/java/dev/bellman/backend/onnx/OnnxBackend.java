@@ -7,41 +7,35 @@ import dev.bellman.api.graph.Variable;
 import dev.bellman.api.tensor.Tensor;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executor;
 
-/** Variables on one device, and routines that share them. The store is changed only while the queue is empty. */
+/** Variables on one device, and routines that share them. */
 final class OnnxBackend implements NetworkBackend {
     private final Device device;
-    private final DeviceQueue queue;
     private final Store store;
     private final List<String> notices;
     private final List<OnnxRoutine> routines = new ArrayList<>();
     private boolean closed;
 
-    /** Takes over {@code device}, and {@code worker}, which makes all calls into ONNX Runtime. */
-    OnnxBackend(Device device, Executor worker, List<String> notices) {
+    /** Takes over {@code device}. */
+    OnnxBackend(Device device, List<String> notices) {
         this.device = device;
-        this.queue = new DeviceQueue(worker);
         this.store = new Store(device);
         this.notices = notices;
     }
 
     @Override
     public Routine compile(Graph graph) {
-        queue.drain();
-        routines.add(new OnnxRoutine(graph, device, queue, store));
+        routines.add(new OnnxRoutine(graph, device, store));
         return routines.getLast();
     }
 
     @Override
     public Tensor read(Variable variable) {
-        queue.drain();
         return store.read(variable);
     }
 
     @Override
     public void write(Variable variable, Tensor value) {
-        queue.drain();
         store.write(variable, value);
     }
 
@@ -69,10 +63,8 @@ final class OnnxBackend implements NetworkBackend {
     public void close() {
         if (!closed) {
             closed = true;
-            queue.close(() -> {
-                routines.forEach(OnnxRoutine::release);
-                device.close();
-            });
+            routines.forEach(OnnxRoutine::release);
+            device.close();
         }
     }
 }

@@ -11,8 +11,6 @@ import dev.bellman.api.tensor.Tensor;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
@@ -55,22 +53,17 @@ public final class OnnxBackendProvider implements BackendProvider<OnnxBackendPro
     public NetworkBackend create(Options settings, int threads) {
         Natives.require();
         if (settings.device() == Place.CPU) {
-            return new OnnxBackend(new HostDevice(threads), Runnable::run, List.of());
+            return new OnnxBackend(new HostDevice(threads), List.of());
         }
-        List<String> missing = CudaDevice.missing();
+        List<String> missing = CudaRequirements.missing();
         if (missing.isEmpty()) {
-            // One thread for good, since ONNX Runtime keeps a captured CUDA graph for the thread that captured it.
-            ExecutorService worker = Executors.newSingleThreadExecutor(
-                    Thread.ofPlatform().name("cuda").daemon().factory());
-            return new OnnxBackend(new CudaDevice(new Cuda(), settings.tf32()), worker, List.of());
+            return new OnnxBackend(new CudaDevice(new Cuda(), settings.tf32()), List.of());
         }
         if (settings.device() == Place.CUDA) {
             throw new InvalidInputException("backend.device is cuda, but " + needs(missing));
         }
         return new OnnxBackend(
-                new HostDevice(threads),
-                Runnable::run,
-                List.of("ONNX Runtime runs on the CPU, since " + needs(missing)));
+                new HostDevice(threads), List.of("ONNX Runtime runs on the CPU, since " + needs(missing)));
     }
 
     @Override
@@ -78,8 +71,9 @@ public final class OnnxBackendProvider implements BackendProvider<OnnxBackendPro
         Map<String, String> report = new LinkedHashMap<>();
         try {
             report.put("ONNX Runtime", Natives.version());
-            List<String> missing = CudaDevice.missing();
-            report.put("CUDA", missing.isEmpty() ? new Cuda().describe() : "not usable: " + needs(missing));
+            List<String> missing = CudaRequirements.missing();
+            report.put(
+                    "CUDA", missing.isEmpty() ? "CUDA (" + new Cuda().name() + ")" : "not usable: " + needs(missing));
         } catch (BellmanException e) {
             report.put(report.isEmpty() ? "ONNX Runtime" : "CUDA", String.valueOf(e.getMessage()));
         }

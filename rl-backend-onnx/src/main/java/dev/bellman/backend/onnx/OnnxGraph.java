@@ -15,6 +15,7 @@ import dev.bellman.api.tensor.DataType;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,30 +23,46 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Builds an ONNX model. Values are known by name, and asking twice for the same constant or operation gives one value. */
+/**
+ * Builds an ONNX model. Values are known by name, and asking twice for the same constant or operation gives one value.
+ * Transposes cancel where they can, and what no output needs is left out.
+ */
 final class OnnxGraph {
+    /** A value that has the elements of {@code source}, which has {@code shape}, in the same order. */
+    record Elements(String source, Shape shape) {}
+
+    private record Transposed(String source, List<Integer> axes) {}
+
     static final int BOOLEAN = TensorProto.DataType.BOOL.getNumber();
 
     private static final int OPSET = 17;
     private static final int IR_VERSION = 8;
+    private static final String RUNTIME_DOMAIN = "com.microsoft";
 
     private final GraphProto.Builder graph = GraphProto.newBuilder().setName("bellman");
     private final Map<Object, String> known = new HashMap<>();
     private final Set<String> freeToOutput = new HashSet<>();
+    private final Map<String, Elements> reshapes = new HashMap<>();
+    private final Map<String, Transposed> transposes = new HashMap<>();
+    private final Set<String> used = new HashSet<>();
+    private final boolean exported;
     private final int batch;
     private final IntPredicate growsWithBatch;
 
-    /** A graph of fixed shapes. */
+    /** A graph of fixed shapes, for this backend to run. */
     OnnxGraph() {
+        this.exported = false;
         this.batch = 1;
         this.growsWithBatch = _ -> false;
     }
 
-    /** A graph in which the multiples of {@code batch} stand for the same multiples of its first input's rows. */
+    /** A graph to export, in which the multiples of {@code batch} stand for the same multiples of its first input's rows. */
     OnnxGraph(int batch) {
+        this.exported = true;
         this.batch = batch;
         this.growsWithBatch = extent -> extent % batch == 0;
     }
@@ -62,11 +79,19 @@ final class OnnxGraph {
         return IntStream.of(shape.dims()).asLongStream().toArray();
     }
 
-    static AttributeProto attribute(String name, long value) {
+    static AttributeProto attribute(String name, int value) {
         return AttributeProto.newBuilder()
                 .setName(name)
                 .setType(AttributeProto.AttributeType.INT)
                 .setI(value)
+                .build();
+    }
+
+    static AttributeProto attribute(String name, float value) {
+        return AttributeProto.newBuilder()
+                .setName(name)
+                .setType(AttributeProto.AttributeType.FLOAT)
+                .setF(value)
                 .build();
     }
 
@@ -83,6 +108,11 @@ final class OnnxGraph {
                 AttributeProto.newBuilder().setName(name).setType(AttributeProto.AttributeType.INTS);
         IntStream.of(values).forEach(attribute::addInts);
         return attribute.build();
+    }
+
+    /** Whether other runtimes will run it, so that it keeps to the plainest operators. */
+    boolean isExported() {
+        return exported;
     }
 
     String input(String name, DataType type, Shape shape) {
@@ -123,32 +153,66 @@ final class OnnxGraph {
     }
 
     String add(String operator, List<String> inputs, AttributeProto... attributes) {
-        NodeProto node = NodeProto.newBuilder()
-                .setOpType(operator)
-                .addAllInput(inputs)
-                .addAllAttribute(List.of(attributes))
-                .build();
-        return known.computeIfAbsent(node, _ -> {
-            String name = operator + graph.getNodeCount();
-            graph.addNode(node.toBuilder().addOutput(name));
-            freeToOutput.add(name);
-            return name;
-        });
+        return add("", operator, inputs, attributes);
+    }
+
+    /** An operator that only ONNX Runtime has. */
+    String addRuntimeOperator(String operator, List<String> inputs, AttributeProto... attributes) {
+        return add(RUNTIME_DOMAIN, operator, inputs, attributes);
+    }
+
+    /** Works on the sources of operands that are transposed alike, so that their transposes may yet cancel. */
+    String elementWise(String operator, List<String> inputs, Predicate<String> isScalar, AttributeProto... attributes) {
+        List<String> tensors = inputs.stream().filter(isScalar.negate()).toList();
+        Transposed first = tensors.isEmpty() ? null : transposes.get(tensors.getFirst());
+        if (first == null
+                || used.containsAll(tensors)
+                || !tensors.stream().allMatch(name -> isTransposed(name, first.axes()))) {
+            return add(operator, inputs, attributes);
+        }
+        List<String> sources = inputs.stream()
+                .map(name -> transposes.containsKey(name) ? transposes.get(name).source() : name)
+                .toList();
+        return transpose(add(operator, sources, attributes), first.axes());
     }
 
     String cast(String value, int elementType) {
-        return add("Cast", List.of(value), attribute("to", elementType));
+        return elementWise("Cast", List.of(value), _ -> false, attribute("to", elementType));
     }
 
-    String transpose(String value, int... axes) {
-        return add("Transpose", List.of(value), attributes("perm", axes));
+    String transpose(String value, List<Integer> axes) {
+        Transposed inner = transposes.get(value);
+        if (inner != null) {
+            return transpose(
+                    inner.source(), axes.stream().map(inner.axes()::get).toList());
+        }
+        if (IntStream.range(0, axes.size()).allMatch(axis -> axes.get(axis) == axis)) {
+            return value;
+        }
+        String name = add(
+                "Transpose",
+                List.of(value),
+                attributes("perm", axes.stream().mapToInt(Integer::intValue).toArray()));
+        transposes.put(name, new Transposed(value, axes));
+        return name;
     }
 
-    String reshape(String value, Shape shape) {
-        long[] extents = IntStream.of(shape.dims())
+    String reshape(String value, Shape from, Shape to) {
+        Elements elements = elements(value, from);
+        if (elements.shape().equals(to)) {
+            return elements.source();
+        }
+        long[] extents = IntStream.of(to.dims())
                 .mapToLong(extent -> growsWithBatch.test(extent) ? -1 : extent)
                 .toArray();
-        return add("Reshape", value, integers(extents));
+        String name = add("Reshape", elements.source(), integers(extents));
+        reshapes.put(name, elements);
+        return name;
+    }
+
+    /** The value before any reshaping. As an output it needs no copy. */
+    Elements elements(String value, Shape shape) {
+        return reshapes.getOrDefault(value, new Elements(value, shape));
     }
 
     /** {@code value} repeated to fill {@code shape}. */
@@ -169,11 +233,54 @@ final class OnnxGraph {
                 .setIrVersion(IR_VERSION)
                 .setProducerName("Bellman")
                 .addOpsetImport(OperatorSetIdProto.newBuilder().setDomain("").setVersion(OPSET))
-                .setGraph(graph);
+                .setGraph(pruned());
+        if (!exported) {
+            model.addOpsetImport(
+                    OperatorSetIdProto.newBuilder().setDomain(RUNTIME_DOMAIN).setVersion(1));
+        }
         new TreeMap<>(metadata)
                 .forEach((key, value) -> model.addMetadataProps(
                         StringStringEntryProto.newBuilder().setKey(key).setValue(value)));
         return model.build().toByteArray();
+    }
+
+    private String add(String domain, String operator, List<String> inputs, AttributeProto... attributes) {
+        NodeProto node = NodeProto.newBuilder()
+                .setDomain(domain)
+                .setOpType(operator)
+                .addAllInput(inputs)
+                .addAllAttribute(List.of(attributes))
+                .build();
+        used.addAll(inputs);
+        return known.computeIfAbsent(node, _ -> {
+            String name = operator + graph.getNodeCount();
+            graph.addNode(node.toBuilder().addOutput(name));
+            freeToOutput.add(name);
+            return name;
+        });
+    }
+
+    private boolean isTransposed(String value, List<Integer> axes) {
+        return transposes.containsKey(value) && transposes.get(value).axes().equals(axes);
+    }
+
+    private GraphProto.Builder pruned() {
+        Set<String> needed = new HashSet<>();
+        graph.getOutputList().forEach(output -> needed.add(output.getName()));
+        List<NodeProto> nodes = new ArrayList<>();
+        for (NodeProto node : graph.getNodeList().reversed()) {
+            if (needed.contains(node.getOutput(0))) {
+                needed.addAll(node.getInputList());
+                nodes.add(node);
+            }
+        }
+        return graph.clone()
+                .clearNode()
+                .addAllNode(nodes.reversed())
+                .clearInitializer()
+                .addAllInitializer(graph.getInitializerList().stream()
+                        .filter(constant -> needed.contains(constant.getName()))
+                        .toList());
     }
 
     private String constant(TensorProto.Builder tensor) {

@@ -1,14 +1,10 @@
 package dev.bellman.backend.onnx;
 
 import dev.bellman.api.graph.Node;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -37,19 +33,18 @@ final class Program implements AutoCloseable {
     private final IoBinding binding;
     private final RunOptions runOptions = new RunOptions();
     private final MemoryInfo memoryInfo;
-    private final Runnable execute = this::execute;
 
     Program(Device device, byte[] model, Map<String, Buffer> inputs, Map<String, Buffer> outputs) {
         this.device = device;
         try (SessionOptions options = new SessionOptions();
                 BytePointer bytes = new BytePointer(model)) {
-            // The higher levels gain only on constant weights, and their fused activations turn NaN into numbers.
-            options.SetGraphOptimizationLevel(onnxruntime.ORT_ENABLE_BASIC);
-            // A folded output would be copied from the host in the middle of a CUDA graph.
-            options.AddConfigEntry("optimization.disable_specified_optimizers", "ConstantFolding");
+            // The model is as it should run. A folded output, for one, would be copied from the host in a CUDA graph.
+            options.SetGraphOptimizationLevel(onnxruntime.ORT_DISABLE_ALL);
+            options.AddConfigEntry("session.disable_quant_qdq", "1");
             device.configure(options);
             session = new Session(Natives.require(), bytes, model.length, options);
         }
+        runOptions.AddConfigEntry("disable_synchronize_execution_providers", "1");
         memoryInfo = device.memoryInfo();
         binding = new IoBinding(session);
         inputs.forEach((name, buffer) -> bind(name, buffer, binding::BindInput));
@@ -57,7 +52,7 @@ final class Program implements AutoCloseable {
     }
 
     /**
-     * A program that computes the targets. Making it changes none of them.
+     * A program that computes the targets.
      *
      * @param sources where a node's value lies already; null for one that has to be computed
      */
@@ -70,45 +65,34 @@ final class Program implements AutoCloseable {
             return source == null
                     ? null
                     : names.computeIfAbsent(source, _ -> {
-                        String name = graph.input("input" + inputs.size(), source.type(), source.shape());
+                        String name = graph.input("input" + inputs.size(), source.type(), source.storedShape());
                         inputs.put(name, source);
-                        return name;
+                        return source.filtersFirst() ? graph.transpose(name, FilterLayout.FROM_DEVICE) : name;
                     });
         });
         Map<String, Buffer> outputs = new HashMap<>();
         for (GraphSplit.Target target : targets) {
-            Node node = target.node();
-            outputs.put(graph.output(lowering.value(node), node.type(), node.shape()), target.buffer());
+            Buffer buffer = target.buffer();
+            String value = lowering.value(target.node());
+            OnnxGraph.Elements elements = graph.elements(
+                    buffer.filtersFirst() ? graph.transpose(value, FilterLayout.TO_DEVICE) : value,
+                    buffer.storedShape());
+            outputs.put(
+                    graph.output(elements.source(), buffer.type(), elements.shape()),
+                    new Buffer(buffer.type(), elements.shape(), buffer.memory()));
         }
-        AtomicReference<@Nullable Program> made = new AtomicReference<>();
-        device.call(() -> made.set(new Program(device, graph.model(Map.of()), inputs, outputs)));
-        Program program = Objects.requireNonNull(made.get());
-        device.capture(() -> program.runAndUndo(outputs.values()));
-        return program;
+        byte[] model = graph.model(Map.of());
+        return device.call(() -> new Program(device, model, inputs, outputs));
     }
 
+    /** On a GPU this only queues the work. */
     void run() {
-        device.call(execute);
+        session.Run(runOptions, binding);
     }
 
     @Override
     public void close() {
-        device.call(() -> Stream.of(binding, session, runOptions, memoryInfo).forEach(Pointer::close));
-    }
-
-    private void execute() {
-        session.Run(runOptions, binding);
-    }
-
-    private void runAndUndo(Collection<Buffer> written) {
-        try (Arena arena = Arena.ofConfined()) {
-            Map<Buffer, MemorySegment> saved = new HashMap<>();
-            written.forEach(
-                    buffer -> saved.put(buffer, arena.allocate(buffer.memory().byteSize())));
-            saved.forEach((buffer, copy) -> device.copy(buffer.memory(), copy));
-            execute();
-            saved.forEach((buffer, copy) -> device.copy(copy, buffer.memory()));
-        }
+        device.run(() -> Stream.of(binding, session, runOptions, memoryInfo).forEach(Pointer::close));
     }
 
     /** The binding keeps its own reference to the value. */
@@ -117,7 +101,7 @@ final class Program implements AutoCloseable {
                 memoryInfo.asOrtMemoryInfo(),
                 new Address(buffer.memory()),
                 buffer.memory().byteSize(),
-                OnnxGraph.longs(buffer.shape()),
+                OnnxGraph.longs(buffer.storedShape()),
                 buffer.shape().rank(),
                 OnnxGraph.elementType(buffer.type()))) {
             binder.accept(name, value);

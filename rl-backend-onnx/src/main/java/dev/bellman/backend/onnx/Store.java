@@ -6,6 +6,7 @@ import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -57,20 +58,26 @@ final class Store {
 
     Tensor read(Variable variable) {
         Tensor value = Tensor.zeros(DataType.FLOAT, variable.shape());
+        Buffer buffer = buffer(variable);
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment staged = arena.allocate(Buffer.segment(value).byteSize());
-            device.copy(buffer(variable).memory(), staged);
-            Buffer.segment(value).copyFrom(staged);
+            MemorySegment staged = arena.allocate(ValueLayout.JAVA_FLOAT, value.floats().length);
+            device.copy(buffer.memory(), staged);
+            for (int i = 0; i < value.floats().length; i++) {
+                value.floats()[i] = staged.getAtIndex(ValueLayout.JAVA_FLOAT, buffer.position(i));
+            }
         }
         return value;
     }
 
     void write(Variable variable, Tensor value) {
         Buffer.requireFit(value, DataType.FLOAT, variable.shape());
+        Buffer buffer = buffer(variable);
         try (Arena arena = Arena.ofConfined()) {
-            device.copy(
-                    arena.allocate(Buffer.segment(value).byteSize()).copyFrom(Buffer.segment(value)),
-                    buffer(variable).memory());
+            MemorySegment staged = arena.allocate(ValueLayout.JAVA_FLOAT, value.floats().length);
+            for (int i = 0; i < value.floats().length; i++) {
+                staged.setAtIndex(ValueLayout.JAVA_FLOAT, buffer.position(i), value.floats()[i]);
+            }
+            device.copy(staged, buffer.memory());
         }
     }
 
@@ -84,7 +91,7 @@ final class Store {
         Block block = Block.of(variables.stream().map(Variable::read).toList(), device::allocate);
         Iterator<Buffer> places = block.buffers().values().iterator();
         for (Variable variable : variables) {
-            Buffer place = places.next();
+            Buffer place = places.next().resident();
             device.copy(buffer(variable).memory(), place.memory());
             entries.put(variable.name(), new Entry(variable, place, variables));
         }
@@ -95,13 +102,7 @@ final class Store {
     private Entry entry(Variable variable) {
         Entry entry = entries.computeIfAbsent(
                 variable.name(),
-                _ -> new Entry(
-                        variable,
-                        new Buffer(
-                                DataType.FLOAT,
-                                variable.shape(),
-                                device.allocate(Buffer.bytes(DataType.FLOAT, variable.shape()))),
-                        List.of()));
+                _ -> new Entry(variable, Buffer.resident(DataType.FLOAT, variable.shape(), device), List.of()));
         if (!entry.variable().equals(variable)) {
             throw new IllegalArgumentException(
                     variable.name() + " has the shape " + entry.variable().shape() + ", not " + variable.shape());

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.condition.EnabledIf;
 class CudaBackendTest extends BackendContract {
     static boolean hasCuda() {
         Natives.require();
-        return CudaDevice.missing().isEmpty();
+        return CudaRequirements.missing().isEmpty();
     }
 
     @Override

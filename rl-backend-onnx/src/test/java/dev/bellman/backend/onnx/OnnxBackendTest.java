@@ -62,7 +62,7 @@ class OnnxBackendTest extends BackendContract {
     @Test
     void withoutCudaAutoSaysWhyAndCudaIsRefused() {
         assumeFalse(CudaBackendTest.hasCuda(), "this machine has CUDA");
-        String lack = CudaDevice.missing().getFirst();
+        String lack = CudaRequirements.missing().getFirst();
         try (NetworkBackend backend = provider.create(new Options(Place.AUTO, true), 2)) {
             assertThat(backend.device()).isEqualTo("onnx on the CPU (2 threads)");
             assertThat(backend.notices()).singleElement().asString().contains(lack);

@@ -14,54 +14,75 @@ import dev.bellman.api.tensor.Shape;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.testkit.BackendContract;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** The contract on the path that a GPU takes: a worker thread, staged copies, and a capture that must be undone. */
+/** The contract on the path that a GPU takes: queued work, staged copies, and a warm-up that must be undone. */
 class SimulatedGpuTest extends BackendContract {
     private static final Variable TOTAL = new Variable("total", Shape.SCALAR);
 
     @Override
     protected NetworkBackend create() {
-        return new OnnxBackend(new SimulatedGpu(), Executors.newSingleThreadExecutor(), List.of());
+        return new OnnxBackend(new SimulatedGpu(), List.of());
     }
 
     @Test
-    void twoRunsAreAcceptedWhileTheDeviceIsBusy() {
-        ExecutorService worker = Executors.newSingleThreadExecutor();
-        CompletableFuture<?> busy = new CompletableFuture<>();
-        try (NetworkBackend backend = new OnnxBackend(new SimulatedGpu(), worker, List.of())) {
-            Node digit = Node.input("digit");
+    void severalRunsShareOneWaitAndEachSeesItsOwnInputs() {
+        SimulatedGpu gpu = new SimulatedGpu();
+        try (NetworkBackend backend = new OnnxBackend(gpu, List.of())) {
+            Node bit = Node.input("bit");
             Routine append = backend.compile(new Graph(
                     List.of(),
-                    List.of(new Update.Assign(TOTAL, TOTAL.read().times(10).plus(digit)))));
-            Tensor value = Tensor.scalar(1);
-            append.bind(digit, value);
-            worker.execute(busy::join);
-            append.run();
-            value.floats()[0] = 2;
-            append.run();
-            value.floats()[0] = 3;
-            busy.complete(null);
-            append.run();
-            assertThat(backend.read(TOTAL).floats()).containsExactly(123);
+                    List.of(new Update.Assign(TOTAL, TOTAL.read().times(2).plus(bit)))));
+            Tensor value = Tensor.scalar(0);
+            append.bind(bit, value);
+            // The first runs allocate, which waits.
+            IntStream.range(0, 3 * CudaUploader.RUNS_PER_WAIT).forEach(_ -> append.run());
+            assertThat(backend.read(TOTAL).floats()).containsExactly(0);
+
+            int before = gpu.cuda.waits;
+            String bits = "110100100011101101011000";
+            bits.chars().forEach(digit -> {
+                value.floats()[0] = digit - '0';
+                append.run();
+            });
+
+            assertThat(gpu.cuda.waits - before).isEqualTo(bits.length() / CudaUploader.RUNS_PER_WAIT - 2);
+            assertThat(backend.read(TOTAL).floats()).containsExactly(Integer.parseInt(bits, 2));
+        }
+    }
+
+    @Test
+    void aRunWhoseOutputsAreReadWaitsOnce() {
+        SimulatedGpu gpu = new SimulatedGpu();
+        try (NetworkBackend backend = new OnnxBackend(gpu, List.of())) {
+            Node sum = TOTAL.read().plus(Node.input("x"));
+            Node square = sum.square();
+            Routine add = backend.compile(new Graph(List.of(sum, square), List.of(new Update.Assign(TOTAL, sum))));
+            add.bind(sum.operand(1), Tensor.scalar(3));
+            add.run();
+            add.result(square);
+
+            int before = gpu.cuda.waits;
+            add.run();
+
+            assertThat(add.result(sum).floats()).containsExactly(6);
+            assertThat(add.result(square).floats()).containsExactly(36);
+            assertThat(gpu.cuda.waits - before).isOne();
         }
     }
 
     @Test
     void aFailureOnTheDeviceIsReportedAndItsMemoryIsStillFreed() {
         SimulatedGpu gpu = new SimulatedGpu();
-        try (NetworkBackend backend = new OnnxBackend(gpu, Executors.newSingleThreadExecutor(), List.of())) {
+        try (NetworkBackend backend = new OnnxBackend(gpu, List.of())) {
             Node missingRow = TOTAL.read().reshape(1, 1).rows(Node.constant(Tensor.ofInts(Shape.of(1), 5)));
-            backend.compile(Graph.of(missingRow)).run();
-            assertThatThrownBy(() -> backend.read(TOTAL))
+            assertThatThrownBy(backend.compile(Graph.of(missingRow))::run)
                     .isInstanceOf(BellmanException.class)
                     .hasMessageStartingWith("ONNX Runtime failed");
-            assertThat(gpu.allocations).isNotEmpty();
+            assertThat(gpu.cuda.live).isNotEmpty();
         }
-        assertThat(gpu.allocations).isEmpty();
+        assertThat(gpu.cuda.live).isEmpty();
     }
 
     @Test
