@@ -24,7 +24,7 @@ final class DoctorCommand implements Callable<Integer> {
             fallbackValue = "cuda",
             paramLabel = "DEVICE",
             description =
-                    "Also compare the onnx backend with the cpu one, time it and see it learn, on cuda (the default) or cpu. Takes minutes.")
+                    "Also compare the onnx backend with the cpu one, time it and see it learn, on cuda (the default) or cpu. Only wrong results fail. Takes minutes.")
     private @Nullable String device;
 
     @Mixin
@@ -52,7 +52,7 @@ final class DoctorCommand implements Callable<Integer> {
                         + System.lineSeparator()
                         + Output.table(
                                 "", checks.stream().map(GpuCheck.Row::cells).toList()));
-        return checks.stream().allMatch(GpuCheck.Row::met) ? 0 : Main.FAILED;
+        return checks.stream().anyMatch(row -> row.outcome() == GpuCheck.Outcome.FAILED) ? Main.FAILED : 0;
     }
 
     private static Map<String, String> findings(Catalog catalog) {

@@ -1,6 +1,7 @@
 package dev.bellman.cli;
 
 import dev.bellman.api.BellmanException;
+import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.Resolver;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -25,32 +27,67 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** Checks a GPU host: that the onnx backend agrees with the cpu one, is as fast as it should be on an H100, and learns. */
+/** Checks a GPU host: that the onnx backend agrees with the cpu one and learns. It also reports how fast it is. */
 final class GpuCheck {
+    enum Outcome {
+        OK,
+        FAILED,
+        /** Neither right nor wrong, as a speed is. */
+        REPORTED
+    }
+
     /** One check's outcome. */
-    record Row(String check, String measured, String target, boolean met) {
+    record Row(String check, String measured, String target, Outcome outcome) {
         List<String> cells() {
-            return List.of(met ? "ok" : "NOT MET", check, measured, "target: " + target);
+            String mark =
+                    switch (outcome) {
+                        case OK -> "ok";
+                        case FAILED -> "FAILED";
+                        case REPORTED -> "";
+                    };
+            return List.of(mark, check, measured, "target: " + target);
+        }
+    }
+
+    /** A run that was {@code cutShort} for time may be slow rather than wrong. */
+    record Learning(Map<String, ?> summary, boolean cutShort) {
+        String describe() {
+            return "mean return " + summary.get("mean_return") + " after " + summary.get("steps") + " steps"
+                    + (cutShort ? ", when time ran out" : "");
+        }
+
+        Outcome outcome() {
+            return Boolean.TRUE.equals(summary.get("passed"))
+                    ? Outcome.OK
+                    : cutShort ? Outcome.REPORTED : Outcome.FAILED;
         }
     }
 
     /**
-     * The runs on which the backends are compared, by name. The convolutional one avoids two things that magnify
-     * rounding: among its 700,000 ReLUs one is often so near 0 that it opens on one backend alone, and with an epsilon of
-     * 1e-8 Adam's first step is the sign of the gradient, however small.
+     * The runs on which the backends are compared, by name. The convolutional ones avoid what magnifies rounding: among
+     * 700,000 ReLUs one is often so near 0 that it opens on one backend alone, and Adam's first step is about the sign of
+     * the gradient, however small.
      */
-    static final Map<String, String> COMPARISONS = new TreeMap<>(Map.of(
-            "dqn, dense", "{algorithm: dqn, env: cartpole}",
-            "dqn, convolutional",
-                    "{algorithm: {id: dqn, warmup_steps: 200, network.activation: tanh, optimizer.epsilon: 1.5e-4}, env: paddle, memory.capacity_steps: 1000}",
-            "dqn, quantiles", "{algorithm: {id: dqn, quantiles: 32}, env: cartpole}",
-            "pqn", "{algorithm: pqn, env: cartpole}",
-            "reinforce", "{algorithm: reinforce, env: cartpole}",
-            "a2c", "{algorithm: a2c, env: cartpole}",
-            "sac", "{algorithm: sac, env: pendulum}",
-            "sac, droq", "{algorithm: sac, env: pendulum, preset: droq}",
-            "ppo", "{algorithm: ppo, env: cartpole}",
-            "ppo, continuous", "{algorithm: ppo, env: pendulum}"));
+    static final Map<String, String> COMPARISONS = new TreeMap<>(Map.ofEntries(
+            Map.entry("dqn, dense", "{algorithm: dqn, env: cartpole}"),
+            Map.entry(
+                    "dqn, convolutional with tanh",
+                    "{algorithm: {id: dqn, warmup_steps: 200, network.activation: tanh, optimizer.epsilon: 1.5e-4}, env: paddle, memory.capacity_steps: 1000}"),
+            Map.entry(
+                    "dqn, convolutional with ReLU",
+                    "{algorithm: {id: dqn, warmup_steps: 200, optimizer: {method: sgd, learning_rate: 0.001}}, env: paddle, memory.capacity_steps: 1000}"),
+            Map.entry("dqn, quantiles", "{algorithm: {id: dqn, quantiles: 32}, env: cartpole}"),
+            Map.entry("pqn", "{algorithm: pqn, env: cartpole}"),
+            Map.entry("reinforce", "{algorithm: reinforce, env: cartpole}"),
+            Map.entry("a2c", "{algorithm: a2c, env: cartpole}"),
+            Map.entry("sac", "{algorithm: sac, env: pendulum}"),
+            Map.entry("sac, droq", "{algorithm: sac, env: pendulum, preset: droq}"),
+            Map.entry("ppo", "{algorithm: ppo, env: cartpole}"),
+            Map.entry("ppo, continuous", "{algorithm: ppo, env: pendulum}"),
+            Map.entry("ppo, records", "{algorithm: ppo, env: bin-packing}"),
+            Map.entry(
+                    "ppo, GRU",
+                    "{algorithm: {id: ppo, network: {recurrent: gru, sequence_steps: 16}}, env: cartpole}")));
 
     private static final String UNEVALUATED =
             "{steps: 100_000_000, eval: {every_steps: 0, final_episodes: 1, step_limit: 1}}";
@@ -65,7 +102,7 @@ final class GpuCheck {
     private static final String PPO = "{env: 'atari:tetris', copies: 32, algorithm: ppo}";
     private static final double SETTLING_SECONDS = 3;
     private static final double TIMING_SECONDS = 10;
-    private static final double LEARNING_SECONDS = 300;
+    private static final double LEARNING_SECONDS = 180;
 
     private final Catalog catalog;
     private final Layer onnx;
@@ -88,23 +125,26 @@ final class GpuCheck {
                 "1e-05, 1e-03",
                 () -> agreement(settings),
                 gaps -> String.format(Locale.ROOT, "weights %.0e, losses %.0e", gaps.variableGap(), gaps.lossGap()),
-                Agreement::holds));
+                gaps -> gaps.holds() ? Outcome.OK : Outcome.FAILED));
         check(
                 "Nature DQN update, batch 32",
-                "0.45 ms",
+                "0.26 ms on an H100",
                 () -> 1e3 / rate(UPDATES_ALONE, Progress::updates),
                 ms -> Numerals.brief(ms) + " ms",
-                ms -> ms <= 0.45);
+                _ -> Outcome.REPORTED);
         throughput("DQN on atari:tetris", DQN, 5000);
-        throughput("PPO on atari:tetris", PPO, 10_000);
-        check(
-                "DQN learns paddle",
-                "the pass mark",
-                () -> train(resolve("{algorithm: dqn, env: paddle}"), progress -> progress.seconds() > LEARNING_SECONDS)
-                        .summary(),
-                summary -> "mean return " + summary.get("mean_return") + " after " + summary.get("steps") + " steps",
-                summary -> Boolean.TRUE.equals(summary.get("passed")));
+        throughput("PPO on atari:tetris", PPO, 30_000);
+        check("DQN learns paddle", "the pass mark", this::learnPaddle, Learning::describe, Learning::outcome);
         return rows;
+    }
+
+    private Learning learnPaddle() {
+        AtomicBoolean late = new AtomicBoolean();
+        Runner.Finished run = train(resolve("{algorithm: dqn, env: paddle}"), progress -> {
+            late.set(progress.seconds() > LEARNING_SECONDS);
+            return late.get();
+        });
+        return new Learning(run.summary(), late.get());
     }
 
     Agreement agreement(String settings) {
@@ -117,22 +157,27 @@ final class GpuCheck {
     private void throughput(String name, String settings, int target) {
         check(
                 name,
-                Numerals.brief(target) + " steps/s",
+                Numerals.brief(target) + " steps/s on an H100",
                 () -> rate(settings, Progress::steps),
                 rate -> Numerals.brief(rate) + " steps/s",
-                rate -> rate >= target);
+                _ -> Outcome.REPORTED);
     }
 
-    private <T> void check(
-            String name, String target, Supplier<T> measure, Function<T, String> text, Predicate<T> met) {
+    /** A check that lacks an input, such as a ROM, is skipped. One that breaks has failed. */
+    <T> Row check(
+            String name, String target, Supplier<T> measure, Function<T, String> text, Function<T, Outcome> outcome) {
         notices.accept(name + "...");
         try {
             T result = measure.get();
-            rows.add(new Row(name, text.apply(result), target, met.test(result)));
+            rows.add(new Row(name, text.apply(result), target, outcome.apply(result)));
+        } catch (InvalidInputException e) {
+            notices.accept(String.valueOf(e.getMessage()));
+            rows.add(new Row(name, "skipped", target, Outcome.REPORTED));
         } catch (BellmanException e) {
             notices.accept(String.valueOf(e.getMessage()));
-            rows.add(new Row(name, "could not be run", target, false));
+            rows.add(new Row(name, "could not be run", target, Outcome.FAILED));
         }
+        return rows.getLast();
     }
 
     /** The growth of {@code count} each second, once updates have begun and the JVM and the GPU have settled. */

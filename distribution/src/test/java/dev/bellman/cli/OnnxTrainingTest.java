@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bellman.api.BellmanException;
+import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.tools.doctor.Agreement;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,12 +37,24 @@ class OnnxTrainingTest {
     }
 
     @Test
-    void bothBackendsMakeTheSameUpdatesOfAGru() {
-        Agreement agreement = new GpuCheck(Catalog.builtIn(), "cpu", _ -> {})
-                .agreement("{algorithm: {id: ppo, network: {recurrent: gru, sequence_steps: 16}}, env: cartpole}");
+    void theDoctorFailsWhatBreaksOrDoesNotLearnButNotWhatIsSlowOrLacksARom() {
+        GpuCheck doctor = new GpuCheck(Catalog.builtIn(), "cpu", _ -> {});
+        Function<BellmanException, GpuCheck.Outcome> throwing = failure -> doctor.<String>check(
+                        "",
+                        "",
+                        () -> {
+                            throw failure;
+                        },
+                        text -> text,
+                        _ -> GpuCheck.Outcome.OK)
+                .outcome();
 
-        assertThat(agreement.variableGap()).isStrictlyBetween(0.0, 1e-5);
-        assertThat(agreement.lossGap()).isLessThan(1e-3);
+        assertThat(throwing.apply(new BellmanException("cudaMalloc failed"))).isEqualTo(GpuCheck.Outcome.FAILED);
+        assertThat(throwing.apply(new InvalidInputException("no ROM"))).isEqualTo(GpuCheck.Outcome.REPORTED);
+        assertThat(new GpuCheck.Learning(Map.of("passed", false), false).outcome())
+                .isEqualTo(GpuCheck.Outcome.FAILED);
+        assertThat(new GpuCheck.Learning(Map.of("passed", false), true).outcome())
+                .isEqualTo(GpuCheck.Outcome.REPORTED);
     }
 
     @ParameterizedTest
