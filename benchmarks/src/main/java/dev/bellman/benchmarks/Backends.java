@@ -14,10 +14,16 @@ import java.util.ServiceLoader;
 final class Backends {
     private Backends() {}
 
-    /** The backend with this id, on the CPU and with a thread for each core. */
+    /** The backend with this id, on the CPU and with a thread for each core; or for {@code cuda}, onnx on the GPU. */
     static NetworkBackend create(String id) {
-        BackendProvider<?> provider = provider(BackendProvider.class, id);
-        return create(provider, id.equals("onnx") ? "device: cpu" : "{}");
+        BackendProvider<?> provider = provider(BackendProvider.class, id.equals("cuda") ? "onnx" : id);
+        return create(
+                provider,
+                switch (id) {
+                    case "onnx" -> "device: cpu";
+                    case "cuda" -> "device: cuda";
+                    default -> "{}";
+                });
     }
 
     static <P extends Provider<?>> P provider(Class<P> kind, String id) {
