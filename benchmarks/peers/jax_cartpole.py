@@ -1,21 +1,18 @@
 """Time CartPole-v1 training compiled whole by JAX, environment included, with the settings of sb3_cartpole.py.
 
-Usage: jax_cartpole.py dqn|ppo SEED
+PQN has those of configs/pqn-cartpole.yaml.
+Usage: jax_cartpole.py dqn|ppo|pqn SEED
 """
 
 import sys
 import time
 from collections.abc import Callable
-from typing import Any
 
 START = time.perf_counter()
 import jax
 import jax.numpy as jnp
-from jax import Array, lax, random, tree
-
-Tree = Any  # nested tuples and lists of arrays
-Net = list[tuple[Array, Array]]
-Activation = Callable[[Array], Array]
+from jax import Array, lax, random
+from jax_learning import Net, Tree, adam, forward, measure, mlp, with_moments
 
 
 def reset(key: Array, n: int) -> Array:
@@ -31,37 +28,6 @@ def step(key: Array, state: Array, age: Array, action: Array) -> tuple[Array, Ar
     fell = (abs(after[:, 0]) > 2.4) | (abs(after[:, 2]) > jnp.pi / 15)
     ended = fell | (age + 1 >= 500)
     return jnp.where(ended[:, None], reset(key, len(age)), after), jnp.where(ended, 0, age + 1), after, fell, ended
-
-
-def mlp(key: Array, sizes: list[int], last_gain: float) -> Net:
-    gains = [2**0.5] * (len(sizes) - 2) + [last_gain]
-    return [
-        (jax.nn.initializers.orthogonal(g)(k, (a, b)), jnp.zeros(b))
-        for k, a, b, g in zip(random.split(key, len(gains)), sizes, sizes[1:], gains)
-    ]
-
-
-def forward(net: Net, x: Array, activation: Activation) -> Array:
-    for w, b in net[:-1]:
-        x = activation(x @ w + b)
-    return x @ net[-1][0] + net[-1][1]
-
-
-def with_moments(params: Tree) -> Tree:
-    return params, tree.map(jnp.zeros_like, params), tree.map(jnp.zeros_like, params), 0.0
-
-
-def adam(learner: Tree, grads: Tree, rate: Array | float, max_norm: float, epsilon: float) -> Tree:
-    params, m, v, t = learner
-    scale = jnp.minimum(1, max_norm / (jnp.sqrt(sum((g**2).sum() for g in tree.leaves(grads))) + 1e-6))
-    m = tree.map(lambda a, g: 0.9 * a + 0.1 * g * scale, m, grads)
-    v = tree.map(lambda a, g: 0.999 * a + 0.001 * (g * scale) ** 2, v, grads)
-    t += 1
-
-    def move(p: Array, a: Array, b: Array) -> Tree:
-        return p - rate * a / (1 - 0.9**t) / (jnp.sqrt(b / (1 - 0.999**t)) + epsilon)
-
-    return tree.map(move, params, m, v), m, v, t
 
 
 def dqn(key: Array) -> Tree:
@@ -148,10 +114,57 @@ def ppo(key: Array) -> Tree:
     return lax.scan(rollout, (first, reset(key, 8), jnp.zeros(8, int)), jnp.arange(391))[0][0][0][0]
 
 
-def evaluate(net: Net, activation: Activation) -> Tree:
+def normalized_q(params: Tree, x: Array) -> Array:
+    net, norms = params
+    for (w, b), (gain, bias) in zip(net, norms):
+        x = jax.nn.relu(jax.nn.standardize(x @ w + b, epsilon=1e-5) * gain + bias)
+    return forward(net[-1:], x, jax.nn.relu)
+
+
+def pqn(key: Array) -> Tree:
+    copies, length, batch = 32, 64, 128
+
+    def rollout(carry: Tree, i: Array) -> Tree:
+        learner, state, age = carry
+        params = learner[0]
+        act_key, learn_key = random.split(random.fold_in(key, i))
+
+        def act(env: Tree, t: Array) -> Tree:
+            explore, pick, env_key = random.split(random.fold_in(act_key, t), 3)
+            greedy = random.uniform(explore, (copies,)) > jnp.maximum(0.05, 1 - 0.95 * t * copies / 40_000)
+            values = normalized_q(params, env[0])
+            action = jnp.where(greedy, values.argmax(1), random.randint(pick, (copies,), 0, 2))
+            state, age, _, fell, ended = step(env_key, env[0], env[1], action)
+            return (state, age), (env[0], action, values.max(1), fell, ended)
+
+        (state, age), (seen, action, best, fell, ended) = lax.scan(act, (state, age), length * i + jnp.arange(length))
+        # At the step limit a state's own value stands for the next one's, which saves a pass over all next states.
+        after = jnp.where(ended, best, jnp.concatenate([best[1:], normalized_q(params, state).max(1)[None]]))
+        delta = 1 + 0.99 * ~fell * after - best
+
+        def trace(later: Array, now: Tree) -> Tree:
+            return (now[0] + 0.99 * 0.8 * ~now[1] * later,) * 2
+
+        returns = (lax.scan(trace, jnp.zeros(copies), (delta, ended), reverse=True)[1] + best).ravel()
+        seen, action = seen.reshape(-1, 4), action.ravel()
+
+        def learn(learner: Tree, rows: Array) -> Tree:
+            def loss(params: Tree) -> Tree:
+                return ((normalized_q(params, seen[rows])[jnp.arange(batch), action[rows]] - returns[rows]) ** 2).mean()
+
+            return adam(learner, jax.grad(loss)(learner[0]), 1e-3 * (1 - i / 100), 10, 1e-8), None
+
+        epochs = jax.vmap(lambda k: random.permutation(k, copies * length))(random.split(learn_key, 4))
+        return (lax.scan(learn, learner, epochs.reshape(-1, batch))[0], state, age), None
+
+    first = with_moments((mlp(key, [4, 128, 128, 2], 1.0), [(jnp.ones(128), jnp.zeros(128))] * 2))
+    return lax.scan(rollout, (first, reset(key, copies), jnp.zeros(copies, int)), jnp.arange(100))[0][0][0]
+
+
+def evaluate(scores: Callable[[Array], Array]) -> Tree:
     def play(carry: Tree, _: Tree) -> Tree:
         state, age, alive = carry
-        state, age, _, _, ended = step(random.key(0), state, age, forward(net, state, activation).argmax(1))
+        state, age, _, _, ended = step(random.key(0), state, age, scores(state).argmax(1))
         return (state, age, alive & ~ended), alive
 
     first = reset(random.key(999), 20), jnp.zeros(20, int), jnp.ones(20, bool)
@@ -159,17 +172,14 @@ def evaluate(net: Net, activation: Activation) -> Tree:
 
 
 def main() -> None:
-    algorithm, key = sys.argv[1], random.key(int(sys.argv[2]))
-    train = {"dqn": dqn, "ppo": ppo}[algorithm]
-    activation: Activation = jax.nn.relu if algorithm == "dqn" else jnp.tanh
-    compiled = jax.jit(train).lower(key).compile()
-    begun = time.perf_counter()
-    net = jax.block_until_ready(compiled(key))  # type: ignore[no-untyped-call, unused-ignore]
-    ended = time.perf_counter()
-    print(
-        f"jax {algorithm} seed={sys.argv[2]} learn_s={ended - begun:.2f} process_s={ended - START:.2f} "
-        f"return={evaluate(net, activation):.0f}"
-    )
+    algorithm = sys.argv[1]
+    scores: dict[str, Callable[[Tree, Array], Array]] = {
+        "dqn": lambda net, x: forward(net, x, jax.nn.relu),
+        "ppo": lambda net, x: forward(net, x, jnp.tanh),
+        "pqn": normalized_q,
+    }
+    train = {"dqn": dqn, "ppo": ppo, "pqn": pqn}[algorithm]
+    measure(algorithm, train, lambda net: evaluate(lambda x: scores[algorithm](net, x)), int(sys.argv[2]), START)
 
 
 main()
