@@ -22,6 +22,7 @@ final class ResultText {
     static String of(Map<String, Object> figures) {
         ResultText text = new ResultText(figures);
         text.row("Run", "%s", "run");
+        text.row("Baseline", "%s", "baseline");
         if (figures.get("log") instanceof Map<?, ?> log) {
             text.row("Trained", "%,d updates in %.1f s", "updates", "train_seconds");
             text.log(log);

@@ -27,6 +27,11 @@ public final class KlController implements Stateful {
         return factor;
     }
 
+    /** Makes the next round's steps the smallest, from which they grow as the divergence allows. */
+    public void startSmall() {
+        factor = LEAST_FACTOR;
+    }
+
     /** Counts a round. The divergence grows as the square of the rate, and half of the gap is closed, since it is measured with noise. */
     public void adapt(double kl, double target) {
         double change = StrictMath.pow(target / Math.max(kl, Double.MIN_NORMAL), 0.25);

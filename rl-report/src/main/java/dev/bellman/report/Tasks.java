@@ -25,6 +25,9 @@ public final class Tasks {
                 task.put(key, String.valueOf(value.plain()));
             }
         });
+        if ("none".equals(task.get("env.id"))) {
+            settings.get("data.file").ifPresent(file -> task.put("data.file", String.valueOf(file.plain())));
+        }
         // What counts is where a policy is scored, whatever it was trained on.
         Layer scored = settings.section("eval").filter(key -> key.startsWith("env."));
         if (scored.get("env.id")

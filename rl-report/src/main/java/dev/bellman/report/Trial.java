@@ -44,6 +44,9 @@ public record Trial(
                     .forEach(finding -> findings.put(
                             finding.path("id").asText(),
                             finding.path("headline").asText()));
+            if (!summary.has("mean_return") && summary.has("log")) {
+                findings.put("estimated_return", "The return is an estimate from the log, not a measurement.");
+            }
             return new Details(metrics, findings, summary.path("weights_sha256").asText());
         }
 
@@ -66,7 +69,11 @@ public record Trial(
 
     /** {@code summary} is the run's {@code summary.json}. */
     public static Trial finished(Map<String, String> setting, long seed, Path runFolder, JsonNode summary) {
-        double meanReturn = summary.path("mean_return").asDouble(Double.NaN);
+        JsonNode score = summary.has("mean_return") ? summary.get("mean_return") : summary.at("/log/estimated_return");
+        if (score.isMissingNode() && summary.has("log")) {
+            return failed(setting, seed, runFolder, "it has neither an environment nor an estimated return to be ranked by");
+        }
+        double meanReturn = score.asDouble(Double.NaN);
         return Double.isFinite(meanReturn)
                 ? new Trial(
                         "",

@@ -17,7 +17,8 @@ const HIDDEN_TAGS = ["rollout/ep_rew_mean", "train/n_updates"];
 
 const choice = (run, key) => run.settings[`${key}.id`] ?? run.settings[key];
 const game = (run) => (run.settings["env.game"] ? `:${run.settings["env.game"]}` : "");
-const task = (run) => `${choice(run, "algorithm")} on ${choice(run, "env") ?? "a session"}${game(run)}`;
+const onlyLog = (run) => choice(run, "env") === "none";
+const task = (run) => `${choice(run, "algorithm")} on ${onlyLog(run) ? "a log" : choice(run, "env") ?? "a session"}${game(run)}`;
 const assessed = (run, key) => run.assessment?.[key] ?? [];
 const OWN_METRIC = /^(eval_)?metrics\/(.*)$/s;
 const steps = (run) => run.summary?.steps ?? run.episodes.steps.at(-1) ?? 0;
@@ -32,20 +33,27 @@ function duration(seconds) {
 function tiles(run) {
   const summary = run.summary ?? {};
   const tile = (label, value, note) => el("div", { class: "card" }, el("p", {}, label), el("strong", {}, value), el("p", {}, note));
+  const percent = (share) => `${(100 * share).toFixed(1)}%`;
+  const played = steps(run) > 0 && summary["log.rows"] == null;
   const mark = summary.pass_mark;
   const passed = summary.mean_return >= mark;
   const verdict = mark != null && el("span", { class: passed ? "good" : "bad" }, `${passed ? "reaches" : "below"} the pass mark, ${number(mark)}`);
   return el("div", { class: "tiles" },
-    summary.mean_return != null
+    !onlyLog(run) && (summary.mean_return != null
       ? tile("Mean return", number(summary.mean_return), verdict || (summary.against ? `against ${summary.against}` : "on fresh episodes"))
-      : tile("Mean return", number(run.episodes.mean100.at(-1)), run.summary ? "in training" : "in training; the run is unfinished"),
+      : tile("Mean return", number(run.episodes.mean100.at(-1)), run.summary ? "in training" : "in training; the run is unfinished")),
+    summary["log.estimated_return"] != null && tile("Estimated return", number(summary["log.estimated_return"]), "an estimate from the log, not a measurement"),
+    summary["log.mean_return"] != null && tile("The log's return", number(summary["log.mean_return"]), `mean of ${number(summary["log.episodes"])} episodes`),
+    summary["log.held_out_agreement"] != null && tile("Agreement", percent(summary["log.held_out_agreement"]), "with the actions of held-out episodes"),
+    summary["log.departure_share"] != null && tile("Other actions", percent(summary["log.departure_share"]),
+      summary["log.unsupported_share"] == null ? "of all rows" : `of all rows; at ${percent(summary["log.unsupported_share"])}, one that the log hardly takes`),
     summary.human_normalized_score != null && tile("Human-normalised", `${number(100 * summary.human_normalized_score)}%`, "0% is random play"),
     summary.wins != null && tile("Wins", number(summary.wins), `${number(summary.draws)} draws, ${number(summary.losses)} losses`),
     summary.exploitability != null && tile("Exploitability", number(summary.exploitability), "exact; 0 is an equilibrium"),
     summary.start_value != null && tile("Start value", number(summary.start_value), "exact, from the model"),
-    steps(run) > 0 && tile("Steps", short(steps(run)), `${number(run.episodes.count)} episodes`),
+    played && tile("Steps", short(steps(run)), `${number(run.episodes.count)} episodes`),
     run.summary && tile("Updates", short(summary.updates), ""),
-    run.summary && tile("Training time", duration(summary.train_seconds), steps(run) > 0 && `${short(Math.round(steps(run) / summary.train_seconds))} steps a second`));
+    run.summary && tile("Training time", duration(summary.train_seconds), played && `${short(Math.round(steps(run) / summary.train_seconds))} steps a second`));
 }
 
 function findings() {
@@ -98,9 +106,10 @@ function baselineGroups(run, lastStep, figure) {
 }
 
 function overview(group) {
+  const result = (run) => (onlyLog(run) ? `${number(run.summary["log.estimated_return"])} (estimated)` : number(run.summary.mean_return ?? run.summary.training_mean_return));
   const rows = group.map((run) => el("tr", {},
     el("td", {}, swatch(colour(runs.indexOf(run))), run.name),
-    [task(run), run.settings.seed, run.summary ? number(run.summary.mean_return ?? run.summary.training_mean_return) : "unfinished", number(steps(run)), number(run.episodes.count),
+    [task(run), run.settings.seed, run.summary ? result(run) : "unfinished", number(steps(run)), number(run.episodes.count),
       duration(run.summary?.train_seconds)].map((text) => el("td", {}, text))));
   return card(titled("Results", group), "Mean returns are of the delivered policies, on fresh episodes.",
     table(["Run", "Task", "Seed", "Mean return", "Steps", "Episodes", "Training time"], rows));

@@ -6,11 +6,14 @@ import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.env.EnvironmentProvider;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.Resolver;
+import dev.bellman.core.config.RunSettings;
 import dev.bellman.core.loop.EvaluationSize;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Fingerprints;
+import dev.bellman.core.policy.StartingPolicy;
 import dev.bellman.core.settings.Problems;
 import dev.bellman.core.settings.Suggestions;
+import dev.bellman.core.table.Tables;
 import dev.bellman.report.Tasks;
 import dev.bellman.store.yaml.Layer;
 import dev.bellman.store.yaml.Origin;
@@ -113,7 +116,7 @@ record Variant(
                 Stream.of(configuration.environmentSpec(), configuration.evaluated())
                         .distinct()
                         .flatMap(spec -> spec.choice().make(EnvironmentProvider::dataFiles).values().stream()),
-                settings(configuration).values().values().stream().flatMap(Variant::namedFiles));
+                Stream.concat(settings(configuration).values().values().stream().flatMap(Variant::namedFiles), filesInFolders(configuration.run())));
         return Fingerprints.combine(Stream.of(
                         classes.map(fingerprints::code),
                         Stream.of(fingerprints.sharedLibraries()),
@@ -121,6 +124,12 @@ record Variant(
                                 .map(fingerprints::file)
                                 .sorted())
                 .flatMap(Function.identity()));
+    }
+
+    private static Stream<Path> filesInFolders(RunSettings run) {
+        return Stream.concat(
+                Stream.concat(run.data().file().stream(), run.prefill().stream()).filter(Files::isDirectory).map(Tables::files).flatMap(List::stream),
+                run.from().filter(Files::isDirectory).map(StartingPolicy::file).stream());
     }
 
     private static Stream<Path> namedFiles(Value value) {

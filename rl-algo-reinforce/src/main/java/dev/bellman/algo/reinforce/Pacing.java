@@ -31,6 +31,9 @@ final class Pacing {
     static String adapt(PolicySettings settings, Task task, Budget budget) {
         StringBuilder yaml = new StringBuilder();
         schedules(settings).forEach((key, schedule) -> yaml.append(Schedules.stretch(key, schedule, budget)));
+        if (settings.criticWarmupSteps() > budget.total() / 4) {
+            yaml.append("algorithm.critic_warmup_steps: " + budget.total() / 4 + "\n");
+        }
         int copies = task.copies();
         int sequence = RecurrentDefaults.leastRollout(settings.network(), task, budget);
         if (settings instanceof ReinforceSettings reinforce) {

@@ -19,7 +19,8 @@ sealed interface PolicySettings permits ReinforceSettings, A2cSettings, PpoSetti
             "Whether to learn in units of the root mean square of the recent discounted returns, and to guard against offsets and outliers.";
     String SHARED_TRUNK = "Whether the policy and the value share their hidden layers.";
     String INITIAL_DEVIATION =
-            "The first deviation of a continuous action, in halves of its range, or in its units if unbounded.";
+            "The first deviation of a continuous action, in halves of its range, or in its units if unbounded. With from, the least first one.";
+    String CRITIC_WARMUP_STEPS = "The first steps, in which the value network learns and the policy stays as it is.";
 
     double gamma();
 
@@ -38,6 +39,8 @@ sealed interface PolicySettings permits ReinforceSettings, A2cSettings, PpoSetti
     boolean sharedTrunk();
 
     double initialDeviation();
+
+    long criticWarmupSteps();
 
     NetworkSettings network();
 

@@ -21,6 +21,8 @@ public record SacSettings(
 
         @Setting(value = "500", min = 0, doc = "The random steps that fill the replay memory before learning starts.")
         long warmupSteps,
+        @Setting(value = "0", min = 0, doc = "The first steps, in which the critics learn and the policy stays as it is. Above 0, it also plays those of warmup_steps.")
+                long criticWarmupSteps,
 
         @Setting(value = "1", min = 1, doc = "The steps between rounds of updates.")
         int trainEverySteps,
@@ -94,6 +96,12 @@ public record SacSettings(
         MIN,
         MEAN
     }
+
+    /** For a run that starts from a policy. */
+    static final String FINE_TUNING = """
+            algorithm.critic_warmup_steps: 5000
+            algorithm.optimizer.learning_rate: 0.001 to 0.0001 over 10000 steps
+            """;
 
     public SacSettings {
         network.refuseRecurrent("sac", "ppo");

@@ -84,7 +84,7 @@ final class SacUpdate implements Stateful {
         criticNoise.draw(random);
         criticOptimizer.step(time, spread);
         moveTargets.run();
-        if (steps() % settings.policyEveryUpdates() == 0) {
+        if (steps() % settings.policyEveryUpdates() == 0 && time > settings.criticWarmupSteps()) {
             policyNoise.draw(random);
             policyOptimizer.step(time);
             temperatureOptimizer.step(time);

@@ -76,6 +76,11 @@ public final class Resolver {
         return !Presets.ofAlgorithm(catalog, Sections.stack(catalog, layers)).isEmpty();
     }
 
+    /** Whether the settings are those of a run on a log with no environment. It does not read the log. */
+    public static boolean hasOnlyLog(Catalog catalog, List<Layer> layers) {
+        return new Resolver(catalog, layers).hasOnlyLog();
+    }
+
     /** The environment alone, with its common presets. */
     public static EnvironmentSpec environmentSpec(Catalog catalog, List<Layer> layers) {
         Resolver resolver = new Resolver(catalog, layers);
@@ -91,9 +96,8 @@ public final class Resolver {
 
     private Configuration configuration(boolean recommend) {
         Optional<RunSettings> early = binder().run();
-        boolean offline = algorithm().filter(plugin -> plugin.provider().learnsFromLog()).isPresent();
-        early.ifPresent(run -> checkLog(run.data(), offline, recommend));
-        Optional<EnvironmentSpec> environmentSpec = offline && Sections.name(user, Kind.ENVIRONMENT).orElse(NoEnvironment.ID).equals(NoEnvironment.ID)
+        early.ifPresent(run -> checkLog(run.data(), learnsFromLog(), recommend));
+        Optional<EnvironmentSpec> environmentSpec = hasOnlyLog()
                 ? early.flatMap(run -> withoutEnvironment(run.data()))
                 : binder().required(Kind.ENVIRONMENT).flatMap(choice -> attempt(() -> EnvironmentSpec.probe(choice, binder().environmentFactory())));
         Optional<EvalEnvironment> evalEnvironment = Optional.empty();
@@ -118,6 +122,14 @@ public final class Resolver {
 
     private Optional<Plugin<AlgorithmProvider<Record>>> algorithm() {
         return Sections.name(user, Kind.ALGORITHM).flatMap(name -> catalog.lookUp(Kind.ALGORITHM, name)).map(Catalog.Match::plugin);
+    }
+
+    private boolean learnsFromLog() {
+        return algorithm().filter(plugin -> plugin.provider().learnsFromLog()).isPresent();
+    }
+
+    private boolean hasOnlyLog() {
+        return learnsFromLog() && Sections.name(user, Kind.ENVIRONMENT).orElse(NoEnvironment.ID).equals(NoEnvironment.ID);
     }
 
     private void checkLog(DataSettings data, boolean offline, boolean isNew) {

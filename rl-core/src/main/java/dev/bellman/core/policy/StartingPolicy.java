@@ -77,8 +77,8 @@ public final class StartingPolicy {
             refuse("its preprocessors are " + chain + ", and this run's are " + ownChain);
         }
         state.restore(model);
-        String taken = model.weightsSha256();
         learner.adoptPolicy();
+        String taken = model.weightsSha256();
         learner.publish();
         if (!model.weightsSha256().equals(taken)) {
             refuse(agentConfig.algorithm().id() + " does not take over an earlier policy");

@@ -75,7 +75,7 @@ final class Scores {
                 histogram.counts());
     }
 
-    private static Map<String, Object> plain(Evaluation evaluation) {
+    static Map<String, Object> plain(Evaluation evaluation) {
         Map<String, Object> plain = new LinkedHashMap<>();
         plain.put("episodes", evaluation.episodes());
         plain.put("mean_return", evaluation.meanReturn());

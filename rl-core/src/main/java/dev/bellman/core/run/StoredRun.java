@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A run's policy, loaded beside its environment so that it can be evaluated. It takes no lock and writes nothing. */
 public final class StoredRun implements AutoCloseable {
@@ -49,12 +50,13 @@ public final class StoredRun implements AutoCloseable {
         RunFolder folder = RunFolder.existing(run);
         this.notices = notices;
         // Acting needs no memory, and one that was given in Java cannot be had.
-        configuration = configuration(
-                catalog, folder, Layer.read(folder.config()).filter(key -> !key.startsWith("memory.")), overrides);
+        Layer stored = Layer.read(folder.config()).filter(key -> !key.startsWith("memory."));
+        if (Resolver.hasOnlyLog(catalog, Stream.concat(Stream.of(stored), overrides.stream()).toList())) {
+            throw new InvalidInputException(run + " learned from a log alone. To evaluate it, name an environment with --set env=ID.");
+        }
+        configuration = configuration(catalog, folder, stored, overrides);
         try {
-            if (!configuration.hasEnvironment()) {
-                throw new InvalidInputException(run + " learned from a log alone. To evaluate it, name an environment with --set env=ID.");
-            }
+            
             size = size(folder.readSummary());
             model = load(SavedPolicy.read(folder.existingPolicy(last), catalog, List.of()));
         } catch (RuntimeException e) {
