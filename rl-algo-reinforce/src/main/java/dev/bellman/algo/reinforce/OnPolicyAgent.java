@@ -9,6 +9,7 @@ import dev.bellman.api.agent.Task;
 import dev.bellman.api.agent.Transitions;
 import dev.bellman.api.backend.NetworkBackend;
 import dev.bellman.api.backend.Routine;
+import dev.bellman.api.graph.Parameters;
 import dev.bellman.api.tensor.Batch;
 import dev.bellman.api.tensor.Columns;
 import dev.bellman.api.tensor.Tensor;
@@ -57,6 +58,7 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
     private final CompiledPolicy policy;
     private final CompiledPolicy.Chooser sampler;
     private final Optional<Routine> boundDeviations;
+    private final CriticWarmup warmup;
     private final Rng random;
     private final ObservationStatistics statistics;
     private final RewardScale rewardScale;
@@ -86,10 +88,9 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
         valuing = new Forward(backend, task, policy.state().reached(),
                 (observations, recurrence) ->
                         algorithm.pass(observations, recurrence).values());
-        algorithm
-                .pass(task.observations().input("observations", 1), algorithm.step(1))
-                .parameters()
-                .initialize(backend, resources.random("weights"));
+        Parameters parameters = algorithm.pass(task.observations().input("observations", 1), algorithm.step(1)).parameters();
+        parameters.initialize(backend, resources.random("weights"));
+        warmup = new CriticWarmup(settings, backend, parameters.variables());
         critic = algorithm.hasStateCritic() ? new StateCritic(algorithm, resources) : null;
         boundDeviations = algorithm.deviationBounds().map(backend::compile);
         random = resources.random("actions");
@@ -201,6 +202,7 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
      * @return how far the offset moved
      */
     final float beginRound(RolloutBuffer buffer, AdvantageEstimator estimator, double handover) {
+        warmup.beginRound(steps - buffer.size());
         refreshScales();
         int size = buffer.size();
         float[] rewards = buffer.columns().floats(Columns.REWARDS);
@@ -247,7 +249,18 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
         return settings.scaleRewards() ? advantageScale.spread(batch.floats(RolloutBuffer.ADVANTAGES), count) : 1;
     }
 
+    @Override
+    public final void adoptPolicy() {
+        warmup.widenDeviations();
+    }
+
+    /** Whether only the value network is learning. */
+    final boolean warmsUp() {
+        return warmup.holdsPolicy();
+    }
+
     final void endRound() {
+        warmup.endRound();
         boundDeviations.ifPresent(Routine::run);
         optimizer().requireFinite();
     }

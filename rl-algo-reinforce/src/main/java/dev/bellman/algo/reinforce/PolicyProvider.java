@@ -15,6 +15,11 @@ abstract class PolicyProvider<S extends Record & PolicySettings> implements Algo
     }
 
     @Override
+    public String recommendForFineTuning(Task task) {
+        return CriticWarmup.FINE_TUNING;
+    }
+
+    @Override
     public String adapt(S settings, Task task, Budget budget) {
         return (RecurrentDefaults.suit(settings.network(), task) ? forRecurrent(settings) : "")
                 + Pacing.adapt(settings, task, budget);

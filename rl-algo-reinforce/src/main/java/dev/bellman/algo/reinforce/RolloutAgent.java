@@ -109,7 +109,7 @@ final class RolloutAgent extends OnPolicyAgent {
         Batch minibatch = sized.columns();
         boolean oneBatch = minibatch.rows() >= size;
         double spread = 1;
-        double target = round.targetKl().at(steps());
+        double target = warmsUp() ? 0 : round.targetKl().at(steps());
         double kl = 0;
         for (int epoch = 0; epoch < epochs && !KlController.isEnough(kl, target); epoch++) {
             if (!oneBatch) {
@@ -130,6 +130,8 @@ final class RolloutAgent extends OnPolicyAgent {
         }
         if (target > 0) {
             stepSize.adapt(kl, target);
+        } else if (warmsUp()) {
+            stepSize.startSmall();
         }
         endRound();
     }

@@ -80,7 +80,7 @@ final class SacAgent implements Agent {
     }
 
     private void decide(Tensor observations, @Nullable Tensor masks, Tensor actions, IntPredicate deciding) {
-        boolean warm = steps >= settings.warmupSteps();
+        boolean warm = steps >= settings.warmupSteps() || settings.criticWarmupSteps() > 0;
         if (warm) {
             policy.bind(input, observations);
             policy.run();

@@ -54,6 +54,11 @@ public final class SacProvider implements AlgorithmProvider<SacSettings> {
     }
 
     @Override
+    public String recommendForFineTuning(Task task) {
+        return SacSettings.FINE_TUNING;
+    }
+
+    @Override
     public List<Preset> presets() {
         // Hiraoka et al. (2022).
         return List.of(new Preset("droq", id(), """
@@ -72,6 +77,7 @@ public final class SacProvider implements AlgorithmProvider<SacSettings> {
         boolean late = settings.warmupSteps() > budget.total() / 2;
         return Schedules.stretch(
                         OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
+                + (settings.criticWarmupSteps() > budget.total() / 2 ? "algorithm.critic_warmup_steps: " + budget.total() / 2 + "\n" : "")
                 + (late ? "algorithm.warmup_steps: " + budget.total() / 10 : "");
     }
 

@@ -14,6 +14,7 @@ import dev.bellman.core.event.RunInterruptedException;
 import dev.bellman.core.loop.LearnerState;
 import dev.bellman.core.loop.RecentEpisodes;
 import dev.bellman.core.policy.SavedPolicy;
+import dev.bellman.core.policy.StartingPolicy;
 import dev.bellman.core.record.Prefill;
 import dev.bellman.store.AtomicFile;
 import dev.bellman.store.FileInUseException;
@@ -90,6 +91,7 @@ public final class SessionRun implements AutoCloseable {
         Optional<RunFolder> earlier = out.filter(_ -> resumes).map(RunFolder::existing);
         if (earlier.filter(folder -> !folder.checkpoints().isEmpty()).isEmpty()) {
             earlier.ifPresent(SessionRun::requireNothingLost);
+            config.run().from().ifPresent(source -> listeners.notice(new StartingPolicy(source).putIn(learning.model(), learning.learner())));
             Prefill.apply(config, learning);
         }
         stored = out.map(path -> new Stored(earlier.map(RunLock::open).orElseGet(() -> RunLock.create(path)), RunLog.open(path))).orElse(null);
