@@ -132,6 +132,7 @@ public final class VectorRunner {
         for (int row = from; row < to; row++) {
             if (streams.isDue(row) && collector.isPlaying(row)) {
                 record(row);
+                reset(row, collector.isPlaying(row) ? OptionalLong.empty() : episodes.next(row));
             } else if (streams.isDue(row)) {
                 begin(row);
             }
