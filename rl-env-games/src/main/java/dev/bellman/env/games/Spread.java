@@ -9,7 +9,6 @@ import dev.bellman.api.space.Discrete;
 import java.awt.image.BufferedImage;
 import java.nio.FloatBuffer;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,8 +19,9 @@ import java.util.stream.IntStream;
  * A cooperative task after the particle world of Lowe et al. (2017), on a grid: the agents move at once, and must cover as many
  * targets. Each turn costs all of them the distance from every target to its nearest agent, until all targets are covered.
  *
- * <p>An agent stays, or moves left, right, up or down. It sees where the targets and the others are from itself, the nearest first.
- * The whole state adds the distance between each agent and each target.
+ * <p>An agent stays, or moves left, right, up or down. It sees where the targets and the others are from itself, the nearest first;
+ * which of the others have a lower number, so that ties can be broken; and the distance between each agent and each target. The whole
+ * state adds where on the grid it stands.
  */
 public final class Spread implements Game<float[], Integer>, Rendered {
     /** A cell, or the way from one to another. */
@@ -54,10 +54,10 @@ public final class Spread implements Game<float[], Integer>, Rendered {
     public int team(int agent) { return 0; }
 
     @Override
-    public Box observationSpace() { return Box.of(-side, side, seenNumbers()); }
+    public Box observationSpace() { return Box.of(-side, 2 * side, seenNumbers()); }
 
     @Override
-    public Optional<Box> stateSpace() { return Optional.of(Box.of(-side, 2 * side, seenNumbers() + agents() * agents())); }
+    public Optional<Box> stateSpace() { return Optional.of(Box.of(-side, 2 * side, seenNumbers() + 2)); }
 
     @Override
     public Discrete actionSpace() { return new Discrete(MOVES.size()); }
@@ -87,21 +87,19 @@ public final class Spread implements Game<float[], Integer>, Rendered {
     @Override
     public float[] state(int agent) {
         Point own = positions[agent];
-        Point[] goals = nearestFirst(own, targets);
-        Point[] team = nearestFirst(own, positions);
-        FloatBuffer state = FloatBuffer.allocate(seenNumbers() + agents() * agents());
-        for (Point goal : goals) {
-            state.put(goal.x() - own.x()).put(goal.y() - own.y());
+        int[] goals = nearestFirst(own, targets, -1);
+        int[] others = nearestFirst(own, positions, agent);
+        FloatBuffer state = FloatBuffer.allocate(seenNumbers() + 2);
+        for (int goal : goals) {
+            state.put(targets[goal].x() - own.x()).put(targets[goal].y() - own.y()).put(own.distance(targets[goal]));
         }
-        for (int other = 1; other < team.length; other++) {
-            state.put(team[other].x() - own.x()).put(team[other].y() - own.y());
-        }
-        for (Point member : team) {
-            for (Point goal : goals) {
-                state.put(member.distance(goal));
+        for (int other : others) {
+            state.put(positions[other].x() - own.x()).put(positions[other].y() - own.y()).put(other < agent ? 1 : 0);
+            for (int goal : goals) {
+                state.put(positions[other].distance(targets[goal]));
             }
         }
-        return state.array();
+        return state.put(own.x()).put(own.y()).array();
     }
 
     @Override
@@ -128,7 +126,7 @@ public final class Spread implements Game<float[], Integer>, Rendered {
     public int stepsPerSecond() { return 2; }
 
     private int seenNumbers() {
-        return 4 * agents() - 2;
+        return 3 * agents() + (agents() - 1) * (3 + agents());
     }
 
     private int distanceLeft() {
@@ -147,9 +145,13 @@ public final class Spread implements Game<float[], Integer>, Rendered {
         return new Point(Math.clamp((long) from.x() + move.x(), 0, side - 1), Math.clamp((long) from.y() + move.y(), 0, side - 1));
     }
 
-    private static Point[] nearestFirst(Point own, Point[] points) {
-        Point[] sorted = points.clone();
-        Arrays.sort(sorted, Comparator.comparingInt(own::distance));
-        return sorted;
+    /** The indexes of the points, but for {@code skipped}. */
+    private static int[] nearestFirst(Point own, Point[] points, int skipped) {
+        int[] order = new int[skipped < 0 ? points.length : points.length - 1];
+        Arrays.setAll(order, i -> skipped < 0 || i < skipped ? i : i + 1);
+        Arrays.setAll(order, i -> own.distance(points[order[i]]) * points.length + order[i]);
+        Arrays.sort(order);
+        Arrays.setAll(order, i -> order[i] % points.length);
+        return order;
     }
 }
