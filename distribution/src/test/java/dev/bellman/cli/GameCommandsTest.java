@@ -29,7 +29,8 @@ class GameCommandsTest {
 
     @Test
     void aRunAgainstItselfWinsAsOftenAsItLosesSinceItTakesBothSeats() throws IOException {
-        Path run = folder.resolve("tictactoe");
+        Path run = folder.resolve("connect-four");
+        Rl.run("train", "ppo", "connect-four", "--steps", 1, "--set", "copies=1", "--set", "eval.final_episodes=2", "--out", run).text();
         JsonNode result = Rl.run("eval", run, "--against", run, "--episodes", 20, "--json").json();
         assertThat(result.path("wins").asInt()).isEqualTo(result.path("losses").asInt()).isEqualTo(10);
     }

@@ -8,6 +8,7 @@ import dev.bellman.api.agent.Agent;
 import dev.bellman.api.agent.Algorithm;
 import dev.bellman.api.agent.AlgorithmProvider;
 import dev.bellman.api.agent.Learner;
+import dev.bellman.api.agent.PartMasks;
 import dev.bellman.api.agent.PolicyHead;
 import dev.bellman.api.agent.Resources;
 import dev.bellman.api.agent.Task;
@@ -118,6 +119,7 @@ class AgentsTest {
         @Override public PolicyHead policy(Node observations) { return new PolicyHead.Values(observations.times(0)); }
         @Override public double discount() { return 1; }
         @Override public void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {}
+        @Override public void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks parts, boolean[] idle) {}
         @Override public void observe(Transitions transitions) { observer.accept(transitions); }
         @Override public long updates() { return 0; }
         @Override public void sync(State state) {}

@@ -31,10 +31,10 @@ class SelfPlayTest {
 
     @ParameterizedTest
     @ValueSource(strings = {
-        "{env: tictactoe, algorithm: {id: ppo, network.recurrent: gru}, preprocessors: [normalize, {id: history, length: 2}]}",
+        "{env: tictactoe, algorithm: {id: ppo, rollout_steps: 32, epochs: 1, network.recurrent: gru}, preprocessors: [normalize, {id: history, length: 2}]}",
         "{env: tictactoe, algorithm: {id: dqn, warmup_steps: 100}, eval.copies: 2}",
         "{env: kuhn-poker, algorithm: a2c}",
-        "{env: spread, algorithm: ppo}",
+        "{env: spread, algorithm: {id: ppo, rollout_steps: 16, epochs: 1}}",
     })
     void aRunStoppedAnywhereEndsAsAnUnbrokenOne(String settings) throws IOException {
         Path config = Files.writeString(folder.resolve("settings.yaml"), settings);
@@ -43,12 +43,12 @@ class SelfPlayTest {
 
     @Test
     void soDoesOneThatIsRated() {
-        assertResumes(() -> Pipeline.of("ppo", () -> GameEnvironment.of(new Nim())));
+        assertResumes(() -> Pipeline.of("ppo", () -> GameEnvironment.of(new Nim())).set("algorithm.rollout_steps", 32));
     }
 
     @Test
     void soDoesOneWithTeamsAndRecords() {
-        assertResumes(() -> Pipeline.of("ppo", () -> GameEnvironment.of(new Duel())));
+        assertResumes(() -> Pipeline.of("ppo", () -> GameEnvironment.of(new Duel())).set("algorithm.optimizer.learning_rate", 0.001).set("algorithm.rollout_steps", 16));
     }
 
     @Test

@@ -29,7 +29,9 @@ public final class PpoProvider extends PolicyProvider<PpoSettings> {
             algorithm.optimizer.learning_rate: 0.0007 to 0.00001 over 4000000 steps
             """;
 
+    /** Later rewards carry the noise of every teammate's exploration, so advantages rest more on the critic. */
     private static final String FOR_TEAMS = """
+            algorithm.gae_lambda: 0.5
             budget_steps: 4_000_000
             """;
 
