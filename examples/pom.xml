@@ -42,6 +42,17 @@
       <artifactId>onnxruntime</artifactId>
       <version>1.29.0</version>
     </dependency>
+    <dependency>
+      <groupId>ca.umontreal.iro.simul</groupId>
+      <artifactId>ssj</artifactId>
+      <version>3.3.2</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

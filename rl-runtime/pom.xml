@@ -58,6 +58,9 @@
                   <artifact>dev.bellman:rl-api</artifact>
                   <excludes>
                     <exclude>META-INF/**</exclude>
+                    <exclude>**/package-info.class</exclude>
+                    <!-- Only Space.input leads there, which acting never calls. -->
+                    <exclude>dev/bellman/api/graph/**</exclude>
                   </excludes>
                 </filter>
               </filters>
