@@ -51,17 +51,21 @@ class PortablePolicyIT {
 
     @Test
     void everyAlgorithmActsAsItsPolicy() throws Exception {
+        Path log = folder.resolve("log.arrow");
+        Rl.run("train", "ppo", "cartpole", "--steps", 1, "--set", "eval.final_episodes=1", "--out", folder.resolve("run")).text();
+        Rl.run("eval", folder.resolve("run"), "--episodes", 20, "--set", "eval.epsilon=0.5", "--record", log).text();
         for (Plugin<?> algorithm : Catalog.builtIn().all(Kind.ALGORITHM)) {
             List<String> refusals = new ArrayList<>();
-            for (String environment : List.of("cartpole", "pendulum", "frozenlake")) {
+            String id = algorithm.id();
+            for (Pipeline<?, ?> pipeline : List.of(Pipeline.of(id, "cartpole"), Pipeline.of(id, "pendulum"), Pipeline.of(id, "frozenlake"), Pipeline.of(id, "cartpole").data(log))) {
                 try {
-                    add(algorithm.id(), Pipeline.of(algorithm.id(), environment));
+                    add(id, pipeline);
                     break;
                 } catch (InvalidInputException e) {
                     refusals.add(e.getMessage());
                 }
             }
-            assertThat(expected).as("%s", refusals).containsKey(algorithm.id());
+            assertThat(expected).as("%s", refusals).containsKey(id);
         }
         compare();
     }
@@ -75,6 +79,8 @@ class PortablePolicyIT {
         add("one-hot", Pipeline.of("dqn", "frozenlake").preprocess("one-hot").set("algorithm.quantiles", 4));
         add("parts", Pipeline.of("ppo", PortablePolicyIT::loading).set("eval.sample", true).set("eval.epsilon", 0.05));
         add("combinations", Pipeline.of("dqn", () -> new Auction(6, true)));
+        add("game", Pipeline.of("ppo", "tictactoe"));
+        add("hidden-game", Pipeline.of("ppo", "kuhn-poker").set("eval.sample", true));
         add("pixels", Pipeline.of("ppo", "paddle").set("eval.sample", true).set("copies", 1));
         compare();
     }

@@ -1,7 +1,5 @@
 package dev.bellman.store.log;
 
-import com.google.protobuf.CodedOutputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -34,9 +32,7 @@ final class EventFile implements Closeable {
     private static final int VALUE_TAG = 1;
     private static final int VALUE_SIMPLE = 2;
 
-    private interface Fields {
-        void write(CodedOutputStream out) throws IOException;
-    }
+    
 
     private final FileChannel channel;
 
@@ -64,25 +60,12 @@ final class EventFile implements Closeable {
 
     void append(long step, Map<String, Double> byTag) throws IOException {
         if (channel.size() == 0) {
-            event(out -> out.writeString(EVENT_FILE_VERSION, "brain.Event:2"));
-            event(out -> {
-                out.writeInt64(EVENT_STEP, firstStep);
-                out.writeByteArray(
-                        EVENT_SESSION_LOG, encode(session -> session.writeEnum(SESSION_STATUS, STATUS_START)));
-            });
+            write(event().text(EVENT_FILE_VERSION, "brain.Event:2"));
+            write(event().whole(EVENT_STEP, firstStep).message(EVENT_SESSION_LOG, new ProtoMessage().whole(SESSION_STATUS, STATUS_START)));
         }
-        byte[] summary = encode(values -> {
-            for (Map.Entry<String, Double> entry : byTag.entrySet()) {
-                values.writeByteArray(SUMMARY_VALUE, encode(out -> {
-                    out.writeString(VALUE_TAG, entry.getKey());
-                    out.writeFloat(VALUE_SIMPLE, entry.getValue().floatValue());
-                }));
-            }
-        });
-        event(out -> {
-            out.writeInt64(EVENT_STEP, step);
-            out.writeByteArray(EVENT_SUMMARY, summary);
-        });
+        ProtoMessage summary = new ProtoMessage();
+        byTag.forEach((tag, value) -> summary.message(SUMMARY_VALUE, new ProtoMessage().text(VALUE_TAG, tag).float32(VALUE_SIMPLE, value.floatValue())));
+        write(event().whole(EVENT_STEP, step).message(EVENT_SUMMARY, summary));
     }
 
     /** Forces the events to disk, and returns the number of bytes that keeps them all. */
@@ -109,11 +92,12 @@ final class EventFile implements Closeable {
         return found;
     }
 
-    private void event(Fields fields) throws IOException {
-        byte[] event = encode(out -> {
-            out.writeDouble(EVENT_WALL_TIME, System.currentTimeMillis() / 1e3);
-            fields.write(out);
-        });
+    private static ProtoMessage event() {
+        return new ProtoMessage().float64(EVENT_WALL_TIME, System.currentTimeMillis() / 1e3);
+    }
+
+    private void write(ProtoMessage message) throws IOException {
+        byte[] event = message.bytes();
         byte[] length = ArrowLog.allocate(Long.BYTES).putLong(event.length).array();
         ByteBuffer frame = ArrowLog.allocate(length.length + event.length + 2 * Integer.BYTES);
         frame.put(length)
@@ -126,13 +110,7 @@ final class EventFile implements Closeable {
         }
     }
 
-    private static byte[] encode(Fields fields) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        CodedOutputStream out = CodedOutputStream.newInstance(bytes);
-        fields.write(out);
-        out.flush();
-        return bytes.toByteArray();
-    }
+    
 
     private static int maskedCrc(byte[] bytes) {
         CRC32C crc = new CRC32C();
