@@ -52,8 +52,8 @@ class PortablePolicyIT {
     @Test
     void everyAlgorithmActsAsItsPolicy() throws Exception {
         Path log = folder.resolve("log.arrow");
-        Rl.run("train", "ppo", "cartpole", "--steps", 1, "--set", "eval.final_episodes=1", "--out", folder.resolve("run")).text();
-        Rl.run("eval", folder.resolve("run"), "--episodes", 20, "--set", "eval.epsilon=0.5", "--record", log).text();
+        Rl.run("train", "ppo", "cartpole", "--steps", 4096, "--threads", 1, "--set", "eval={every_steps: 0, final_episodes: 1}", "--out", folder.resolve("run")).text();
+        Rl.run("eval", folder.resolve("run"), "--episodes", 20, "--set", "eval.epsilon=0.1", "--record", log).text();
         for (Plugin<?> algorithm : Catalog.builtIn().all(Kind.ALGORITHM)) {
             List<String> refusals = new ArrayList<>();
             String id = algorithm.id();
@@ -149,7 +149,7 @@ class PortablePolicyIT {
                 List<Object> wanted = expected.get(name);
                 long differences = IntStream.range(0, wanted.size()).filter(i -> !same(actual.get(i), wanted.get(i))).count();
                 System.out.printf("%s: %d of %d actions differ%n", name, differences, wanted.size());
-                assertThat(wanted).as("the actions of %s vary", name).anyMatch(action -> !same(action, wanted.getFirst()));
+                assertThat(wanted.stream().anyMatch(action -> !same(action, wanted.getFirst()))).as("the actions of %s vary", name).isTrue();
                 assertThat(differences).as(name).isLessThanOrEqualTo(MOST_TIES);
             }
         }
