@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Callable
 
 import atari
+import launches
 import scaling
 import storage
 import sweeping
@@ -14,11 +15,11 @@ from measure import HERE, ROUNDS, Timed, compare, java, jmh, median_milliseconds
 NATURE = "4x84x84/32:8:4:0/64:4:2:0/64:3:1:0/512/6"
 
 
-def zoo(algorithm: str, updates: int, peers: dict[str, str]) -> None:
+def zoo(algorithm: str, updates: int, peers: dict[str, str], config: str = "cartpole-zoo") -> None:
     ours: list[Timed] = []
     theirs: dict[str, list[Timed]] = {name: [] for name in peers}
     for seed in range(1, ROUNDS + 1):
-        ours.append(train("--config", HERE / "configs" / f"{algorithm}-cartpole-zoo.yaml", "--seed", seed))
+        ours.append(train("--config", HERE / "configs" / f"{algorithm}-{config}.yaml", "--seed", seed))
         if ours[-1]["updates"] != updates:
             raise SystemExit(f"Bellman made {ours[-1]['updates']} updates, and the peers make {updates}")
         for name, script in peers.items():
@@ -46,18 +47,25 @@ def a2c() -> None:
     zoo("a2c", 12_500, {"SB3": "sb3_cartpole.py"})
 
 
+def pqn() -> None:
+    """PQN on 32 copies of CartPole"""
+    zoo("pqn", 6_400, {"JAX": "jax_cartpole.py"}, "cartpole")
+
+
 def sac() -> None:
     """SAC on Pendulum with SB3's defaults, and with a small network"""
     steps = 10_000
     for name in ("sac", "sac-small"):
-        ours, theirs = [], []
+        ours, theirs, compiled = [], [], []
         for seed in range(1, ROUNDS + 1):
             run = train("--config", HERE / "configs" / f"{name}-pendulum-sb3.yaml", "--steps", steps, "--seed", seed)
             if run["updates"] != steps - 100:
                 raise SystemExit(f"Bellman made {run['updates']} updates, and the peer makes {steps - 100}")
             ours.append(run["train_seconds"])
             theirs += peer("sb3_gym.py", name, "Pendulum-v1", steps).numbers("learn_s")
-        compare(f"{name}, learning", statistics.median(ours), statistics.median(theirs), "s", "SB3")
+            compiled += peer("jax_pendulum.py", name, steps, seed).numbers("learn_s")
+        for against, times in [("JAX", compiled), ("SB3", theirs)]:
+            compare(f"{name}, learning", statistics.median(ours), statistics.median(times), "s", against)
 
 
 def nature() -> None:
@@ -155,6 +163,7 @@ PARTS: dict[str, Callable[[], None]] = {
         dqn,
         ppo,
         a2c,
+        pqn,
         sac,
         nature,
         atari.atari_ppo,
@@ -165,6 +174,7 @@ PARTS: dict[str, Callable[[], None]] = {
         same_bytes,
         api,
         kernels,
+        launches.launches,
         untuned.shapes,
         untuned.shapes_avx2,
         untuned.shapes_onnx,
