@@ -72,7 +72,12 @@ public final class SparkIsolator implements Isolator, AutoCloseable {
     }
 
     private Driver start(Map<String, Path> dataFiles) {
-        List<String> command = new ArrayList<>(submit);
+        List<String> command = new ArrayList<>();
+        if (!System.getProperty("os.name").startsWith("Windows")) {
+            // Ctrl-C is for the trainer, which still needs its workers until it has written a checkpoint.
+            command.addAll(List.of("/bin/sh", "-c", "trap '' INT TERM; exec \"$@\"", "sh"));
+        }
+        command.addAll(submit);
         command.addAll(List.of("--workers", home.toString()));
         plugins.forEach(plugin -> command.addAll(List.of("plugin", plugin.toString())));
         dataFiles.forEach((variable, file) -> command.addAll(List.of("data", variable + "=" + file.toAbsolutePath())));
