@@ -36,5 +36,10 @@
       <artifactId>rl-backend-cpu</artifactId>
       <scope>test</scope>
     </dependency>
+  <dependency>
+      <groupId>dev.bellman</groupId>
+      <artifactId>rl-env-games</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

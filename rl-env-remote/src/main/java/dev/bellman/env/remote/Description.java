@@ -25,6 +25,7 @@ import java.util.stream.Stream;
  *
  * @param stepsPerSecond the pace of its pictures, if it draws any
  * @param rules whether it offers hand-written rules
+ * @param game what its values stand for, if it is a game of several agents
  */
 record Description(
         Spaces spaces,
@@ -32,7 +33,8 @@ record Description(
         OptionalDouble passMark,
         OptionalInt stepsPerSecond,
         Optional<Benchmarked.Baseline> published,
-        boolean rules) {
+        boolean rules,
+        Optional<GameLayout> game) {
 
     static Description of(Environment<?, ?> copy) {
         return new Description(
@@ -41,7 +43,8 @@ record Description(
                 copy.passMark(),
                 copy instanceof Rendered scene ? OptionalInt.of(scene.stepsPerSecond()) : OptionalInt.empty(),
                 copy instanceof Benchmarked scores ? scores.baseline() : Optional.empty(),
-                copy instanceof Baselines);
+                copy instanceof Baselines,
+                Optional.empty());
     }
 
     static Description read(JsonNode json) {
@@ -55,13 +58,15 @@ record Description(
                 published.isObject()
                         ? Optional.of(new Benchmarked.Baseline(published.path("random").asDouble(), published.path("human").asDouble()))
                         : Optional.empty(),
-                json.path("rules").asBoolean());
+                json.path("rules").asBoolean(),
+                json.optional("game").map(GameLayout::read));
     }
 
     ObjectNode json() {
         ObjectNode json = Json.object().put("masked", spaces.masked()).put("rules", rules);
         json.set("observations", SpaceJson.write(spaces.observations()));
         json.set("actions", SpaceJson.write(spaces.actions()));
+        game.ifPresent(layout -> json.set("game", layout.json()));
         stepLimit.ifPresent(limit -> json.put("step_limit", limit));
         passMark.ifPresent(mark -> json.put("pass_mark", mark));
         stepsPerSecond.ifPresent(pace -> json.put("steps_per_second", pace));
@@ -81,7 +86,7 @@ record Description(
 
     /** The columns of the answer to either: two flags, and then all that an environment writes, the observations first. */
     List<WireColumn> resultColumns() {
-        Batch steps = spaces.newSteps(1).columns().select(name -> !name.equals(Columns.ACTIONS));
+        Batch steps = LegalActions.addTo(spaces.newSteps(1).columns(), LegalActions.of(spaces, 1)).select(name -> !name.equals(Columns.ACTIONS));
         return Stream.concat(
                         Stream.of(WireColumn.MEASURED, WireColumn.REPLACED),
                         steps.names().stream().map(name -> WireColumn.of(steps, name)))

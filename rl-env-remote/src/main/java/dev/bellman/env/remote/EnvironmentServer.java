@@ -42,13 +42,14 @@ final class EnvironmentServer implements AutoCloseable {
     private boolean slowSteps;
 
     private EnvironmentServer(Supplier<Environment<?, ?>> factory, boolean repairs) {
-        this.factory = factory;
+        // Python plays one agent's view of a game, and a trainer the whole of it.
+        this.factory = () -> {
+            Environment<?, ?> copy = factory.get();
+            return copy instanceof GameEnvironment<?, ?> view && !repairs ? new ServedGame(view.game()) : copy;
+        };
         this.repairs = repairs;
-        Environment<?, ?> first = factory.get();
-        if (first instanceof GameEnvironment && !repairs) {
-            throw new InvalidInputException("isolation: a game of several agents cannot run in workers");
-        }
-        description = Description.of(first);
+        Environment<?, ?> first = this.factory.get();
+        description = first instanceof ServedGame game ? game.description() : Description.of(first);
         stepColumns = description.stepColumns();
         resultColumns = description.resultColumns();
         copies.put(0, new ServedCopy(first, description.spaces(), repairs));

@@ -63,11 +63,11 @@ final class Questions implements Constrained<Object>, Rendered, Benchmarked {
         return description.published();
     }
 
-    private static ObjectNode call(String name) {
+    static ObjectNode call(String name) {
         return Json.object().put("call", name);
     }
 
-    private JsonNode ask(ObjectNode question) {
+    JsonNode ask(ObjectNode question) {
         return copy.worker().ask(copy, question, Channel.JSON, answer -> {
             try {
                 return answer.json();

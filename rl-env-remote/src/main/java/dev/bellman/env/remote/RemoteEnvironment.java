@@ -12,6 +12,7 @@ import dev.bellman.api.tensor.Columns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
@@ -31,6 +32,7 @@ final class RemoteEnvironment implements VectorEnvironment<Object, Object>, Base
     private final Description description;
     private final List<Share> shares;
     private final boolean[] measured;
+    private final Optional<LegalActions> legal;
 
     /** The rows whose reset has been announced and not yet requested, and those whose reset is done and not yet asked for. */
     private final boolean[] announced;
@@ -43,6 +45,7 @@ final class RemoteEnvironment implements VectorEnvironment<Object, Object>, Base
         description = pool.description();
         shares = copies.stream().map(RemoteCopy::worker).distinct().map(worker -> new Share(worker, new ArrayList<>())).toList();
         measured = new boolean[rows];
+        legal = LegalActions.of(description.spaces(), rows);
         announced = new boolean[rows];
         begun = new boolean[rows];
     }
@@ -93,7 +96,8 @@ final class RemoteEnvironment implements VectorEnvironment<Object, Object>, Base
         }
         begun[row] = false;
         if (masked() && actionSpace() instanceof RecordSpace) {
-            batch.setConstraints(row, new Questions(copies.get(row), description));
+            boolean listed = copies.get(row).worker().resultColumns().getLast().name().equals(LegalActions.COLUMN);
+            batch.setConstraints(row, listed ? legal.orElseThrow().constraints(row) : questions(row));
         }
     }
 
@@ -132,7 +136,7 @@ final class RemoteEnvironment implements VectorEnvironment<Object, Object>, Base
     private void round(boolean[] rows, StepBatch batch, Function<Share, ArrowBatch> request) {
         List<Share> busy = select(rows);
         busy.forEach(share -> share.worker().trySend(request.apply(share)));
-        Batch columns = batch.columns();
+        Batch columns = LegalActions.addTo(batch.columns(), legal);
         List<CompletableFuture<?>> repeats = new ArrayList<>();
         for (Share share : busy) {
             try {
@@ -177,7 +181,7 @@ final class RemoteEnvironment implements VectorEnvironment<Object, Object>, Base
         for (int column = Worker.OBSERVATIONS; column < names.size(); column++) {
             String name = names.get(column).name();
             // After a reset, the row still tells how its last episode ended.
-            if (share.copies().getFirst().steps() >= 0 || column == Worker.OBSERVATIONS || name.equals(Columns.MASKS)) {
+            if (share.copies().getFirst().steps() >= 0 || column == Worker.OBSERVATIONS || name.equals(Columns.MASKS) || name.equals(LegalActions.COLUMN)) {
                 Object target = columns.column(name);
                 for (int i = 0; i < result.rows(); i++) {
                     result.read(column, i, target, share.copies().get(i).row());

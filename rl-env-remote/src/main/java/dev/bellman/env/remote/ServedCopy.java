@@ -25,14 +25,17 @@ final class ServedCopy {
     private final EnvironmentCopies row;
     private final StepBatch batch;
     private final Optional<ActionRepair> repair;
+    private final Optional<LegalActions> legal;
     private @Nullable Map<String, Function<Object, Object>> rules;
     private boolean replaced;
+    private boolean terminated;
 
     ServedCopy(Environment<?, ?> environment, Spaces spaces, boolean repairs) {
         this.environment = environment;
         row = new EnvironmentCopies(List.of(environment));
         batch = spaces.newSteps(1);
         batch.active()[0] = true;
+        legal = LegalActions.of(spaces, 1);
         repair = repairs ? Optional.of(new ActionRepair(spaces)) : Optional.empty();
     }
 
@@ -44,6 +47,7 @@ final class ServedCopy {
         useOwnClassLoader();
         rules = null;
         replaced = false;
+        terminated = false;
         row.reset(0, seed, batch);
     }
 
@@ -52,15 +56,18 @@ final class ServedCopy {
         request.read(1, requestRow, batch.actions(), 0);
         replaced = repair.isPresent() && repair.get().apply(batch);
         row.step(0, 1, batch);
+        terminated = batch.terminated()[0];
     }
 
     void write(List<WireColumn> names, ArrowBatch result, int resultRow) {
         Batch columns;
         try {
-            columns = batch.columns();
+            columns = LegalActions.addTo(batch.columns(), legal);
         } catch (IllegalArgumentException e) {
             throw new BellmanException("the observation is not valid: " + e.getMessage(), e);
         }
+        // After a termination the environment may be in no state to be asked.
+        legal.filter(_ -> !terminated).ifPresent(list -> list.find(batch));
         result.cell(Worker.MEASURED, resultRow).put((byte) (environment instanceof Measured ? 1 : 0));
         result.cell(Worker.REPLACED, resultRow).put((byte) (replaced ? 1 : 0));
         for (int column = Worker.OBSERVATIONS; column < names.size(); column++) {
@@ -73,6 +80,7 @@ final class ServedCopy {
     JsonNode answer(JsonNode question) {
         return switch (question.path("call").asText()) {
             case "metrics" -> Json.tree(Maps.filterValues(row.metrics(0), value -> value != null && Double.isFinite(value)));
+            case "agent" -> ((ServedGame) environment).answer(question);
             case "rules" -> {
                 rules = ((Baselines<Object, Object>) environment).baselines();
                 yield Json.tree(rules.keySet());

@@ -12,14 +12,17 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each worker is a JVM to start, so all but the first cases are among the long checks. */
 class IsolationTest {
@@ -55,7 +58,7 @@ class IsolationTest {
         Set<ProcessHandle> killed = new HashSet<>();
         Rng random = new Rng(1);
         AtomicLong next = new AtomicLong(64);
-        Result<Object, Object> isolated = pipeline(8).steps(4096).set("env.shared", true).set("env.wait_millis", 20).set("isolation.enabled", true)
+        Result<Object, Object> isolated = pipeline(8).steps(4096).set("env.shared", true).set("env.wait_millis", 25).set("isolation.enabled", true)
                 .onProgress(progress -> {
                     if (killed.size() < 20 && progress.steps() >= next.get()) {
                         next.set(progress.steps() + 64);
@@ -70,6 +73,19 @@ class IsolationTest {
 
         assertThat(killed).hasSize(20);
         assertThat(isolated.weightsSha256()).isEqualTo(clean);
+    }
+
+    @Tag("learning")
+    @ParameterizedTest
+    @ValueSource(strings = {"tictactoe", "kuhn-poker"})
+    void aGameIsLearnedAndScoredAsInOneProcess(String game) {
+        Function<Boolean, Result<Object, Object>> train = isolated -> Pipeline.of("ppo", game).set("copies", 1).set("algorithm.rollout_steps", 64).set("algorithm.batch_size", 64)
+                .set("eval", Map.of("every_steps", 0, "final_episodes", 10, "copies", 1)).set("isolation.enabled", isolated).steps(256).train();
+        Result<Object, Object> clean = train.apply(false);
+        Result<Object, Object> isolated = train.apply(true);
+
+        assertThat(isolated.weightsSha256()).isEqualTo(clean.weightsSha256());
+        assertThat(isolated.evaluation()).usingRecursiveComparison().isEqualTo(clean.evaluation());
     }
 
     @Tag("learning")
