@@ -6,7 +6,6 @@ import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.EnvironmentProvider;
 import dev.bellman.api.env.Modelled;
 import dev.bellman.api.env.TransitionModel;
-import dev.bellman.core.plugin.Catalog;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -46,9 +45,7 @@ public record EnvironmentSpec(
         }
     }
 
-    static EnvironmentSpec probe(PluginConfig<EnvironmentProvider<Record>> chosen) {
-        return probe(chosen, new EnvironmentFactory(Catalog.builtIn(), Optional.empty()));
-    }
+    
 
     /** The environment's id, or its name of the form {@code ID:VARIANT} if one fits these settings. */
     public String name() {

@@ -73,7 +73,7 @@ public final class FragileProvider implements EnvironmentProvider<FragileProvide
 
         @Override
         public float[] reset(long seed) {
-            state[0] = settings.trouble() == Trouble.FORGET ? (int) ProcessHandle.current().pid() : new Rng(seed).nextInt(-5, 6);
+            state[0] = new Rng(seed).nextInt(-5, 6);
             state[1] = 0;
             return new float[] {state[0], 0};
         }
@@ -92,7 +92,8 @@ public final class FragileProvider implements EnvironmentProvider<FragileProvide
                 }
             }
             pause(settings.waitMillis());
-            return new Step<>(new float[] {state[0], state[1]}, -Math.abs(state[0]), Math.abs(state[0]) > 12);
+            long shown = settings.trouble() == Trouble.FORGET ? ProcessHandle.current().pid() : state[1];
+            return new Step<>(new float[] {state[0], shown}, -Math.abs(state[0]), Math.abs(state[0]) > 12);
         }
 
         @Override
