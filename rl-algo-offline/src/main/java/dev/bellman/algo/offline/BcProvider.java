@@ -43,7 +43,8 @@ public final class BcProvider extends OfflineProvider<BcSettings> {
 
     @Override
     public String recommend(Task task) {
-        return recommend(task, 100_000);
+        // Held-out episodes pick among clones with far less noise than a few episodes of play.
+        return recommend(task, 100_000) + "eval.every_steps: 0\n";
     }
 
     @Override
