@@ -64,7 +64,7 @@ def main() -> None:
     begun = time.perf_counter()
     for _ in range(2000):
         update()
-    print((time.perf_counter() - begun) / 2000 * 1e6)
+    print(f"us={(time.perf_counter() - begun) / 2000 * 1e6:.1f}")
 
 
 if __name__ == "__main__":

@@ -48,14 +48,14 @@ class LogCommandsTest {
     @Test
     void withoutAnEnvironmentItEstimatesAndSaysSo() throws IOException {
         Rl run = train("iql", log, "run", "--steps", 1000, "--set", "data.estimate_updates=600");
-        assertThat(run.err()).contains("210 rows in 45 episodes", "observations Discrete(15) and actions Discrete(4)");
+        assertThat(run.err()).contains("1,400 rows in 300 episodes", "observations Discrete(15) and actions Discrete(4)");
         assertThat(run.text()).contains("an estimate, not a measurement").doesNotContain("Mean return");
         JsonNode summary = Json.parse(Files.readString(folder.resolve("run/summary.json")));
         assertThat(summary.has("mean_return")).isFalse();
         assertThat(summary.at("/log/mean_return").asDouble()).isCloseTo(1 / 3.0, within(1e-6));
         assertThat(summary.at("/log/estimated_return").asDouble()).isCloseTo(1, within(0.15));
         // It leaves the way into the hole at its last step.
-        assertThat(summary.at("/log/departure_share").asDouble()).isCloseTo(30 / 210.0, within(1e-6));
+        assertThat(summary.at("/log/departure_share").asDouble()).isCloseTo(200 / 1400.0, within(1e-6));
         assertThat(summary.at("/log/unsupported_share").asDouble()).isZero();
         assertThat(Policy.load(folder.resolve("run"), Integer.class, Integer.class).act(9)).isEqualTo(1);
         assertThat(Rl.run("eval", folder.resolve("run")).refusal()).contains("learned from a log alone");
@@ -124,7 +124,7 @@ class LogCommandsTest {
 
     private Path write(String name, IntFunction<String> action) throws IOException {
         List<String> lines = new ArrayList<>(List.of("episode,state,action,reward,done"));
-        for (int episode = 0; episode < 45; episode++) {
+        for (int episode = 0; episode < 300; episode++) {
             int[][] way = episode % 3 == 2 ? TO_GOAL : INTO_HOLE;
             for (int i = 0; i < way.length; i++) {
                 lines.add(episode + "," + way[i][0] + "," + action.apply(way[i][1]) + "," + (way[i][0] == 14 ? 1 : 0) + "," + (i == way.length - 1));

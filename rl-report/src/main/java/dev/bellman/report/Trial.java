@@ -39,6 +39,9 @@ public record Trial(
                     .properties()
                     .forEach(metric ->
                             metrics.put(metric.getKey(), metric.getValue().asDouble()));
+            if (summary.has("exploitability")) {
+                metrics.put("exploitability", summary.get("exploitability").asDouble());
+            }
             Map<String, String> findings = new LinkedHashMap<>();
             summary.path("findings")
                     .forEach(finding -> findings.put(

@@ -1,7 +1,7 @@
 package dev.bellman.core.table;
 
-import com.google.common.primitives.UnsignedLong;
 import com.google.common.base.Throwables;
+import com.google.common.primitives.UnsignedLong;
 import dev.bellman.api.InvalidInputException;
 import dev.hardwood.InputFile;
 import dev.hardwood.metadata.LogicalType;
@@ -19,11 +19,23 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Parquet file, of which only the wanted columns are decoded. */
 final class ParquetTable implements Table {
+    /** Held, since the level of a logger that nobody holds is lost. */
+    private static final Logger LIBRARY_LOG = Logger.getLogger("dev.hardwood");
+
+    static {
+        // It would tell each user which decoder it has picked.
+        if (LIBRARY_LOG.getLevel() == null) {
+            LIBRARY_LOG.setLevel(Level.WARNING);
+        }
+    }
+
     private final Path path;
     private final ParquetFileReader file;
     private final List<SchemaNode> columns;
