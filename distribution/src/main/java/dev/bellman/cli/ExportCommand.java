@@ -21,7 +21,11 @@ final class ExportCommand implements Runnable {
     @Parameters(paramLabel = "RUN", description = "The run's folder, or a policy file.")
     private Path run;
 
-    @Option(names = "--out", required = true, paramLabel = "FILE", description = "The file to write, ending in .policy or .onnx.")
+    @Option(
+            names = "--out",
+            required = true,
+            paramLabel = "FILE",
+            description = "The file to write, ending in .policy or .onnx.")
     private Path out;
 
     @Option(names = "--last", description = "Use the run's last policy, not its best.")

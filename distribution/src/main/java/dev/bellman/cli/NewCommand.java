@@ -34,7 +34,9 @@ final class NewCommand implements Runnable {
             "services", "src/main/resources/META-INF/services/" + EnvironmentProvider.class.getName(),
             "ContractTest", "src/test/java/example/@Name@ContractTest.java");
 
-    @Parameters(paramLabel = "NAME", description = "The folder to make. Its name, such as corner-shop, is the environment's too.")
+    @Parameters(
+            paramLabel = "NAME",
+            description = "The folder to make. Its name, such as corner-shop, is the environment's too.")
     private Path folder;
 
     @Mixin
@@ -44,10 +46,13 @@ final class NewCommand implements Runnable {
     public void run() {
         String name = String.valueOf(folder.toAbsolutePath().normalize().getFileName());
         if (!name.matches("[a-z][a-z0-9]*(-[a-z0-9]+)*")) {
-            throw new InvalidInputException("Cannot call a plugin '" + name + "': use lower-case words joined by hyphens, such as corner-shop");
+            throw new InvalidInputException(
+                    "Cannot call a plugin '" + name + "': use lower-case words joined by hyphens, such as corner-shop");
         }
-        if (Catalog.builtIn().all(Kind.ENVIRONMENT).stream().anyMatch(plugin -> plugin.id().equals(name))) {
-            throw new InvalidInputException("Bellman has an environment called " + name + " already; choose another name");
+        if (Catalog.builtIn().all(Kind.ENVIRONMENT).stream()
+                .anyMatch(plugin -> plugin.id().equals(name))) {
+            throw new InvalidInputException(
+                    "Bellman has an environment called " + name + " already; choose another name");
         }
         String[] present = folder.toFile().list();
         if (Files.exists(folder) && (present == null || present.length > 0)) {
@@ -56,12 +61,15 @@ final class NewCommand implements Runnable {
         FILES.forEach((template, path) -> write(template, folder.resolve(fill(path, name)), name));
         output.result(
                 Map.of("folder", folder.toString()),
-                () -> "Wrote " + folder + ". With Maven and a JDK 17 or later, in that folder:\n  mvn package\n  rl train ppo " + name + " --plugins target/" + name + ".jar");
+                () -> "Wrote " + folder
+                        + ". With Maven and a JDK 17 or later, in that folder:\n  mvn package\n  rl train ppo " + name
+                        + " --plugins target/" + name + ".jar");
     }
 
     private static void write(String template, Path file, String name) {
         try {
-            String text = Resources.toString(Resources.getResource(NewCommand.class, "new/" + template + ".txt"), StandardCharsets.UTF_8);
+            String text = Resources.toString(
+                    Resources.getResource(NewCommand.class, "new/" + template + ".txt"), StandardCharsets.UTF_8);
             Files.createDirectories(file.resolveSibling(""));
             Files.writeString(file, fill(text, name), StandardOpenOption.CREATE_NEW);
         } catch (IOException e) {
@@ -78,7 +86,11 @@ final class NewCommand implements Runnable {
 
     /** The folder whose {@code lib} holds this class's jar. */
     private static Path home() {
-        URI jar = URI.create(NewCommand.class.getProtectionDomain().getCodeSource().getLocation().toString());
+        URI jar = URI.create(NewCommand.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toString());
         return Path.of(jar).resolve("../..").normalize();
     }
 }

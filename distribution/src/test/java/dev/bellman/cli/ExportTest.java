@@ -136,7 +136,8 @@ class ExportTest {
     void aPortableFileIsCheckedAndHoldsAllPreprocessing() {
         Path file = folder.resolve("turns.policy");
         assertThatThrownBy(() -> export(new Doubling(Optional.of(-2.0)), file)).hasMessageContaining("same actions");
-        assertThatThrownBy(() -> export(new Doubling(Optional.empty()), file)).hasMessageContaining("doubling has no asGraph");
+        assertThatThrownBy(() -> export(new Doubling(Optional.empty()), file))
+                .hasMessageContaining("doubling has no asGraph");
         assertThat(file).doesNotExist();
 
         export(new Doubling(Optional.of(2.0)), file);

@@ -21,7 +21,8 @@ class NewCommandTest {
         Path classes = project.resolve("src/main/resources");
         Path jar = folder.resolve("plugin.jar");
         try (Stream<Path> sources = Files.list(project.resolve("src/main/java/example"))) {
-            Stream<Object> options = Stream.of("--release", 17, "-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes);
+            Stream<Object> options = Stream.of(
+                    "--release", 17, "-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes);
             run("javac", Stream.concat(options, sources).toArray());
         }
         run("jar", "cf", jar, "-C", classes, ".");
@@ -41,6 +42,7 @@ class NewCommandTest {
 
     private static void run(String tool, Object... arguments) {
         String[] words = Stream.of(arguments).map(Object::toString).toArray(String[]::new);
-        assertThat(java.util.spi.ToolProvider.findFirst(tool).orElseThrow().run(System.out, System.err, words)).isZero();
+        assertThat(java.util.spi.ToolProvider.findFirst(tool).orElseThrow().run(System.out, System.err, words))
+                .isZero();
     }
 }

@@ -17,7 +17,11 @@ class PortableExportTest {
 
     @Test
     void withoutAnActorItDrawsAsThePolicyDoes() {
-        Policy<float[], Integer> policy = Pipeline.<float[], Integer>of("ppo", "cartpole").set("eval.sample", true).steps(1).train().policy();
+        Policy<float[], Integer> policy = Pipeline.<float[], Integer>of("ppo", "cartpole")
+                .set("eval.sample", true)
+                .steps(1)
+                .train()
+                .policy();
         policy.save(folder.resolve("p.arrow"));
         PortablePolicy<float[], Integer> portable = PortablePolicy.load(export(), float[].class, Integer.class);
         for (int i = 0; i < 100; i++) {
@@ -30,11 +34,14 @@ class PortableExportTest {
         Pipeline.of("q-learning", "frozenlake").steps(10).train().policy().save(folder.resolve("p.arrow"));
         export();
         Files.writeString(export(), "grant { permission java.security.AllPermission; };");
-        assertThat(Rl.run("export", folder.resolve("p.arrow"), "--out", folder.resolve("p.policy")).refusal()).contains("would replace");
+        assertThat(Rl.run("export", folder.resolve("p.arrow"), "--out", folder.resolve("p.policy"))
+                        .refusal())
+                .contains("would replace");
     }
 
     private Path export() {
-        Rl.run("export", folder.resolve("p.arrow"), "--out", folder.resolve("p.policy")).text();
+        Rl.run("export", folder.resolve("p.arrow"), "--out", folder.resolve("p.policy"))
+                .text();
         return folder.resolve("p.policy");
     }
 }

@@ -52,12 +52,29 @@ class PortablePolicyIT {
     @Test
     void everyAlgorithmActsAsItsPolicy() throws Exception {
         Path log = folder.resolve("log.arrow");
-        Rl.run("train", "ppo", "cartpole", "--steps", 4096, "--threads", 1, "--set", "eval={every_steps: 0, final_episodes: 1}", "--out", folder.resolve("run")).text();
-        Rl.run("eval", folder.resolve("run"), "--episodes", 20, "--set", "eval.epsilon=0.1", "--record", log).text();
+        Rl.run(
+                        "train",
+                        "ppo",
+                        "cartpole",
+                        "--steps",
+                        4096,
+                        "--threads",
+                        1,
+                        "--set",
+                        "eval={every_steps: 0, final_episodes: 1}",
+                        "--out",
+                        folder.resolve("run"))
+                .text();
+        Rl.run("eval", folder.resolve("run"), "--episodes", 20, "--set", "eval.epsilon=0.1", "--record", log)
+                .text();
         for (Plugin<?> algorithm : Catalog.builtIn().all(Kind.ALGORITHM)) {
             List<String> refusals = new ArrayList<>();
             String id = algorithm.id();
-            for (Pipeline<?, ?> pipeline : List.of(Pipeline.of(id, "cartpole"), Pipeline.of(id, "pendulum"), Pipeline.of(id, "frozenlake"), Pipeline.of(id, "cartpole").data(log))) {
+            for (Pipeline<?, ?> pipeline : List.of(
+                    Pipeline.of(id, "cartpole"),
+                    Pipeline.of(id, "pendulum"),
+                    Pipeline.of(id, "frozenlake"),
+                    Pipeline.of(id, "cartpole").data(log))) {
                 try {
                     add(id, pipeline);
                     break;
@@ -73,11 +90,25 @@ class PortablePolicyIT {
     @Test
     void soDoRecordsMasksHistoriesMemoryAndSampling() throws Exception {
         add("sampled", Pipeline.of("ppo", "cartpole").set("eval.sample", true).set("eval.epsilon", 0.1));
-        add("gaussian", Pipeline.of("ppo", "pendulum").set("eval.sample", true).preprocess("normalize").preprocess("history"));
+        add(
+                "gaussian",
+                Pipeline.of("ppo", "pendulum")
+                        .set("eval.sample", true)
+                        .preprocess("normalize")
+                        .preprocess("history"));
         add("squashed", Pipeline.of("sac", "heating").set("eval.sample", true).set("eval.epsilon", 0.1));
-        add("memory", Pipeline.of("ppo", "pendulum").set("algorithm.network.recurrent", "gru").preprocess("history").preprocess("history"));
+        add(
+                "memory",
+                Pipeline.of("ppo", "pendulum")
+                        .set("algorithm.network.recurrent", "gru")
+                        .preprocess("history")
+                        .preprocess("history"));
         add("one-hot", Pipeline.of("dqn", "frozenlake").preprocess("one-hot").set("algorithm.quantiles", 4));
-        add("parts", Pipeline.of("ppo", PortablePolicyIT::loading).set("eval.sample", true).set("eval.epsilon", 0.05));
+        add(
+                "parts",
+                Pipeline.of("ppo", PortablePolicyIT::loading)
+                        .set("eval.sample", true)
+                        .set("eval.epsilon", 0.05));
         add("combinations", Pipeline.of("dqn", () -> new Auction(6, true)));
         add("game", Pipeline.of("ppo", "tictactoe"));
         add("hidden-game", Pipeline.of("ppo", "kuhn-poker").set("eval.sample", true));
@@ -100,21 +131,25 @@ class PortablePolicyIT {
                 .policy()
                 .save(saved);
         Rl.run("export", saved, "--out", folder.resolve(name + ".policy")).text();
-        Spaces spaces = SavedPolicy.read(saved, Catalog.builtIn(), List.of()).agentConfig().spaces();
+        Spaces spaces = SavedPolicy.read(saved, Catalog.builtIn(), List.of())
+                .agentConfig()
+                .spaces();
         Rng random = new Rng(1);
         List<Object> observations = Stream.generate(() -> observation(spaces.observations(), random))
                 .limit(spaces.observations() instanceof Bytes ? PICTURES : OBSERVATIONS)
                 .toList();
         Class<Object> observationType = type(spaces.observations());
         Class<Object> actionType = type(spaces.actions());
-        try (var out = new ObjectOutputStream(new BufferedOutputStream(Files.newOutputStream(folder.resolve(name + ".in"))))) {
+        try (var out =
+                new ObjectOutputStream(new BufferedOutputStream(Files.newOutputStream(folder.resolve(name + ".in"))))) {
             out.writeObject(observationType);
             out.writeObject(actionType);
             out.writeBoolean(spaces.masked());
             out.writeObject(observations);
         }
         List<Object> actions = new ArrayList<>();
-        try (Actor<Object, Object> actor = Policy.load(saved, observationType, actionType).newActor(PortableReplay.SEED)) {
+        try (Actor<Object, Object> actor =
+                Policy.load(saved, observationType, actionType).newActor(PortableReplay.SEED)) {
             for (Object observation : observations) {
                 int step = actions.size();
                 if (step % PortableReplay.EPISODE_STEPS == 0) {
@@ -138,18 +173,28 @@ class PortablePolicyIT {
                 Path.of(home, "bin/java").toString(),
                 "-cp",
                 jar().toAbsolutePath().toString(),
-                Path.of("src/test/java/dev/bellman/cli/PortableReplay.java").toAbsolutePath().toString()));
+                Path.of("src/test/java/dev/bellman/cli/PortableReplay.java")
+                        .toAbsolutePath()
+                        .toString()));
         command.addAll(expected.keySet());
-        Process replay = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
+        Process replay = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .start();
         assertThat(replay.inputReader().lines()).isEmpty();
         assertThat(replay.waitFor()).isZero();
         for (String name : expected.keySet()) {
-            try (var in = new ObjectInputStream(new BufferedInputStream(Files.newInputStream(folder.resolve(name + ".out"))))) {
+            try (var in = new ObjectInputStream(
+                    new BufferedInputStream(Files.newInputStream(folder.resolve(name + ".out"))))) {
                 List<?> actual = (List<?>) in.readObject();
                 List<Object> wanted = expected.get(name);
-                long differences = IntStream.range(0, wanted.size()).filter(i -> !same(actual.get(i), wanted.get(i))).count();
+                long differences = IntStream.range(0, wanted.size())
+                        .filter(i -> !same(actual.get(i), wanted.get(i)))
+                        .count();
                 System.out.printf("%s: %d of %d actions differ%n", name, differences, wanted.size());
-                assertThat(wanted.stream().anyMatch(action -> !same(action, wanted.getFirst()))).as("the actions of %s vary", name).isTrue();
+                assertThat(wanted.stream().anyMatch(action -> !same(action, wanted.getFirst())))
+                        .as("the actions of %s vary", name)
+                        .isTrue();
                 assertThat(differences).as(name).isLessThanOrEqualTo(MOST_TIES);
             }
         }
@@ -171,7 +216,10 @@ class PortablePolicyIT {
 
     @SuppressWarnings("unchecked")
     private static Class<Object> type(Space<?> space) {
-        return (Class<Object>) (space instanceof RecordSpace ? Map.class : space.sample(new Rng(0)).getClass());
+        return (Class<Object>)
+                (space instanceof RecordSpace
+                        ? Map.class
+                        : space.sample(new Rng(0)).getClass());
     }
 
     @SuppressWarnings("unchecked") // Its records are not public.
@@ -181,7 +229,9 @@ class PortablePolicyIT {
 
     private static Path jar() throws IOException {
         try (Stream<Path> jars = Files.list(Path.of("target/bellman/lib"))) {
-            return jars.filter(jar -> jar.getFileName().toString().startsWith("rl-runtime")).findFirst().orElseThrow();
+            return jars.filter(jar -> jar.getFileName().toString().startsWith("rl-runtime"))
+                    .findFirst()
+                    .orElseThrow();
         }
     }
 }

@@ -25,11 +25,14 @@ public final class PortableReplay {
     public static void main(String[] names) throws IOException, ClassNotFoundException {
         for (String name : names) {
             try (var in = new ObjectInputStream(new BufferedInputStream(Files.newInputStream(Path.of(name + ".in"))));
-                    var out = new ObjectOutputStream(new BufferedOutputStream(Files.newOutputStream(Path.of(name + ".out"))))) {
+                    var out = new ObjectOutputStream(
+                            new BufferedOutputStream(Files.newOutputStream(Path.of(name + ".out"))))) {
                 Class<Object> observationType = (Class<Object>) in.readObject();
                 Class<?> actionType = (Class<?>) in.readObject();
                 boolean masked = in.readBoolean();
-                PortableActor<Object, Object> actor = PortablePolicy.load(Path.of(name + ".policy"), observationType, (Class<Object>) actionType).newActor(SEED);
+                PortableActor<Object, Object> actor = PortablePolicy.load(
+                                Path.of(name + ".policy"), observationType, (Class<Object>) actionType)
+                        .newActor(SEED);
                 List<Object> actions = new ArrayList<>();
                 for (Object observation : (List<?>) in.readObject()) {
                     int step = actions.size();

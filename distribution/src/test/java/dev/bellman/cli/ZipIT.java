@@ -93,10 +93,12 @@ class ZipIT {
 
     @Test
     void withNoJvmFlagsOneLineNamesThemAndOnlyARecordingNeedsOne() throws Exception {
-        String train = "train dqn cartpole --steps 1100 --set algorithm.warmup_steps=1000 --set memory.id=prioritized" + BRIEF;
+        String train =
+                "train dqn cartpole --steps 1100 --set algorithm.warmup_steps=1000 --set memory.id=prioritized" + BRIEF;
         Rl trained = withNoFlags(train + " --out plain");
 
-        assertThat(trained.json().get("weights_sha256")).isEqualTo(rl.run(train).json().get("weights_sha256"));
+        assertThat(trained.json().get("weights_sha256"))
+                .isEqualTo(rl.run(train).json().get("weights_sha256"));
         assertThat(trained.err().lines().filter(line -> !line.matches("Training dqn on cartpole .*|.* steps/s.*")))
                 .singleElement()
                 .asString()
@@ -112,10 +114,19 @@ class ZipIT {
         Path out = Files.createTempFile(rl.work(), "out", ".txt");
         Path err = Files.createTempFile(rl.work(), "err", ".txt");
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin/java").toString(), "-cp", rl.home() + "/lib/*", Main.class.getName()));
+                Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                "-cp",
+                rl.home() + "/lib/*",
+                Main.class.getName()));
         command.addAll(List.of(arguments.split(" ")));
         ProcessBuilder builder = new ProcessBuilder(command).directory(rl.work().toFile());
-        return new Installation.Running(builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start(), out, err).finish();
+        return new Installation.Running(
+                        builder.redirectOutput(out.toFile())
+                                .redirectError(err.toFile())
+                                .start(),
+                        out,
+                        err)
+                .finish();
     }
 
     @Test

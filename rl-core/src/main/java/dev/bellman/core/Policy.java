@@ -62,7 +62,8 @@ public final class Policy<O, A> {
         Spaces spaces = new Spaces(
                 space(stored.observations(), observationType),
                 (ActionSpace<?>) space(stored.actions(), actionType),
-                stored.masked(), stored.game());
+                stored.masked(),
+                stored.game());
         if (observationType != javaType(spaces.observations()) || actionType != javaType(spaces.actions())) {
             throw new InvalidInputException(
                     "The policy takes " + javaType(spaces.observations()).getSimpleName() + " and gives "
@@ -88,7 +89,7 @@ public final class Policy<O, A> {
     }
 
     static <O, A> Policy<O, A> read(Path path, Catalog catalog, List<Layer> overrides, List<Module> modules) {
-        
+
         Path file = Files.isDirectory(path) ? RunFolder.existing(path).existingPolicy(false) : path;
         Policy<O, A> policy = new Policy<>(SavedPolicy.read(file, catalog, overrides), modules);
         if (!overrides.isEmpty()) {

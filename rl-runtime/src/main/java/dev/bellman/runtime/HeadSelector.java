@@ -31,7 +31,9 @@ final class HeadSelector {
     HeadSelector(PolicyFile.Head head, ActionSpace<?> space, Program.Instance program) {
         this.space = space;
         kind = head.kind();
-        int width = space instanceof Discrete discrete ? discrete.count() : space.shape().size();
+        int width = space instanceof Discrete discrete
+                ? discrete.count()
+                : space.shape().size();
         outputs = Tensor.ofFloats(Shape.of(1, width), program.value(head.output()));
         deviations = program.value(head.deviation());
         if ((kind == HeadKind.SCORES) != (space instanceof Discrete) || deviations.length != width) {
@@ -71,7 +73,8 @@ final class HeadSelector {
         for (int i = 0; i < means.length; i++) {
             float value = mode == Mode.SAMPLE ? (float) (means[i] + deviations[i] * random.nextGaussian()) : means[i];
             double reach = ((double) box.high(i) - box.low(i)) / 2;
-            action[offset + i] = kind == HeadKind.SQUASHED ? (float) (box.low(i) + reach * (1 + StrictMath.tanh(value))) : value;
+            action[offset + i] =
+                    kind == HeadKind.SQUASHED ? (float) (box.low(i) + reach * (1 + StrictMath.tanh(value))) : value;
         }
     }
 

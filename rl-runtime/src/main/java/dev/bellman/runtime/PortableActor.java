@@ -115,7 +115,8 @@ public final class PortableActor<O, A> {
         } else if (records == null && constraint) {
             throw new IllegalArgumentException("This task's actions are not records: call act");
         } else if (records == null ? mask && actions instanceof Box : constraint && !records.canBeConstrained()) {
-            throw new IllegalArgumentException("Real numbers cannot be constrained: call act with the observation alone");
+            throw new IllegalArgumentException(
+                    "Real numbers cannot be constrained: call act with the observation alone");
         } else if (records == null && file.masked && !mask) {
             throw new IllegalArgumentException("This task has action masks: say which actions are legal");
         }

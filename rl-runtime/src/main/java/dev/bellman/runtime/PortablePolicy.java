@@ -31,7 +31,8 @@ public final class PortablePolicy<O, A> {
     private static final class Slot<O, A> {
         final AtomicInteger taken = new AtomicInteger();
 
-        @Nullable PortableActor<O, A> actor;
+        @Nullable
+        PortableActor<O, A> actor;
     }
 
     private final PolicyFile file;
@@ -69,7 +70,8 @@ public final class PortablePolicy<O, A> {
     /** Likewise from a stream, such as a resource. It reads to the end, and leaves the stream open. */
     public static <O, A> PortablePolicy<O, A> load(InputStream in, Class<O> observationType, Class<A> actionType) {
         try {
-            return typed(read(Objects.requireNonNull(in, "The stream is null"), "The policy"), observationType, actionType);
+            return typed(
+                    read(Objects.requireNonNull(in, "The stream is null"), "The policy"), observationType, actionType);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read the policy: " + e, e);
         }

@@ -37,7 +37,9 @@ final class RecordSelector {
             laterParts = program.dependingOn(file.partsInput);
             action = Tensor.ofFloats(row, program.value(file.partsInput));
         } else {
-            heads = new HeadSelector[] {new HeadSelector(file.heads.get(0), parts.flat().orElseThrow(), program)};
+            heads = new HeadSelector[] {
+                new HeadSelector(file.heads.get(0), parts.flat().orElseThrow(), program)
+            };
             laterParts = null;
             action = Tensor.zeros(DataType.FLOAT, row);
         }
@@ -63,12 +65,18 @@ final class RecordSelector {
             heads[0].reals(mode, random, action.floats(), 0);
         }
         for (ActionParts.Part part : parts.parts()) {
-            action.floats()[part.column()] = Math.min(part.high(), Math.max(part.low(), action.floats()[part.column()]));
+            action.floats()[part.column()] =
+                    Math.min(part.high(), Math.max(part.low(), action.floats()[part.column()]));
         }
         return parts.space().read(action, 0);
     }
 
-    private void chooseByParts(Program.Instance later, Tensor observation, @Nullable Constrained<?> legal, HeadSelector.Mode mode, Rng random) {
+    private void chooseByParts(
+            Program.Instance later,
+            Tensor observation,
+            @Nullable Constrained<?> legal,
+            HeadSelector.Mode mode,
+            Rng random) {
         for (int i = 0; i < heads.length; i++) {
             ActionParts.Part part = parts.parts().get(i);
             if (part.isReal()) {

@@ -29,7 +29,9 @@ final class StoredSpaces {
             return Space.of(fields(in, 0));
         }
         Shape shape = Shape.of(in.ints(MOST_AXES));
-        return kind == SpaceKind.BYTES ? new Bytes(shape) : new Box(shape, in.floats(shape.size()), in.floats(shape.size()));
+        return kind == SpaceKind.BYTES
+                ? new Bytes(shape)
+                : new Box(shape, in.floats(shape.size()), in.floats(shape.size()));
     }
 
     /** The space whose values are of that type. {@code verb} says what the policy does with them. */
@@ -38,13 +40,15 @@ final class StoredSpaces {
             if (type.isRecord()) {
                 return record.as(type.asSubclass(Record.class));
             } else if (type != Map.class) {
-                throw new IllegalArgumentException("The policy " + verb + " a record or a Map, not " + type.getSimpleName() + ": " + space);
+                throw new IllegalArgumentException(
+                        "The policy " + verb + " a record or a Map, not " + type.getSimpleName() + ": " + space);
             }
             return space;
         }
         Class<?> own = space instanceof Discrete ? Integer.class : space instanceof Box ? float[].class : byte[].class;
         if (type != own) {
-            throw new IllegalArgumentException("The policy " + verb + " " + own.getSimpleName() + ", not " + type.getSimpleName());
+            throw new IllegalArgumentException(
+                    "The policy " + verb + " " + own.getSimpleName() + ", not " + type.getSimpleName());
         }
         return space;
     }
@@ -62,7 +66,8 @@ final class StoredSpaces {
         String name = in.text();
         SpaceKind kind = in.choice(SpaceKind.values());
         return switch (kind) {
-            case NUMBERS -> new Field.Numbers(name, Shape.of(in.ints(MOST_AXES)), in.flag(), in.doubleValue(), in.doubleValue());
+            case NUMBERS ->
+                new Field.Numbers(name, Shape.of(in.ints(MOST_AXES)), in.flag(), in.doubleValue(), in.doubleValue());
             case CATEGORY -> new Field.Category(name, labels(in));
             case PICK -> new Field.Index(name, in.text());
             case BYTES -> new Field.Image(name, Shape.of(in.ints(MOST_AXES)));

@@ -31,7 +31,10 @@ class PortablePolicyTest {
     private static final float[] FALLING_RIGHT = {0, 0, 0.1f, 1};
     private static final float[] FALLING_LEFT = {0, 0, -0.1f, -1};
 
-    enum Zone { NORTH, SOUTH }
+    enum Zone {
+        NORTH,
+        SOUTH
+    }
 
     record Parcel(float weight, double value, Zone zone, boolean fragile) {}
 
@@ -59,7 +62,10 @@ class PortablePolicyTest {
     void recordsNeedNoAnnotations() {
         PortableActor<Depot, Load> actor = loading().newActor(1);
 
-        List<Load> loads = Stream.generate(() -> actor.actWithin(depot(9), load -> load.parcel() != 0 || load.van() != 1)).limit(4).toList();
+        List<Load> loads = Stream.generate(
+                        () -> actor.actWithin(depot(9), load -> load.parcel() != 0 || load.van() != 1))
+                .limit(4)
+                .toList();
 
         assertThat(loads).extracting(Load::parcel).containsExactly(1, 0, 1, 1);
         assertThat(loads).extracting(Load::van).containsExactly(0, 0, 1, 0);
@@ -68,11 +74,13 @@ class PortablePolicyTest {
 
     @Test
     void anActorRemembersUntilItIsResetAndIgnoresARefusedCall() {
-        PortablePolicy<float[], float[]> policy = PortablePolicy.load(STORED.resolve("memory.policy"), float[].class, float[].class);
+        PortablePolicy<float[], float[]> policy =
+                PortablePolicy.load(STORED.resolve("memory.policy"), float[].class, float[].class);
         PortableActor<float[], float[]> actor = policy.newActor(1);
         for (int episode = 0; episode < 2; episode++) {
             assertThatThrownBy(() -> actor.act(new float[] {5, 5, Float.NaN})).hasMessageContaining("NaN");
-            assertThat(threeActions(actor)).containsExactly(new double[] {-0.044403, -0.070016, -0.083741}, within(1e-5));
+            assertThat(threeActions(actor))
+                    .containsExactly(new double[] {-0.044403, -0.070016, -0.083741}, within(1e-5));
             actor.reset();
         }
         assertThatThrownBy(() -> policy.act(new float[3])).hasMessageContaining("newActor");
@@ -80,10 +88,13 @@ class PortablePolicyTest {
 
     @Test
     void aSeedDecidesTheDrawsUnlessItIsGreedy() {
-        PortablePolicy<float[], float[]> policy = PortablePolicy.load(STORED.resolve("squashed.policy"), float[].class, float[].class);
+        PortablePolicy<float[], float[]> policy =
+                PortablePolicy.load(STORED.resolve("squashed.policy"), float[].class, float[].class);
 
-        assertThat(threeActions(policy.newActor(1))).containsExactly(new double[] {1.542371, -0.273785, -1.620422}, within(1e-5));
-        assertThat(threeActions(policy.greedy().newActor(1))).isEqualTo(threeActions(policy.greedy().newActor(2)));
+        assertThat(threeActions(policy.newActor(1)))
+                .containsExactly(new double[] {1.542371, -0.273785, -1.620422}, within(1e-5));
+        assertThat(threeActions(policy.greedy().newActor(1)))
+                .isEqualTo(threeActions(policy.greedy().newActor(2)));
         assertThat(policy.act(new float[3])).isNotSameAs(policy.act(new float[3]));
     }
 
@@ -93,7 +104,8 @@ class PortablePolicyTest {
         try (var threads = java.util.concurrent.Executors.newFixedThreadPool(32)) {
             var right = IntStream.range(0, 32)
                     .mapToObj(thread -> threads.submit(() -> IntStream.range(0, 200)
-                            .allMatch(_ -> policy.act(thread % 2 == 1 ? FALLING_RIGHT : FALLING_LEFT, _ -> yields()) == thread % 2)))
+                            .allMatch(_ -> policy.act(thread % 2 == 1 ? FALLING_RIGHT : FALLING_LEFT, _ -> yields())
+                                    == thread % 2)))
                     .toList();
             for (var answer : right) {
                 assertThat(answer.get()).isTrue();
@@ -104,7 +116,9 @@ class PortablePolicyTest {
     @Test
     void aFlatObservationAllocatesNothing() {
         PortablePolicy<float[], Integer> policy = cartPole();
-        PortableActor<float[], float[]> actor = PortablePolicy.load(STORED.resolve("memory.policy"), float[].class, float[].class).newActor(0);
+        PortableActor<float[], float[]> actor = PortablePolicy.load(
+                        STORED.resolve("memory.policy"), float[].class, float[].class)
+                .newActor(0);
         float[] angle = new float[3];
         ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
         long least = Long.MAX_VALUE;
@@ -133,7 +147,9 @@ class PortablePolicyTest {
         record Whole(int parcel, int van, int haste) {}
         Path file = STORED.resolve("loading.policy");
 
-        refused(() -> PortablePolicy.load(STORED.resolve("cartpole.policy"), double[].class, Integer.class), "takes float[], not double[]");
+        refused(
+                () -> PortablePolicy.load(STORED.resolve("cartpole.policy"), double[].class, Integer.class),
+                "takes float[], not double[]");
         refused(() -> PortablePolicy.load(file, float[].class, Load.class), "takes a record or a Map");
         refused(() -> PortablePolicy.load(file, Depot.class, Swapped.class), "[parcel, van, haste] in this order");
         refused(() -> PortablePolicy.load(file, Depot.class, Whole.class), "haste must be a float or a double");
@@ -179,7 +195,9 @@ class PortablePolicyTest {
     }
 
     private static double[] threeActions(PortableActor<float[], float[]> actor) {
-        return IntStream.range(0, 3).mapToDouble(i -> actor.act(new float[] {1, 0, i})[0]).toArray();
+        return IntStream.range(0, 3)
+                .mapToDouble(i -> actor.act(new float[] {1, 0, i})[0])
+                .toArray();
     }
 
     private static PortablePolicy<float[], Integer> cartPole() {
@@ -202,10 +220,15 @@ class PortablePolicyTest {
     }
 
     private static byte[] changed(byte[] file, int at, int value) {
-        return ByteBuffer.wrap(file.clone()).order(ByteOrder.LITTLE_ENDIAN).putInt(at, value).array();
+        return ByteBuffer.wrap(file.clone())
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(at, value)
+                .array();
     }
 
     private static void refused(Runnable call, String message) {
-        assertThatThrownBy(call::run).isInstanceOf(IllegalArgumentException.class).hasMessageContaining(message);
+        assertThatThrownBy(call::run)
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining(message);
     }
 }

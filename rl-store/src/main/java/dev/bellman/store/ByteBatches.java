@@ -30,7 +30,6 @@ final class ByteBatches {
     private static final byte[] MAGIC = "ARROW1".getBytes(StandardCharsets.US_ASCII);
     private static final Schema SCHEMA = new Schema(List.of(Field.notNullable("bytes", ArrowType.Binary.INSTANCE)));
     /** After the validity bitmap and the offsets. */
-
     private static final int VALUE_BUFFER = 2;
     /** A continuation mark and a length precede each message. */
     private static final int PREFIX_BYTES = 8;
@@ -63,7 +62,8 @@ final class ByteBatches {
     }
 
     private ByteBuffer metadata(long position, int length) throws IOException {
-        return FooterChecksum.fill(channel, position, ByteBuffer.allocate(length)).order(ByteOrder.LITTLE_ENDIAN);
+        return FooterChecksum.fill(channel, position, ByteBuffer.allocate(length))
+                .order(ByteOrder.LITTLE_ENDIAN);
     }
 
     /** Writes such a file, and leaves the channel open. */
@@ -95,7 +95,5 @@ final class ByteBatches {
             out.writeIntLittleEndian(Math.toIntExact(length));
             out.write(MAGIC);
         }
-
-        
     }
 }

@@ -24,7 +24,8 @@ public final class RecordBatches {
      *
      * @param buffers those of all columns in Arrow's order, with an empty one for each validity bitmap
      */
-    public static ArrowBlock write(WriteChannel out, int rows, int columns, List<ByteBuffer> buffers) throws IOException {
+    public static ArrowBlock write(WriteChannel out, int rows, int columns, List<ByteBuffer> buffers)
+            throws IOException {
         long start = out.getCurrentPosition();
         long body = buffers.stream().mapToLong(RecordBatches::padded).sum();
         ByteBuffer message = message(rows, columns, buffers, body);

@@ -86,15 +86,13 @@ public final class StateFile implements AutoCloseable {
             ObjectNode index = Json.object().set("description", description);
             ObjectNode blocks = index.putObject("blocks");
             Map<String, Long> numbers = new LinkedHashMap<>();
-            
+
             source.sync(StateTree.saving(numbers, (name, block) -> {
-                blocks.putObject(name)
-                        .put("batch", writer.batches())
-                        .put("bytes", block.byteSize());
+                blocks.putObject(name).put("batch", writer.batches()).put("bytes", block.byteSize());
                 writeBlock(writer, piece, block);
             }));
             numbers.forEach(index.putObject("numbers")::put);
-            
+
             footer.put(INDEX_KEY, index.toString());
             writer.end(footer);
         }
@@ -156,8 +154,6 @@ public final class StateFile implements AutoCloseable {
         }
     }
 
-    
-
     private Map<String, Long> numbers() {
         Map<String, Long> numbers = new LinkedHashMap<>();
         index.path("numbers").forEachEntry((name, value) -> numbers.put(name, value.asLong()));
@@ -189,8 +185,6 @@ public final class StateFile implements AutoCloseable {
             throw unreadable(path, e);
         }
     }
-
-    
 
     private static InvalidInputException unreadable(Path path, IOException cause) {
         return new InvalidInputException("Cannot read " + path + ": " + Failures.reason(cause), cause);

@@ -36,7 +36,11 @@ final class RecordFields {
         List<String> names = fields.stream().map(Field::name).toList();
         RecordComponent[] components = type.getRecordComponents();
         RecordLayout.require(
-                type.isRecord() && Stream.of(components).map(RecordComponent::getName).toList().equals(names),
+                type.isRecord()
+                        && Stream.of(components)
+                                .map(RecordComponent::getName)
+                                .toList()
+                                .equals(names),
                 path,
                 "must have the components " + names + " in this order, which " + type.getSimpleName() + " has not");
         for (int i = 0; i < components.length; i++) {
@@ -54,16 +58,22 @@ final class RecordFields {
         if (field instanceof Field.Group group) {
             requireHolds(type, group.fields(), path);
         } else if (field instanceof Field.Category category) {
-            boolean holds = type == String.class ? !category.isFlag() : !type.isRecord() && single("", type, null, path, 0) instanceof Field.Category own && own.labels().equals(category.labels());
+            boolean holds = type == String.class
+                    ? !category.isFlag()
+                    : !type.isRecord()
+                            && single("", type, null, path, 0) instanceof Field.Category own
+                            && own.labels().equals(category.labels());
             RecordLayout.require(holds, path, "must have the values " + category.labels() + " in this order");
         } else if (field instanceof Field.Numbers numbers) {
             boolean array = numbers.shape().rank() > 0;
             Class<?> element = array && type.isArray() ? type.getComponentType() : type;
-            boolean holds = REAL.contains(element) || (numbers.whole() && (isNumber(element) || (array && element == boolean.class)));
+            boolean holds = REAL.contains(element)
+                    || (numbers.whole() && (isNumber(element) || (array && element == boolean.class)));
             RecordLayout.require(
                     holds && array == type.isArray() && (!array || element.isPrimitive()),
                     path,
-                    "must be " + (numbers.whole() ? "a whole number" : "a float or a double") + (array ? " in a primitive array" : ""));
+                    "must be " + (numbers.whole() ? "a whole number" : "a float or a double")
+                            + (array ? " in a primitive array" : ""));
         } else if (field instanceof Field.Image) {
             RecordLayout.require(type == byte[].class, path, "must be a byte[]");
         } else {
@@ -135,7 +145,9 @@ final class RecordFields {
             return new Field.Group(name, of(type, path, depth + 1));
         }
         RecordLayout.require(
-                isNumber(type), path, "has the type " + type.getSimpleName()
+                isNumber(type),
+                path,
+                "has the type " + type.getSimpleName()
                         + ", which cannot be used. Use a number, a boolean, an enum, an array of numbers, a record or a List of these");
         requireRoom(type, range, path);
         return numbers(name, Shape.SCALAR, WHOLE.contains(type), range);

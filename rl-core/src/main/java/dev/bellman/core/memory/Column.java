@@ -25,7 +25,7 @@ final class Column implements AutoCloseable {
 
     /** {@code expectedRows} only keeps the chunks of a small column small. */
     Column(int rowBytes, int expectedRows) {
-        
+
         this.rowBytes = rowBytes;
         words = rowBytes / Integer.BYTES;
         int chunkRows = Integer.highestOneBit(Math.clamp(CHUNK_BYTES / rowBytes, 1, Math.max(1024, expectedRows)));

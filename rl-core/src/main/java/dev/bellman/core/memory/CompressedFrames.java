@@ -44,7 +44,9 @@ final class CompressedFrames implements FrameStore {
     private static LZ4Factory codec() {
         try {
             // Loading the native code without leave would make the JVM warn.
-            return LZ4Factory.class.getModule().isNativeAccessEnabled() ? LZ4Factory.nativeInstance() : LZ4Factory.safeInstance();
+            return LZ4Factory.class.getModule().isNativeAccessEnabled()
+                    ? LZ4Factory.nativeInstance()
+                    : LZ4Factory.safeInstance();
         } catch (AssertionError | LinkageError | RuntimeException _) {
             return LZ4Factory.safeInstance();
         }

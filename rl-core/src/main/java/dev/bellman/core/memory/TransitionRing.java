@@ -44,8 +44,7 @@ final class TransitionRing implements Stateful, AutoCloseable {
     TransitionRing(Task task, int capacity, ThreadPool pool) {
         this.capacity = capacity;
         history = task.history();
-        frames = new FramePool(
-                Math.toIntExact(bytes(task.observations()) / history), capacity, task.copies(), pool);
+        frames = new FramePool(Math.toIntExact(bytes(task.observations()) / history), capacity, task.copies(), pool);
         stacks = column("stacks", 2 * history * Integer.BYTES);
         actions = column("actions", Math.toIntExact(bytes(task.actions())));
         returns = column("returns", Float.BYTES);

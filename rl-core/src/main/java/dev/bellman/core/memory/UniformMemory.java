@@ -12,7 +12,7 @@ import java.util.random.RandomGenerator;
 
 /** Draws every transition as often as any other. */
 final class UniformMemory implements ReplayMemory {
-    
+
     private final TransitionRing ring;
     private final NStepAccumulator accumulator;
 
@@ -20,8 +20,6 @@ final class UniformMemory implements ReplayMemory {
         ring = new TransitionRing(task, capacity, pool);
         accumulator = new NStepAccumulator(ring, task, horizon, pool);
     }
-
-    
 
     TransitionRing ring() {
         return ring;
@@ -64,6 +62,5 @@ final class UniformMemory implements ReplayMemory {
     @Override
     public void close() {
         ring.close();
-        
     }
 }

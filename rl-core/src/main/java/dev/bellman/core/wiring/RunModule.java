@@ -40,14 +40,16 @@ final class RunModule extends AbstractModule {
         Provider<Algorithm> algorithm = provide(Algorithm.class, () -> agentConfig.newAlgorithm(task.get()));
         Provider<ThreadPool> pool = provide(ThreadPool.class, this::pool);
         Provider<NetworkBackend> backend = provide(NetworkBackend.class, () -> agentConfig.newBackend(pool.get()));
-        Provider<RunResources> own = provide(RunResources.class, () -> resources(task.get(), backend.get(), pool.get()));
+        Provider<RunResources> own =
+                provide(RunResources.class, () -> resources(task.get(), backend.get(), pool.get()));
         Provider<Resources> resources = getProvider(Resources.class);
         Provider<Learner> learner = provide(Learner.class, () -> learner(algorithm.get(), resources.get()));
-        provide(LearnerState.class, () -> learnerState(task.get(), algorithm.get(), learner.get(), own.get(), pool.get()));
+        provide(
+                LearnerState.class,
+                () -> learnerState(task.get(), algorithm.get(), learner.get(), own.get(), pool.get()));
     }
 
     /** For a {@code @Provides} method Guice would generate a class through {@code Unsafe}, at which the JVM warns. */
-    
     private <T> Provider<T> provide(Class<T> type, Provider<T> maker) {
         bind(type).toProvider(maker).in(Scopes.SINGLETON);
         return getProvider(type);

@@ -33,12 +33,14 @@ public final class Decoder {
     /** Reads a file to its end, and verifies it. */
     public Decoder(InputStream file) throws IOException {
         byte[] head = file.readNBytes(MAGIC.length() + Integer.BYTES);
-        if (head.length < MAGIC.length() + Integer.BYTES || !new String(head, StandardCharsets.ISO_8859_1).startsWith(MAGIC)) {
+        if (head.length < MAGIC.length() + Integer.BYTES
+                || !new String(head, StandardCharsets.ISO_8859_1).startsWith(MAGIC)) {
             throw new Refusal("is not a portable policy: write one with 'rl export RUN --out FILE.policy'");
         }
         int format = ByteBuffer.wrap(head).order(ByteOrder.LITTLE_ENDIAN).getInt(MAGIC.length());
         if (format > FORMAT) {
-            throw new Refusal("has format " + format + ", and this rl-runtime reads formats up to " + FORMAT + ": use a newer rl-runtime");
+            throw new Refusal("has format " + format + ", and this rl-runtime reads formats up to " + FORMAT
+                    + ": use a newer rl-runtime");
         }
         // A file knows its size, so only another stream is read as far as the limit.
         if (file.available() > MOST_BYTES) {

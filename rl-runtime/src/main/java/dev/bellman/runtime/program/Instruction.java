@@ -29,7 +29,9 @@ record Instruction(Opcode opcode, int result, int[] operands, int[] parameters, 
             y = values[operands[Math.min(1, operands.length - 1)]];
             z = values[operands[operands.length - 1]];
             out = values[instruction.result()];
-            product = opcode == Opcode.PRODUCT ? new Product(parameters[0], y.length / parameters[0], instruction.weights()) : null;
+            product = opcode == Opcode.PRODUCT
+                    ? new Product(parameters[0], y.length / parameters[0], instruction.weights())
+                    : null;
         }
 
         @Override

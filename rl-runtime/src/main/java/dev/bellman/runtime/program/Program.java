@@ -86,7 +86,8 @@ public final class Program {
         floats += moreFloats;
         work += moreWork;
         if (floats > MOST_FLOATS || work > MOST_WORK) {
-            throw new Decoder.Refusal("is too large: an action may take 512 MB of memory and 17 billion multiplications");
+            throw new Decoder.Refusal(
+                    "is too large: an action may take 512 MB of memory and 17 billion multiplications");
         }
     }
 

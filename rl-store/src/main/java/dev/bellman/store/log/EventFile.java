@@ -32,8 +32,6 @@ final class EventFile implements Closeable {
     private static final int VALUE_TAG = 1;
     private static final int VALUE_SIMPLE = 2;
 
-    
-
     private final FileChannel channel;
 
     private final long firstStep;
@@ -61,10 +59,12 @@ final class EventFile implements Closeable {
     void append(long step, Map<String, Double> byTag) throws IOException {
         if (channel.size() == 0) {
             write(event().text(EVENT_FILE_VERSION, "brain.Event:2"));
-            write(event().whole(EVENT_STEP, firstStep).message(EVENT_SESSION_LOG, new ProtoMessage().whole(SESSION_STATUS, STATUS_START)));
+            write(event().whole(EVENT_STEP, firstStep)
+                    .message(EVENT_SESSION_LOG, new ProtoMessage().whole(SESSION_STATUS, STATUS_START)));
         }
         ProtoMessage summary = new ProtoMessage();
-        byTag.forEach((tag, value) -> summary.message(SUMMARY_VALUE, new ProtoMessage().text(VALUE_TAG, tag).float32(VALUE_SIMPLE, value.floatValue())));
+        byTag.forEach((tag, value) -> summary.message(
+                SUMMARY_VALUE, new ProtoMessage().text(VALUE_TAG, tag).float32(VALUE_SIMPLE, value.floatValue())));
         write(event().whole(EVENT_STEP, step).message(EVENT_SUMMARY, summary));
     }
 
@@ -109,8 +109,6 @@ final class EventFile implements Closeable {
             channel.write(frame);
         }
     }
-
-    
 
     private static int maskedCrc(byte[] bytes) {
         CRC32C crc = new CRC32C();

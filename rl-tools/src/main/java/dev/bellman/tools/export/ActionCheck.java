@@ -44,12 +44,12 @@ final class ActionCheck {
 
     /** A random observation of a plausible size. */
     static Object sample(Space<Object> space, Rng random) {
-            Object observation = space.sample(random);
-            if (observation instanceof float[] values) {
-                IntStream.range(0, values.length)
-                        .filter(i -> Math.abs(values[i]) > WILD)
-                        .forEach(i -> values[i] = (float) random.nextGaussian());
-            }
+        Object observation = space.sample(random);
+        if (observation instanceof float[] values) {
+            IntStream.range(0, values.length)
+                    .filter(i -> Math.abs(values[i]) > WILD)
+                    .forEach(i -> values[i] = (float) random.nextGaussian());
+        }
         return observation;
     }
 

@@ -61,7 +61,8 @@ public record Export(
             int checked = PortableCheck.run(bytes, model);
             AtomicFile.write(file, channel -> Channels.newOutputStream(channel).write(bytes));
             Spaces spaces = model.agentConfig().spaces();
-            Map<String, String> inputs = new LinkedHashMap<>(Map.of("observation", spaces.observations().toString()));
+            Map<String, String> inputs = new LinkedHashMap<>(
+                    Map.of("observation", spaces.observations().toString()));
             if (spaces.masked()) {
                 inputs.put("legal", "which actions are legal");
             }

@@ -72,7 +72,8 @@ final class OnnxCheck {
         Tensor next = outputs.get(PolicyGraph.NEXT_STATE);
         if (state != null
                 && next != null
-                && !IntStream.range(0, state.shape().size()).allMatch(i -> ActionCheck.close(next.get(i), state.get(i)))) {
+                && !IntStream.range(0, state.shape().size())
+                        .allMatch(i -> ActionCheck.close(next.get(i), state.get(i)))) {
             throw ActionCheck.mismatch("reach the same next state");
         }
     }
@@ -119,5 +120,4 @@ final class OnnxCheck {
         }
         return inputs;
     }
-
 }

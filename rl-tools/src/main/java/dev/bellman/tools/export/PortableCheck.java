@@ -55,7 +55,8 @@ final class PortableCheck {
             } else if (spaces.actions() instanceof Discrete(int actions)) {
                 byte[] mask = Objects.requireNonNull(step.masks()).bytes();
                 int kept = random.nextInt(actions);
-                IntStream.range(0, actions).forEach(each -> mask[each] = (byte) (each == kept || random.nextInt(3) > 0 ? 1 : 0));
+                IntStream.range(0, actions)
+                        .forEach(each -> mask[each] = (byte) (each == kept || random.nextInt(3) > 0 ? 1 : 0));
                 action = actor.act(observation, each -> mask[each] != 0);
             } else {
                 action = actor.actWithin(observation, _ -> true);
@@ -76,7 +77,9 @@ final class PortableCheck {
     }
 
     private static Class<?> javaType(Space<?> space) {
-        return space instanceof RecordSpace<?> record ? record.javaType() : space.sample(new Rng(0)).getClass();
+        return space instanceof RecordSpace<?> record
+                ? record.javaType()
+                : space.sample(new Rng(0)).getClass();
     }
 
     /** The action as a tensor, or as one for each of its parts. */

@@ -79,11 +79,12 @@ final class PortableWriter {
         }
         ports.count(heads.size());
         for (PolicyHead head : heads) {
-            ports.choice(switch (head) {
-                case PolicyHead.Gaussian _ -> HeadKind.GAUSSIAN;
-                case PolicyHead.Squashed _ -> HeadKind.SQUASHED;
-                default -> HeadKind.SCORES;
-            });
+            ports.choice(
+                    switch (head) {
+                        case PolicyHead.Gaussian _ -> HeadKind.GAUSSIAN;
+                        case PolicyHead.Squashed _ -> HeadKind.SQUASHED;
+                        default -> HeadKind.SCORES;
+                    });
             ports.count(program.value(head.outputs().getFirst()));
             ports.count(program.value(head.outputs().getLast()));
         }
@@ -96,13 +97,17 @@ final class PortableWriter {
         List<Preprocessor<Object, Object>> stages = model.preprocessing().stages();
         for (int i = 0; i < stages.size(); i++) {
             Preprocessor<Object, Object> stage = stages.get(i);
-            String id = model.agentConfig().observationSpec().preprocessors().get(i).id();
+            String id =
+                    model.agentConfig().observationSpec().preprocessors().get(i).id();
             if (stage.history() > 1) {
-                value = history(value.toFloat().flatten(), stage.history()).reshape(stage.outputSpace().shape().prepend(1));
+                value = history(value.toFloat().flatten(), stage.history())
+                        .reshape(stage.outputSpace().shape().prepend(1));
             } else if (!stage.keepsObservations()) {
-                value = stage.asGraph(value).orElseThrow(() -> new InvalidInputException(
-                        "A .policy file holds all preprocessing, and the preprocessor " + id
-                                + " has no asGraph. Give it one, or export to .onnx, which leaves it to the caller."));
+                value = stage.asGraph(value)
+                        .orElseThrow(
+                                () -> new InvalidInputException(
+                                        "A .policy file holds all preprocessing, and the preprocessor " + id
+                                                + " has no asGraph. Give it one, or export to .onnx, which leaves it to the caller."));
             }
         }
         return value;

@@ -48,7 +48,8 @@ public final class ProgramWriter {
     private int lower(Node node) {
         return switch (node.op()) {
             case Op.Input _ -> begin(Opcode.INPUT, node.shape());
-            case Op.Read(Variable variable) -> weights.computeIfAbsent(variable, _ -> constant(variables.apply(variable)));
+            case Op.Read(Variable variable) ->
+                weights.computeIfAbsent(variable, _ -> constant(variables.apply(variable)));
             case Op.Constant(Tensor tensor) -> constant(tensor);
             case Op.Unary unary -> emit(Opcode.valueOf(unary.name()), node);
             case Op.Binary binary -> emit(Opcode.valueOf(binary.name()), node);
@@ -61,7 +62,10 @@ public final class ProgramWriter {
             case Op.Transpose(List<Integer> axes) -> copy(node, 0, axis -> stride(node.operand(0), axes.get(axis)));
             case Op.Broadcast _ -> {
                 Node source = node.operand(0);
-                yield copy(node, 0, axis -> source.shape().rank() == 0 || source.dim(axis) == 1 ? 0 : stride(source, axis));
+                yield copy(
+                        node,
+                        0,
+                        axis -> source.shape().rank() == 0 || source.dim(axis) == 1 ? 0 : stride(source, axis));
             }
             case Op.Slice slice -> copy(node, slice.from(), axis -> stride(node.operand(0), axis));
             case Op.Concat _ -> emit(Opcode.CONCAT, node, node.dim(0));
@@ -76,7 +80,11 @@ public final class ProgramWriter {
                 yield emit(Opcode.PRODUCT, node.shape(), List.of(left, right), left.dim(1));
             }
             case Op.Conv(Convolution geometry, Activation activation) ->
-                value(Node.of(new Op.Dense(activation), windows(geometry, node.operand(0)), matrix(node.operand(1)), node.operand(2)));
+                value(Node.of(
+                        new Op.Dense(activation),
+                        windows(geometry, node.operand(0)),
+                        matrix(node.operand(1)),
+                        node.operand(2)));
             case Op.ConvWeightGradient(Convolution geometry) ->
                 value(Node.of(new Op.MatMul(true, false), windows(geometry, node.operand(0)), matrix(node.operand(1))));
             case Op.ConvImageGradient(Convolution geometry) -> {
@@ -89,14 +97,22 @@ public final class ProgramWriter {
 
     private Node windows(Convolution geometry, Node images) {
         int filters = geometry.weights().dim(3);
-        Shape shape = Shape.of(geometry.output().size() / filters, geometry.weights().size() / filters);
+        Shape shape =
+                Shape.of(geometry.output().size() / filters, geometry.weights().size() / filters);
         return standIn(shape, emit(Opcode.WINDOWS, shape, List.of(images), parameters(geometry)));
     }
 
     private static int[] parameters(Convolution c) {
         return new int[] {
-            c.images().dim(1), c.images().dim(2), c.images().dim(3), c.weights().dim(0), c.weights().dim(1),
-            c.strideHeight(), c.strideWidth(), c.padHeight(), c.padWidth()
+            c.images().dim(1),
+            c.images().dim(2),
+            c.images().dim(3),
+            c.weights().dim(0),
+            c.weights().dim(1),
+            c.strideHeight(),
+            c.strideWidth(),
+            c.padHeight(),
+            c.padWidth()
         };
     }
 
@@ -118,7 +134,8 @@ public final class ProgramWriter {
                 .flatMap(axis -> IntStream.of(node.dim(axis), stride.applyAsInt(axis)))
                 .toArray();
         IntStream axes = view.length == 0 ? IntStream.of(1, 0) : IntStream.of(view);
-        return emit(Opcode.COPY, node, IntStream.concat(IntStream.of(first), axes).toArray());
+        return emit(
+                Opcode.COPY, node, IntStream.concat(IntStream.of(first), axes).toArray());
     }
 
     private static int stride(Node node, int axis) {
