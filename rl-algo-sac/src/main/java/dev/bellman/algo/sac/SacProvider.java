@@ -16,6 +16,8 @@ import java.util.Optional;
 
 /** Provides {@code sac}. */
 public final class SacProvider implements AlgorithmProvider<SacSettings> {
+    private static final int MANY_ACTIONS = 3;
+
     @Override
     public String id() {
         return "sac";
@@ -42,7 +44,14 @@ public final class SacProvider implements AlgorithmProvider<SacSettings> {
     @Override
     public String recommend(Task task) {
         if (!Trunk.seesImages(task)) {
-            return "";
+            // With more actions to coordinate, a small network that starts early settles on the first way that works.
+            return task.actions().shape().size() < MANY_ACTIONS ? "" : """
+                    algorithm:
+                      warmup_steps: 5000
+                      target_mix: 0.01
+                      network.hidden: [128, 128]
+                      optimizer.learning_rate: 0.001
+                    """;
         }
         return """
                 algorithm:
