@@ -62,6 +62,11 @@ public interface AlgorithmProvider<S extends Record> extends Provider<S> {
         return false;
     }
 
+    /** Settings over those that it {@link #recommend recommends}, for a session whose rewards name the decisions that earned them. */
+    default String recommendForLateRewards(Task task) {
+        return "";
+    }
+
     /**
      * Variants of this algorithm that {@code --preset} chooses by name on any environment. One lies over the environment's default
      * preset, or under the environment's preset of the same name if there is one.
