@@ -17,7 +17,11 @@ UPDATES: dict[str, tuple[dict[str, object], int]] = {
     "with prioritized replay": ({"memory.id": "prioritized"}, 70),
 }
 SOON = ["algorithm.warmup_steps=100", "steps=300"]
+LOG = ["data.rule=random", "data.rule_steps=2000", "data.estimate_updates=20", "steps=20"]
 ALGORITHMS = [
+    ["bc", "cartpole", *LOG],
+    ["iql", "pendulum", *LOG],
+    ["ppo", "tictactoe", "steps=5000"],
     ["dqn", "paddle", *SOON],
     ["dqn", "cartpole", "algorithm.quantiles=32", *SOON],
     ["dqn", "dispatch", *SOON],
@@ -86,5 +90,5 @@ def launches() -> None:
             raise SystemExit(f"That is more than {most} launches or one wait")
     for algorithm, env, *settings in ALGORITHMS:
         log = train(jar, libraries, [algorithm, env], settings)
-        label = " ".join([algorithm, env, *[s.split(".")[-1] for s in settings if "steps=" not in s]])
+        label = " ".join([algorithm, env, *[s.split(".")[-1] for s in settings if s not in LOG and "steps=" not in s]])
         show(label, f"{len(log.graphs)} graphs captured, the largest of {max(map(len, log.graphs.values()))} launches")

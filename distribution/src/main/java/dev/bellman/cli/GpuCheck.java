@@ -77,6 +77,8 @@ final class GpuCheck {
                     "dqn, convolutional with ReLU",
                     "{algorithm: {id: dqn, warmup_steps: 200, optimizer: {method: sgd, learning_rate: 0.001}}, env: paddle, memory.capacity_steps: 1000}"),
             Map.entry("dqn, quantiles", "{algorithm: {id: dqn, quantiles: 32}, env: cartpole}"),
+            Map.entry("bc", "{algorithm: bc, env: cartpole, data: {rule: random, rule_steps: 2000}}"),
+            Map.entry("iql", "{algorithm: iql, env: pendulum, data: {rule: random, rule_steps: 2000}}"),
             Map.entry("pqn", "{algorithm: pqn, env: cartpole}"),
             Map.entry("reinforce", "{algorithm: reinforce, env: cartpole}"),
             Map.entry("a2c", "{algorithm: a2c, env: cartpole}"),
@@ -177,6 +179,8 @@ final class GpuCheck {
             notices.accept(String.valueOf(e.getMessage()));
             rows.add(new Row(name, "could not be run", target, Outcome.FAILED));
         }
+        // So that a check which is cut off still leaves what it found.
+        notices.accept(String.join("  ", rows.getLast().cells()));
         return rows.getLast();
     }
 
