@@ -44,7 +44,9 @@ final class QLearning implements Agent {
     public void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {
         double epsilon = settings.epsilon().at(steps);
         int[] states = observations.ints();
-        for (int copy = 0; copy < states.length; copy++) {
+        // The first copy is outside the loop, whose set-up a step on one copy would feel.
+        actions.ints()[0] = choose(states[0], masks, 0, epsilon);
+        for (int copy = 1; copy < states.length; copy++) {
             actions.ints()[copy] = choose(states[copy], masks, copy, epsilon);
         }
     }
@@ -71,12 +73,18 @@ final class QLearning implements Agent {
     @Override
     public void observe(Transitions batch) {
         double decay = settings.learningRateDecayUpdates();
-        for (int copy = 0; copy < batch.size(); copy++) {
-            if (batch.isIdle(copy)) {
-                continue;
-            }
-            steps++;
-            double target = batch.rewards()[copy];
+        update(batch, 0, decay);
+        for (int copy = 1; copy < batch.size(); copy++) {
+            update(batch, copy, decay);
+        }
+    }
+
+    private void update(Transitions batch, int copy, double decay) {
+        if (batch.isIdle(copy)) {
+            return;
+        }
+        steps++;
+        double target = batch.rewards()[copy];
             if (!batch.terminated()[copy]) {
                 int next = batch.nextObservations().ints()[copy];
                 target += batch.discount(copy, settings.gamma()) * values[next * actionCount + best(next, batch.nextMasks(), copy)];
@@ -92,7 +100,6 @@ final class QLearning implements Agent {
                 leaders[state] = search(state, null, 0);
             }
             DivergenceException.requireFinite("an action's value", (float) values[entry]);
-        }
         
     }
 

@@ -180,7 +180,7 @@ public final class Collector implements PartMasks {
         boolean lifeLost = steps.livesLost()[row];
         step.rewards()[row] = writer.reward(steps.rewards()[row]);
         if (step.elapsed()[row] != steps.elapsed()[row]) {
-            step.elapsed()[row] = requireElapsed(steps.elapsed()[row]);
+            recordElapsed(row);
         }
         writer.next(steps, step.observations(), step.nextObservations(), row);
         boolean truncated = lengths[row] + 1 >= stepLimits[row] || steps.truncated()[row];
@@ -191,10 +191,9 @@ public final class Collector implements PartMasks {
         step.terminated()[row] = terminated || lifeLost;
         step.truncated()[row] = truncated;
         if (waiting != null) {
-            waiting[row] = false;
-            Objects.requireNonNull(step.idle())[row] = false;
-            copyRow(steps.criticStates(), step.columns().find(Columns.NEXT_CRITIC_STATES), row);
+            closeDecision(row, waiting);
         }
+        
         if (terminated || truncated) {
             steps.active()[row] = false;
             cut[row] = !terminated;
@@ -219,12 +218,18 @@ public final class Collector implements PartMasks {
         if (masks != null) {
             masks.set(Objects.requireNonNull(step.nextMasks()));
         }
-        for (int row = 0; row < rows; row++) {
-            if (opens[row]) {
-                showOpening(row);
-            } else if (exchanged == null) {
-                step.observations().setRow(row, step.nextObservations(), row);
-            }
+        // The first row is outside the loop, whose set-up a tabular step on one copy would feel.
+        advance(step, 0);
+        for (int row = 1; row < rows; row++) {
+            advance(step, row);
+        }
+    }
+
+    private void advance(Transitions step, int row) {
+        if (opens[row]) {
+            showOpening(row);
+        } else if (exchanged == null) {
+            step.observations().setRow(row, step.nextObservations(), row);
         }
     }
 
@@ -298,6 +303,19 @@ public final class Collector implements PartMasks {
             own.sync("filters", writer.state(row));
             opens[row] = false;
         }
+    }
+
+    /** Apart from {@link #record}, which must stay short enough for the JIT to inline. */
+    private void recordElapsed(int row) {
+        double elapsed = steps.elapsed()[row];
+        transitions.elapsed()[row] = elapsed == 1 ? 1 : requireElapsed(elapsed);
+        
+    }
+
+    private void closeDecision(int row, boolean[] waitingRows) {
+        waitingRows[row] = false;
+        Objects.requireNonNull(transitions.idle())[row] = false;
+        copyRow(steps.criticStates(), transitions.columns().find(Columns.NEXT_CRITIC_STATES), row);
     }
 
     private void advanceStreams(boolean[] idle) {
