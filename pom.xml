@@ -54,6 +54,8 @@
     <bellman.jvm.flags>--add-modules=jdk.incubator.vector --add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:ObjectAlignmentInBytes=64</bellman.jvm.flags>
     <!-- Tests tagged "learning" train over many seeds; the profile of that name runs them. -->
     <excludedGroups>learning</excludedGroups>
+    <!-- A fault in a comment fails only the lint profile. -->
+    <doclint>none</doclint>
     <arrow.version>19.0.0</arrow.version>
     <javacpp.version>1.5.13</javacpp.version>
     <onnxruntime.version>1.24.1-${javacpp.version}</onnxruntime.version>
@@ -203,7 +205,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <version>3.12.0</version>
         <configuration>
-          <doclint>all,-missing</doclint>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
           <legacyMode>true</legacyMode>
           <quiet>true</quiet>
           <detectOfflineLinks>false</detectOfflineLinks>
@@ -276,6 +278,9 @@
     <!-- The formatter, the linter and the type checks. Maven itself must run on JDK 25 for these. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <doclint>all,-missing</doclint>
+      </properties>
       <modules>
         <module>examples</module>
       </modules>

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 
 /** Writes what {@link Decoder} reads. */
+@SuppressWarnings("ByteBufferBackingArray") // Each buffer is allocated here.
 public final class Encoder {
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 
