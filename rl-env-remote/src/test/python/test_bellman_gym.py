@@ -5,11 +5,10 @@ import unittest
 import warnings
 from contextlib import closing
 
+import bellman_gym
 import gymnasium
 import numpy as np
 from gymnasium.utils.env_checker import check_env, data_equivalence
-
-import bellman_gym
 
 NAMES = ["cartpole", "frozenlake", "pendulum", "paddle", "bin-packing", "dispatch", "heating", "supply-chain"]
 

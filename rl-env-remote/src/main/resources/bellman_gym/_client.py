@@ -29,7 +29,9 @@ class Client:
         named = os.environ.get("BELLMAN_RL") or "rl"
         rl = shutil.which(named)
         if rl is None:
-            raise BellmanError(f"There is no command {named}. Set BELLMAN_RL to Bellman's bin/rl, or put that on the path.")
+            raise BellmanError(
+                f"There is no command {named}. Set BELLMAN_RL to Bellman's bin/rl, or put that on the path."
+            )
         command = [rl, "serve", *(f"--plugins={os.fspath(plugin)}" for plugin in plugins)]
         opening = json.dumps({"env": {**settings, "id": name}, "repair": True}, default=str).encode()
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)

@@ -28,7 +28,7 @@ class Step(NamedTuple):
 
 
 class Copies:
-    """Copies of an environment, with Gymnasium's values. It does what Bellman's trainer does for them: limits and checks."""
+    """Copies of an environment, with Gymnasium's values. It applies the step limit, as Bellman's trainer would."""
 
     def __init__(self, name: str, settings: Settings | None, plugins: Plugins, render_mode: str | None) -> None:
         self.client = Client(name, settings or {}, plugins)
@@ -74,7 +74,9 @@ class Copies:
             del self._lengths[copy]
             if result["measured"][row, 0]:
                 info["metrics"] = self.client.metrics(copy)
-        return Step(self._read(result["observations"][row]), float(result["rewards"][row, 0]), terminated, truncated, info)
+        return Step(
+            self._read(result["observations"][row]), float(result["rewards"][row, 0]), terminated, truncated, info
+        )
 
 
 def _mask(result: Arrays, row: int) -> Info:
@@ -125,10 +127,15 @@ class BellmanEnv(gymnasium.Env[Any, Any]):
 
 
 class BellmanVectorEnv(VectorEnv[Any, Any, Any]):
-    """Copies that step together in one JVM. A copy is reset by the step after its episode's last, as is Gymnasium's default."""
+    """Copies that step together in one JVM. A copy is reset by the step after its episode's last."""
 
     def __init__(
-        self, name: str, num_envs: int, settings: Settings | None = None, plugins: Plugins = (), render_mode: str | None = None
+        self,
+        name: str,
+        num_envs: int,
+        settings: Settings | None = None,
+        plugins: Plugins = (),
+        render_mode: str | None = None,
     ) -> None:
         if num_envs < 1:
             raise ValueError(f"num_envs must be at least 1, not {num_envs}")
@@ -181,8 +188,10 @@ class BellmanVectorEnv(VectorEnv[Any, Any, Any]):
         return stacked, np.array(rewards), np.array(terminated), np.array(truncated), infos
 
 
-def make(name: str, settings: Settings | None = None, plugins: Plugins = (), render_mode: str | None = None) -> BellmanEnv:
-    """The environment that `rl list` shows as `name`, with these keys under `env`, from Bellman or from these plugins."""
+def make(
+    name: str, settings: Settings | None = None, plugins: Plugins = (), render_mode: str | None = None
+) -> BellmanEnv:
+    """The environment that `rl list` shows as `name`, built in or a plugin's, with these keys under `env`."""
     return BellmanEnv(name, settings, plugins, render_mode)
 
 

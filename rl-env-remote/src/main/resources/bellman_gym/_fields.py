@@ -52,7 +52,7 @@ def lay_out(slots: list[Slot]) -> int:
 
 
 def channels_last(space: spaces.Box) -> Callable[[Any], Array] | None:
-    """What makes a value [height, width, channels], if the box looks like an image or a stack of them in another order."""
+    """What makes a value [height, width, channels], if the box looks like an image in another order, or a stack."""
     shape = space.shape
     if len(shape) == 3 and shape[0] < min(shape[1:]) and shape[2] > 4:
         return lambda value: np.moveaxis(value, 0, -1)
@@ -102,7 +102,9 @@ def to_field(name: str, space: spaces.Space[Any], acting: bool) -> Field:
     if isinstance(space, spaces.Dict):
         keys = list(space.spaces)
         parts = [to_field(str(key), space[key], acting) for key in keys]
-        return _group(name, parts, lambda value: (value[key] for key in keys), lambda all: dict(zip(keys, all, strict=True)))
+        return _group(
+            name, parts, lambda value: (value[key] for key in keys), lambda all: dict(zip(keys, all, strict=True))
+        )
     if isinstance(space, spaces.Tuple):
         return _group(name, [to_field(str(i), part, acting) for i, part in enumerate(space.spaces)], iter, tuple)
     if isinstance(space, spaces.OneOf):
@@ -170,7 +172,9 @@ def _group(
 def _elements(name: str, parts: list[Field], space: spaces.Space[Any]) -> Field:
     """An array with a field for each element."""
     shape = space.shape or ()
-    return _group(name, parts, lambda value: iter(np.ravel(value)), lambda all: np.array(all, space.dtype).reshape(shape))
+    return _group(
+        name, parts, lambda value: iter(np.ravel(value)), lambda all: np.array(all, space.dtype).reshape(shape)
+    )
 
 
 def _one_of(name: str, parts: list[Field]) -> Field:
@@ -200,4 +204,6 @@ def _text(name: str, space: spaces.Text) -> Field:
         return "".join(letters[int(index)] for index in items.of(row)[: int(row[count.start])])
 
     element = {"name": "", "type": "category", "labels": letters}
-    return Field({"name": name, "type": "list", "max": space.max_length, "element": element}, write, read, [count, items])
+    return Field(
+        {"name": name, "type": "list", "max": space.max_length, "element": element}, write, read, [count, items]
+    )

@@ -1,5 +1,7 @@
 """Gymnasium's observation and action spaces as Bellman's."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 

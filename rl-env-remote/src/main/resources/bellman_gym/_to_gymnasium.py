@@ -116,10 +116,12 @@ def _flatten(outer: str, fields: list[Json]) -> Iterator[tuple[str, Json]]:
 
 
 def _leaves(fields: list[Json], outer: str = "") -> tuple[list[Leaf], int]:
-    """The leaves in the order of their declaration, and the row's width. A list gives its length, and then an array for each leaf of its elements."""
+    """The leaves as declared, and the row's width. A list gives its length, and an array for each leaf inside it."""
     sections = {"category": CATEGORIES, "image": IMAGES, "list": COUNTS}
     flat = list(_flatten(outer, fields))
-    slots = {path: Slot(sections.get(field["type"], NUMBERS), math.prod(field.get("shape", []))) for path, field in flat}
+    slots = {
+        path: Slot(sections.get(field["type"], NUMBERS), math.prod(field.get("shape", []))) for path, field in flat
+    }
     elements = {path: _leaves([field["element"]], path) for path, field in flat if field["type"] == "list"}
     items = {path: Slot(ITEMS, field["max"] * elements[path][1]) for path, field in flat if path in elements}
     width = lay_out([*slots.values(), *items.values()])

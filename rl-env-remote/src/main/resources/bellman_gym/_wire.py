@@ -4,7 +4,7 @@ import functools
 import json
 import struct
 from collections.abc import Sequence
-from typing import IO, Any, TypedDict
+from typing import IO, Any, TypeAlias, TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +15,7 @@ GREETING = b"\x01bellman worker 1\n"
 HEADER = struct.Struct("<Ii")
 MOST_BYTES = 256 << 20
 
-Array = NDArray[Any]
+Array: TypeAlias = NDArray[Any]
 Arrays = dict[str, Array]
 
 
