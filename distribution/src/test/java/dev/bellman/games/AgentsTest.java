@@ -94,6 +94,12 @@ class AgentsTest {
         }))::train).hasMessageContaining("no agent acted");
     }
 
+    @Test
+    void soAreCopiesThatShareOneGame() {
+        Shifts shared = new Shifts();
+        assertThatThrownBy(Pipeline.of("ppo", () -> GameEnvironment.of(shared))::train).hasMessageContaining("the same Game object");
+    }
+
     private static List<String> transitions(Pipeline<float[], Integer> pipeline) {
         List<String> seen = new ArrayList<>();
         pipeline.provider(new Recording(step -> {

@@ -13,10 +13,7 @@ import dev.bellman.nn.Trunk;
 public final class PpoProvider extends PolicyProvider<PpoSettings> {
     private static final int ROWS_OF_GAMES = 64;
 
-    private static final String FOR_OPEN_GAMES = """
-            budget_steps: 2_000_000
-            algorithm.target_kl: 0.02
-            """;
+    private static final String FOR_OPEN_GAMES = "algorithm.target_kl: 0.02\n";
 
     /** A best response to earlier policies is no equilibrium, so there is no pool. */
     private static final String FOR_HIDDEN_INFORMATION = """
@@ -32,7 +29,7 @@ public final class PpoProvider extends PolicyProvider<PpoSettings> {
     /** Later rewards carry the noise of every teammate's exploration, so advantages rest more on the critic. */
     private static final String FOR_TEAMS = """
             algorithm.gae_lambda: 0.5
-            budget_steps: 4_000_000
+            budget_steps: 5_000_000
             """;
 
     private static final String FOR_IMAGES = ActorCritic.FOR_IMAGES + """

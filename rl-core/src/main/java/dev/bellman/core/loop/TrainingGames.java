@@ -1,5 +1,6 @@
 package dev.bellman.core.loop;
 
+import com.google.common.collect.Sets;
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.Rng;
@@ -7,6 +8,8 @@ import dev.bellman.api.State;
 import dev.bellman.api.Stateful;
 import dev.bellman.api.agent.AlgorithmProvider;
 import dev.bellman.api.env.Environment;
+import dev.bellman.api.game.Game;
+import dev.bellman.api.game.GameEnvironment;
 import dev.bellman.core.collect.Collector;
 import dev.bellman.core.collect.VectorRunner;
 import dev.bellman.core.config.Configuration;
@@ -16,6 +19,7 @@ import dev.bellman.core.game.PolicyPool;
 import dev.bellman.store.Snapshot;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -39,6 +43,10 @@ final class TrainingGames implements Stateful, AutoCloseable {
         this.configuration = configuration;
         this.learning = learning;
         copies = Stream.<Environment<?, ?>>generate(configuration.environments()::take).limit(configuration.run().copies()).toList();
+        Set<Game<?, ?>> games = Sets.newIdentityHashSet();
+        if (!copies.stream().allMatch(copy -> games.add(((GameEnvironment<?, ?>) copy).game()))) {
+            throw new InvalidInputException("Two copies of " + configuration.environmentSpec().name() + " hold the same Game object; make a new one each time");
+        }
         pool = new PolicyPool(learning.model());
         rows = new GameRows(copies, pool, Rng.derive(configuration.run().seed(), "games"), configuration.stepLimit().orElse(Integer.MAX_VALUE));
     }
