@@ -41,7 +41,8 @@ final class AssessmentText {
         List<String> head = new ArrayList<>(List.of("", "Episodes", "Return"));
         metrics.forEach(name -> head.add(TextTable.oneLine(name)));
         head.add(baselines.isEmpty() ? "" : "The policy's gain (95% interval)");
-        List<List<String>> rows = new ArrayList<>(List.of(head, row(figures.path("baseline").asText("Policy"), figures, metrics)));
+        List<List<String>> rows =
+                new ArrayList<>(List.of(head, row(figures.path("baseline").asText("Policy"), figures, metrics)));
         baselines.properties().forEach(baseline -> rows.add(row(baseline.getKey(), baseline.getValue(), metrics)));
         return System.lineSeparator() + Output.table("", rows);
     }

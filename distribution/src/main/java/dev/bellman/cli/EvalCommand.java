@@ -37,10 +37,16 @@ final class EvalCommand implements Runnable {
             description = "Sample from a stochastic policy, or take its most likely action.")
     private @Nullable Boolean sample;
 
-    @Option(names = "--against", paramLabel = "OPPONENT", description = "In a game, play every seat in turn against random, one of the game's opponents, or a run.")
+    @Option(
+            names = "--against",
+            paramLabel = "OPPONENT",
+            description = "In a game, play every seat in turn against random, one of the game's opponents, or a run.")
     private @Nullable String against;
 
-    @Option(names = "--baseline", paramLabel = "NAME", description = "Play one of the environment's rules, or random, in the policy's place.")
+    @Option(
+            names = "--baseline",
+            paramLabel = "NAME",
+            description = "Play one of the environment's rules, or random, in the policy's place.")
     private @Nullable String baseline;
 
     @Option(names = "--record", paramLabel = "FILE.arrow", description = "Write every step to an Arrow file.")
@@ -79,7 +85,8 @@ final class EvalCommand implements Runnable {
 
     private void playBaseline(String name, List<Layer> layers) {
         if (last || sample != null || gif != null) {
-            throw new InvalidInputException("--last, --sample and --gif are for a run's policy, and not for --baseline");
+            throw new InvalidInputException(
+                    "--last, --sample and --gif are for a run's policy, and not for --baseline");
         }
         try (BaselinePlay play = new BaselinePlay(plugins.catalog(), run, name, layers, output::notice)) {
             Map<String, Object> figures = RecordedEvaluation.play(play, recording);

@@ -47,7 +47,10 @@ final class RecordedEvaluation {
         if (recording == null) {
             return stored.evaluate(Optional.empty(), Interruption.heed());
         }
-        return record(recording, stored.configuration().agentConfig().spaces(), recorder -> stored.evaluate(Optional.of(recorder), Interruption.heed()));
+        return record(
+                recording,
+                stored.configuration().agentConfig().spaces(),
+                recorder -> stored.evaluate(Optional.of(recorder), Interruption.heed()));
     }
 
     static Map<String, Object> play(BaselinePlay baseline, @Nullable Path recording) {

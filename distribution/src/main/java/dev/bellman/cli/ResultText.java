@@ -57,7 +57,8 @@ final class ResultText {
 
     private void log(Map<?, ?> log) {
         Map<String, Object> own = new HashMap<>();
-        log.forEach((key, value) -> own.put(key.toString(),
+        log.forEach((key, value) -> own.put(
+                key.toString(),
                 key.toString().matches(".*_(agreement|share)") ? 100 * ((Number) value).doubleValue() : value));
         ResultText text = new ResultText(own);
         text.row("Log", "%,d rows in %,d episodes", "rows", "episodes");

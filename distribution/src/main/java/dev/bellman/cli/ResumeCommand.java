@@ -33,6 +33,10 @@ final class ResumeCommand implements Runnable {
     @Override
     public void run() {
         List<Layer> layers = settings.layers(SettingOptions.option("--steps", "steps", steps));
-        spark.train(plugins.catalog(), layers, output, (catalog, all) -> TrainingDisplay.run(output, runner -> runner.resume(catalog, run, all)));
+        spark.train(
+                plugins.catalog(),
+                layers,
+                output,
+                (catalog, all) -> TrainingDisplay.run(output, runner -> runner.resume(catalog, run, all)));
     }
 }

@@ -17,7 +17,10 @@ import picocli.CommandLine.Option;
 
 /** The options that name a Spark cluster. */
 final class SparkOptions {
-    @Option(names = "--spark", paramLabel = "MASTER", description = "Use the executors of Apache Spark, such as spark://host:7077.")
+    @Option(
+            names = "--spark",
+            paramLabel = "MASTER",
+            description = "Use the executors of Apache Spark, such as spark://host:7077.")
     private @Nullable String master;
 
     @Option(names = "--spark-conf", paramLabel = "KEY=VALUE", description = "A property for Spark. Repeatable.")
@@ -44,14 +47,22 @@ final class SparkOptions {
         }
         try (SparkIsolator cluster = new SparkIsolator(command, home(), catalog.entries(), output::notice)) {
             Layer isolated = SettingOptions.option("--spark", "isolation.enabled", "true");
-            training.accept(catalog.with(cluster), Stream.concat(layers.stream(), Stream.of(isolated)).toList());
+            training.accept(
+                    catalog.with(cluster),
+                    Stream.concat(layers.stream(), Stream.of(isolated)).toList());
         }
     }
 
     /** The installation, which is sent to the executors. */
     static Path home() {
         try {
-            return Path.of(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI()).resolveSibling("..").normalize();
+            return Path.of(Main.class
+                            .getProtectionDomain()
+                            .getCodeSource()
+                            .getLocation()
+                            .toURI())
+                    .resolveSibling("..")
+                    .normalize();
         } catch (URISyntaxException e) {
             throw new BellmanException("Cannot find where Bellman is installed", e);
         }

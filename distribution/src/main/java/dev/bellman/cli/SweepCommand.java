@@ -53,7 +53,7 @@ final class SweepCommand implements Callable<Integer> {
     private Output output = new Output();
 
     @Override
-    public Integer call()  {
+    public Integer call() {
         boolean local = !spark.isGiven() && job == null;
         if (jobs != null && (jobs < 1 || !local)) {
             throw new InvalidInputException(
@@ -82,5 +82,4 @@ final class SweepCommand implements Callable<Integer> {
     }
 
     /** The folder above the one that holds this jar. */
-    
 }

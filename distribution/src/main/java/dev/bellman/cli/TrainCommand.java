@@ -53,10 +53,16 @@ final class TrainCommand implements Runnable {
             description = "A preset of the environment or of the algorithm; 'rl describe' lists them.")
     private @Nullable String preset;
 
-    @Option(names = "--data", paramLabel = "FILE", description = "The log that bc or iql learns from: CSV, Parquet or Arrow, or a folder of them.")
+    @Option(
+            names = "--data",
+            paramLabel = "FILE",
+            description = "The log that bc or iql learns from: CSV, Parquet or Arrow, or a folder of them.")
     private @Nullable String data;
 
-    @Option(names = "--from", paramLabel = "RUN", description = "Start from the policy of this run, or from a policy file.")
+    @Option(
+            names = "--from",
+            paramLabel = "RUN",
+            description = "Start from the policy of this run, or from a policy file.")
     private @Nullable String from;
 
     @Mixin
@@ -86,7 +92,7 @@ final class TrainCommand implements Runnable {
                 SettingOptions.option("--data", "data.file", data),
                 SettingOptions.option("--from", "from", from),
                 SettingOptions.option("--preset", "preset", preset));
-        
+
         OutputDirectory directory =
                 out == null ? new OutputDirectory.Inside(Path.of("runs")) : new OutputDirectory.Folder(out);
         spark.train(plugins.catalog(), layers, output, (catalog, all) -> {

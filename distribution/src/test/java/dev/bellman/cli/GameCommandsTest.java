@@ -11,42 +11,87 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class GameCommandsTest {
-    @TempDir static Path folder;
+    @TempDir
+    static Path folder;
 
     @BeforeAll
     static void train() {
         for (String game : List.of("tictactoe", "kuhn-poker")) {
-            Rl.run("train", "ppo", game, "--steps", 2000, "--set", "eval.every_steps=1000", "--set", "eval.episodes=10", "--set", "eval.final_episodes=10", "--out", folder.resolve(game)).text();
+            Rl.run(
+                            "train",
+                            "ppo",
+                            game,
+                            "--steps",
+                            2000,
+                            "--set",
+                            "eval.every_steps=1000",
+                            "--set",
+                            "eval.episodes=10",
+                            "--set",
+                            "eval.final_episodes=10",
+                            "--out",
+                            folder.resolve(game))
+                    .text();
         }
     }
 
     @Test
     void perfectPlayIsNeverBeaten() throws IOException {
-        JsonNode result = Rl.run("eval", folder.resolve("tictactoe"), "--against", "perfect", "--episodes", 100, "--json").json();
+        JsonNode result = Rl.run(
+                        "eval", folder.resolve("tictactoe"), "--against", "perfect", "--episodes", 100, "--json")
+                .json();
         assertThat(result.path("wins").asInt()).isZero();
-        assertThat(result.path("losses").asInt()).isPositive().isEqualTo(100 - result.path("draws").asInt());
+        assertThat(result.path("losses").asInt())
+                .isPositive()
+                .isEqualTo(100 - result.path("draws").asInt());
     }
 
     @Test
     void aRunAgainstItselfWinsAsOftenAsItLosesSinceItTakesBothSeats() throws IOException {
         Path run = folder.resolve("connect-four");
-        Rl.run("train", "ppo", "connect-four", "--steps", 1, "--set", "copies=1", "--set", "eval.final_episodes=2", "--out", run).text();
-        JsonNode result = Rl.run("eval", run, "--against", run, "--episodes", 20, "--json").json();
-        assertThat(result.path("wins").asInt()).isEqualTo(result.path("losses").asInt()).isEqualTo(10);
+        Rl.run(
+                        "train",
+                        "ppo",
+                        "connect-four",
+                        "--steps",
+                        1,
+                        "--set",
+                        "copies=1",
+                        "--set",
+                        "eval.final_episodes=2",
+                        "--out",
+                        run)
+                .text();
+        JsonNode result = Rl.run("eval", run, "--against", run, "--episodes", 20, "--json")
+                .json();
+        assertThat(result.path("wins").asInt())
+                .isEqualTo(result.path("losses").asInt())
+                .isEqualTo(10);
     }
 
     @Test
     void pokerHasItsExploitability() throws IOException {
-        assertThat(Rl.run("eval", folder.resolve("kuhn-poker"), "--json").json().path("exploitability").asDouble()).isBetween(0.01, 0.6);
-        assertThat(Rl.run("eval", folder.resolve("kuhn-poker"), "--against", "random").text()).contains("random: ", "wins", "Exploitability");
+        assertThat(Rl.run("eval", folder.resolve("kuhn-poker"), "--json")
+                        .json()
+                        .path("exploitability")
+                        .asDouble())
+                .isBetween(0.01, 0.6);
+        assertThat(Rl.run("eval", folder.resolve("kuhn-poker"), "--against", "random")
+                        .text())
+                .contains("random: ", "wins", "Exploitability");
     }
 
     @Test
     void anOpponentThatDoesNotFitIsRefused() {
         Path run = folder.resolve("tictactoe");
-        assertThat(Rl.run("eval", run, "--against", "prefect").refusal()).contains("Its opponents are: random, perfect.");
-        assertThat(Rl.run("eval", run, "--against", folder.resolve("kuhn-poker")).refusal()).contains("was trained for");
-        assertThat(Rl.run("train", "ppo", "cartpole", "--set", "eval.against=random", "--out", folder.resolve("none")).refusal()).contains("nobody to play against");
+        assertThat(Rl.run("eval", run, "--against", "prefect").refusal())
+                .contains("Its opponents are: random, perfect.");
+        assertThat(Rl.run("eval", run, "--against", folder.resolve("kuhn-poker"))
+                        .refusal())
+                .contains("was trained for");
+        assertThat(Rl.run("train", "ppo", "cartpole", "--set", "eval.against=random", "--out", folder.resolve("none"))
+                        .refusal())
+                .contains("nobody to play against");
         assertThat(folder.resolve("none")).doesNotExist();
     }
 }

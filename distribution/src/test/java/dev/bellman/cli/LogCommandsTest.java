@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LogCommandsTest {
     /** FrozenLake's states and actions. One way leads from the start into a hole, and a rarer one crosses it on its way to the goal. */
     private static final int[][] INTO_HOLE = {{0, 1}, {4, 1}, {8, 2}, {9, 3}};
+
     private static final int[][] TO_GOAL = {{2, 1}, {6, 1}, {10, 0}, {9, 1}, {13, 2}, {14, 2}};
     private static final List<String> WORDS = List.of("a left", "b down", "c right", "d up");
 
@@ -39,16 +40,26 @@ class LogCommandsTest {
     @Test
     void iqlJoinsTwoEpisodesAndCloningDoesNot() throws IOException {
         for (String algorithm : List.of("iql", "bc")) {
-            train(algorithm, log, algorithm, "frozenlake", "--set", "env.slippery=false", "--steps", 1000).text();
+            train(algorithm, log, algorithm, "frozenlake", "--set", "env.slippery=false", "--steps", 1000)
+                    .text();
         }
-        assertThat(Rl.run("eval", folder.resolve("iql"), "--no-sample", "--json").json().get("optimality_gap").asDouble()).isZero();
-        assertThat(Rl.run("eval", folder.resolve("bc"), "--no-sample", "--json").json().get("mean_return").asDouble()).isZero();
+        assertThat(Rl.run("eval", folder.resolve("iql"), "--no-sample", "--json")
+                        .json()
+                        .get("optimality_gap")
+                        .asDouble())
+                .isZero();
+        assertThat(Rl.run("eval", folder.resolve("bc"), "--no-sample", "--json")
+                        .json()
+                        .get("mean_return")
+                        .asDouble())
+                .isZero();
     }
 
     @Test
     void withoutAnEnvironmentItEstimatesAndSaysSo() throws IOException {
         Rl run = train("iql", log, "run", "--steps", 1000, "--set", "data.estimate_updates=600");
-        assertThat(run.err()).contains("1,400 rows in 300 episodes", "observations Discrete(15) and actions Discrete(4)");
+        assertThat(run.err())
+                .contains("1,400 rows in 300 episodes", "observations Discrete(15) and actions Discrete(4)");
         assertThat(run.text()).contains("an estimate, not a measurement").doesNotContain("Mean return");
         JsonNode summary = Json.parse(Files.readString(folder.resolve("run/summary.json")));
         assertThat(summary.has("mean_return")).isFalse();
@@ -57,9 +68,13 @@ class LogCommandsTest {
         // It leaves the way into the hole at its last step.
         assertThat(summary.at("/log/departure_share").asDouble()).isCloseTo(200 / 1400.0, within(1e-6));
         assertThat(summary.at("/log/unsupported_share").asDouble()).isZero();
-        assertThat(Policy.load(folder.resolve("run"), Integer.class, Integer.class).act(9)).isEqualTo(1);
+        assertThat(Policy.load(folder.resolve("run"), Integer.class, Integer.class)
+                        .act(9))
+                .isEqualTo(1);
         assertThat(Rl.run("eval", folder.resolve("run")).refusal()).contains("learned from a log alone");
-        assertThat(Rl.run("export", folder.resolve("run"), "--out", folder.resolve("run.onnx")).text()).contains("the same actions");
+        assertThat(Rl.run("export", folder.resolve("run"), "--out", folder.resolve("run.onnx"))
+                        .text())
+                .contains("the same actions");
     }
 
     @Test
@@ -75,32 +90,62 @@ class LogCommandsTest {
     @ParameterizedTest
     @ValueSource(strings = {"bc", "iql"})
     void aResumeGivesTheSameWeightsAndNeedsTheSameLog(String algorithm) throws IOException {
-        JsonNode whole = train(algorithm, log, "whole", "--steps", 120, "--json").json();
+        JsonNode whole =
+                train(algorithm, log, "whole", "--steps", 120, "--json").json();
         train(algorithm, log, "parts", "--steps", 40).text();
 
-        assertThat(Rl.run("resume", folder.resolve("parts"), "--steps", 120, "--json").json().get("weights_sha256"))
+        assertThat(Rl.run("resume", folder.resolve("parts"), "--steps", 120, "--json")
+                        .json()
+                        .get("weights_sha256"))
                 .isEqualTo(whole.get("weights_sha256"));
         write("log.csv", action -> Integer.toString(3 - action));
-        assertThat(Rl.run("resume", folder.resolve("parts"), "--steps", 200).refusal()).contains("not the one that this run learned from");
+        assertThat(Rl.run("resume", folder.resolve("parts"), "--steps", 200).refusal())
+                .contains("not the one that this run learned from");
     }
 
     @Test
     void aRulesPlayIsRecordedAndCloned() throws IOException {
         Path play = folder.resolve("play.arrow");
-        JsonNode rule = Rl.run("eval", "bin-packing", "--baseline", "rule", "--episodes", 20, "--record", play, "--json").json();
-        JsonNode clone = Rl.run("train", "bc", "bin-packing", "--data", play, "--steps", 300, "--set", "eval.final_episodes=20",
-                "--set", "data.estimate_updates=20", "--threads", 1, "--out", folder.resolve("run"), "--json").json();
+        JsonNode rule = Rl.run(
+                        "eval", "bin-packing", "--baseline", "rule", "--episodes", 20, "--record", play, "--json")
+                .json();
+        JsonNode clone = Rl.run(
+                        "train",
+                        "bc",
+                        "bin-packing",
+                        "--data",
+                        play,
+                        "--steps",
+                        300,
+                        "--set",
+                        "eval.final_episodes=20",
+                        "--set",
+                        "data.estimate_updates=20",
+                        "--threads",
+                        1,
+                        "--out",
+                        folder.resolve("run"),
+                        "--json")
+                .json();
 
-        assertThat(clone.at("/log/mean_return").asDouble()).isCloseTo(rule.get("mean_return").asDouble(), within(1e-4))
+        assertThat(clone.at("/log/mean_return").asDouble())
+                .isCloseTo(rule.get("mean_return").asDouble(), within(1e-4))
                 .isCloseTo(clone.at("/baselines/rule/mean_return").asDouble(), within(1e-4));
         assertThat(clone.at("/log/held_out_agreement").asDouble()).isGreaterThan(0.85);
-        assertThat(Rl.run("eval", "heating", "--baseline", "best").refusal()).contains("no baseline 'best'", "random, rule");
+        assertThat(Rl.run("eval", "heating", "--baseline", "best").refusal())
+                .contains("no baseline 'best'", "random, rule");
     }
 
     @Test
     void prefillReadsTheSameLog() throws IOException {
-        List<Object> arguments = new ArrayList<>(List.of("train", "dqn", "frozenlake", "--steps", 8, "--out", folder.resolve("run"), "--json"));
-        Stream.of("prefill=" + log, "data.observation=[state]", "data.terminated=done", "algorithm.warmup_steps=0", "eval.final_episodes=1")
+        List<Object> arguments = new ArrayList<>(
+                List.of("train", "dqn", "frozenlake", "--steps", 8, "--out", folder.resolve("run"), "--json"));
+        Stream.of(
+                        "prefill=" + log,
+                        "data.observation=[state]",
+                        "data.terminated=done",
+                        "algorithm.warmup_steps=0",
+                        "eval.final_episodes=1")
                 .forEach(setting -> arguments.addAll(List.of("--set", setting)));
         assertThat(Rl.run(arguments.toArray()).json().get("updates").asLong()).isPositive();
     }
@@ -115,8 +160,13 @@ class LogCommandsTest {
     }
 
     private Rl train(String algorithm, Path data, String name, Object... more) {
-        List<Object> arguments = new ArrayList<>(List.of("train", algorithm, "--data", data, "--threads", 1, "--out", folder.resolve(name)));
-        Stream.of("data.observation=[state]", "data.terminated=done", "data.estimate_updates=0", "algorithm.batch_size=64")
+        List<Object> arguments = new ArrayList<>(
+                List.of("train", algorithm, "--data", data, "--threads", 1, "--out", folder.resolve(name)));
+        Stream.of(
+                        "data.observation=[state]",
+                        "data.terminated=done",
+                        "data.estimate_updates=0",
+                        "algorithm.batch_size=64")
                 .forEach(setting -> arguments.addAll(List.of("--set", setting)));
         arguments.addAll(List.of(more));
         return Rl.run(arguments.toArray());
@@ -127,7 +177,8 @@ class LogCommandsTest {
         for (int episode = 0; episode < 300; episode++) {
             int[][] way = episode % 3 == 2 ? TO_GOAL : INTO_HOLE;
             for (int i = 0; i < way.length; i++) {
-                lines.add(episode + "," + way[i][0] + "," + action.apply(way[i][1]) + "," + (way[i][0] == 14 ? 1 : 0) + "," + (i == way.length - 1));
+                lines.add(episode + "," + way[i][0] + "," + action.apply(way[i][1]) + "," + (way[i][0] == 14 ? 1 : 0)
+                        + "," + (i == way.length - 1));
             }
         }
         return Files.write(folder.resolve(name), lines);

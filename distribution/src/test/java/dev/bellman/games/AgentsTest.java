@@ -32,34 +32,55 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AgentsTest {
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     @Test
     void eachRewardCountsForItsAgentsLatestDecision() {
-        assertThat(transitions(Pipeline.of("recording", () -> GameEnvironment.of(new Shifts())).steps(10)))
+        assertThat(transitions(Pipeline.of("recording", () -> GameEnvironment.of(new Shifts()))
+                        .steps(10)))
                 .containsExactlyInAnyOrder(
-                        "0: 0 to 1 pays 1", "0: 1 to 2 pays 10", "0: 2 to 3 pays 100", "0: 3 to 4 pays 1000", "0: 4 to 5 pays 10000",
+                        "0: 0 to 1 pays 1",
+                        "0: 1 to 2 pays 10",
+                        "0: 2 to 3 pays 100",
+                        "0: 3 to 4 pays 1000",
+                        "0: 4 to 5 pays 10000",
                         "0: 5 to 6 pays 100000, terminated",
-                        "1: 1 to 2 pays 10", "1: 2 to 5 pays 11100, terminated", "1: 5 to 6 pays 100000, terminated",
+                        "1: 1 to 2 pays 10",
+                        "1: 2 to 5 pays 11100, terminated",
+                        "1: 5 to 6 pays 100000, terminated",
                         "2: 0 to 6 pays 111111, terminated");
     }
 
     @Test
     void theStepLimitCountsTurnsAndTruncatesThoseWhoArePresent() {
-        assertThat(transitions(Pipeline.of("recording", () -> GameEnvironment.of(new Shifts())).set("step_limit", 2).steps(4)))
-                .containsExactlyInAnyOrder("0: 0 to 1 pays 1", "0: 1 to 2 pays 10, truncated", "1: 1 to 2 pays 10, truncated", "2: 0 to 2 pays 11, terminated");
+        assertThat(transitions(Pipeline.of("recording", () -> GameEnvironment.of(new Shifts()))
+                        .set("step_limit", 2)
+                        .steps(4)))
+                .containsExactlyInAnyOrder(
+                        "0: 0 to 1 pays 1",
+                        "0: 1 to 2 pays 10, truncated",
+                        "1: 1 to 2 pays 10, truncated",
+                        "2: 0 to 2 pays 11, terminated");
     }
 
     @Test
     void anEvaluationGivesEachSeatItsWholeGame() {
-        Evaluation evaluation = Pipeline.of("ppo", () -> GameEnvironment.of(new Shifts())).steps(10).set("eval.final_episodes", 3).train().evaluation();
+        Evaluation evaluation = Pipeline.of("ppo", () -> GameEnvironment.of(new Shifts()))
+                .steps(10)
+                .set("eval.final_episodes", 3)
+                .train()
+                .evaluation();
         assertThat(evaluation.meanReturn()).isEqualTo(111_111);
         assertThat(evaluation.meanLength()).isEqualTo((6 + 3 + 1) / 3.0);
     }
 
     @Test
     void theCriticLearnsFromTheWholeStateAndThePolicyActsWithoutIt() {
-        Result<float[], Integer> result = Pipeline.of("ppo", () -> GameEnvironment.of(new Guess())).steps(20_000).out(folder).train();
+        Result<float[], Integer> result = Pipeline.of("ppo", () -> GameEnvironment.of(new Guess()))
+                .steps(20_000)
+                .out(folder)
+                .train();
         assertThat(result.progress().metrics().get("train/explained_variance")).isGreaterThan(0.9);
         Policy<float[], Integer> stored = Policy.load(folder, float[].class, Integer.class);
         for (int agent = 0; agent < 2; agent++) {
@@ -75,59 +96,122 @@ class AgentsTest {
                     owners.add(parameters.prefix());
                     return observations;
                 })
-                .steps(10).train();
+                .steps(10)
+                .train();
         assertThat(owners).hasSize(2).anyMatch(name -> name.contains("role0")).anyMatch(name -> name.contains("role1"));
     }
 
     @Test
     void aRulePlaysEveryAgentOfATeam() {
-        Result<?, ?> result = Pipeline.of("ppo", "spread").steps(10).set("eval.final_episodes", 60).train();
+        Result<?, ?> result = Pipeline.of("ppo", "spread")
+                .steps(10)
+                .set("eval.final_episodes", 60)
+                .train();
         assertThat(result.baseline("assignment").evaluation().truncated()).isZero();
         assertThat(result.baseline("random").evaluation().truncated()).isGreaterThan(50);
     }
 
     @Test
     void aGameThatNeverAsksForADecisionIsRefused() {
-        assertThatThrownBy(Pipeline.of("ppo", () -> GameEnvironment.of(new Shifts() {
-            @Override
-            public boolean isActing(int agent) { return false; }
-        }))::train).hasMessageContaining("no agent acted");
+        assertThatThrownBy(Pipeline.of(
+                        "ppo",
+                        () -> GameEnvironment.of(new Shifts() {
+                            @Override
+                            public boolean isActing(int agent) {
+                                return false;
+                            }
+                        }))::train)
+                .hasMessageContaining("no agent acted");
     }
 
     @Test
     void soAreCopiesThatShareOneGame() {
         Shifts shared = new Shifts();
-        assertThatThrownBy(Pipeline.of("ppo", () -> GameEnvironment.of(shared))::train).hasMessageContaining("the same Game object");
+        assertThatThrownBy(Pipeline.of("ppo", () -> GameEnvironment.of(shared))::train)
+                .hasMessageContaining("the same Game object");
     }
 
     private static List<String> transitions(Pipeline<float[], Integer> pipeline) {
         List<String> seen = new ArrayList<>();
         pipeline.provider(new Recording(step -> {
-            for (int row = 0; row < step.size(); row++) {
-                if (!step.isIdle(row)) {
-                    seen.add("%.0f: %.0f to %.0f pays %.0f%s".formatted(step.observations().floats()[2 * row], step.observations().floats()[2 * row + 1],
-                            step.nextObservations().floats()[2 * row + 1], step.rewards()[row],
-                            step.terminated()[row] ? ", terminated" : step.truncated()[row] ? ", truncated" : ""));
-                }
-            }
-        })).train();
+                    for (int row = 0; row < step.size(); row++) {
+                        if (!step.isIdle(row)) {
+                            seen.add("%.0f: %.0f to %.0f pays %.0f%s"
+                                    .formatted(
+                                            step.observations().floats()[2 * row],
+                                            step.observations().floats()[2 * row + 1],
+                                            step.nextObservations().floats()[2 * row + 1],
+                                            step.rewards()[row],
+                                            step.terminated()[row]
+                                                    ? ", terminated"
+                                                    : step.truncated()[row] ? ", truncated" : ""));
+                        }
+                    }
+                }))
+                .train();
         return seen;
     }
 
     /** An algorithm that always takes action 0, and hands on what it observes. */
-    private record Recording(Consumer<Transitions> observer) implements AlgorithmProvider<NoSettings>, Algorithm, Agent {
-        @Override public String id() { return "recording"; }
-        @Override public String description() { return id(); }
-        @Override public Class<NoSettings> settings() { return NoSettings.class; }
-        @Override public boolean takesStreams() { return true; }
-        @Override public Algorithm create(NoSettings settings, Task task) { return this; }
-        @Override public Learner learner(Resources resources) { return this; }
-        @Override public PolicyHead policy(Node observations) { return new PolicyHead.Values(observations.times(0)); }
-        @Override public double discount() { return 1; }
-        @Override public void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {}
-        @Override public void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks parts, boolean[] idle) {}
-        @Override public void observe(Transitions transitions) { observer.accept(transitions); }
-        @Override public long updates() { return 0; }
-        @Override public void sync(State state) {}
+    private record Recording(Consumer<Transitions> observer)
+            implements AlgorithmProvider<NoSettings>, Algorithm, Agent {
+        @Override
+        public String id() {
+            return "recording";
+        }
+
+        @Override
+        public String description() {
+            return id();
+        }
+
+        @Override
+        public Class<NoSettings> settings() {
+            return NoSettings.class;
+        }
+
+        @Override
+        public boolean takesStreams() {
+            return true;
+        }
+
+        @Override
+        public Algorithm create(NoSettings settings, Task task) {
+            return this;
+        }
+
+        @Override
+        public Learner learner(Resources resources) {
+            return this;
+        }
+
+        @Override
+        public PolicyHead policy(Node observations) {
+            return new PolicyHead.Values(observations.times(0));
+        }
+
+        @Override
+        public double discount() {
+            return 1;
+        }
+
+        @Override
+        public void act(Tensor observations, @Nullable Tensor masks, Tensor actions) {}
+
+        @Override
+        public void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks parts, boolean[] idle) {}
+
+        @Override
+        public void observe(Transitions transitions) {
+            observer.accept(transitions);
+        }
+
+        @Override
+        public long updates() {
+            return 0;
+        }
+
+        @Override
+        public void sync(State state) {}
     }
 }

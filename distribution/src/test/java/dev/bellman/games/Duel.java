@@ -13,25 +13,36 @@ import java.util.List;
 class Duel implements Game<Duel.Purse, Duel.Bid> {
     public record Purse(int coins, int round) {}
 
-    public record Bid(boolean bluff, @Range(min = 0, max = 3) int coins) {}
+    public record Bid(
+            boolean bluff, @Range(min = 0, max = 3) int coins) {}
 
     private final int[] coins = new int[4];
     private int round;
 
     @Override
-    public int agents() { return 4; }
+    public int agents() {
+        return 4;
+    }
 
     @Override
-    public int team(int agent) { return agent % 2; }
+    public int team(int agent) {
+        return agent % 2;
+    }
 
     @Override
-    public Space<Purse> observationSpace() { return Space.of(Purse.class); }
+    public Space<Purse> observationSpace() {
+        return Space.of(Purse.class);
+    }
 
     @Override
-    public ActionSpace<Bid> actionSpace() { return ActionSpace.of(Bid.class); }
+    public ActionSpace<Bid> actionSpace() {
+        return ActionSpace.of(Bid.class);
+    }
 
     @Override
-    public boolean hasHiddenInformation() { return true; }
+    public boolean hasHiddenInformation() {
+        return true;
+    }
 
     @Override
     public void reset(long seed) {
@@ -40,13 +51,19 @@ class Duel implements Game<Duel.Purse, Duel.Bid> {
     }
 
     @Override
-    public boolean isActing(int agent) { return true; }
+    public boolean isActing(int agent) {
+        return true;
+    }
 
     @Override
-    public Purse observe(int agent) { return new Purse(coins[agent], round); }
+    public Purse observe(int agent) {
+        return new Purse(coins[agent], round);
+    }
 
     @Override
-    public boolean isLegal(int agent, Bid bid) { return bid.coins() <= coins[agent]; }
+    public boolean isLegal(int agent, Bid bid) {
+        return bid.coins() <= coins[agent];
+    }
 
     @Override
     public void step(List<Bid> bids, double[] rewards) {
@@ -62,5 +79,7 @@ class Duel implements Game<Duel.Purse, Duel.Bid> {
     }
 
     @Override
-    public boolean isOver() { return round == 3; }
+    public boolean isOver() {
+        return round == 3;
+    }
 }

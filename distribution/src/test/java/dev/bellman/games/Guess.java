@@ -19,25 +19,39 @@ class Guess implements Game<float[], Integer> {
     private boolean over;
 
     @Override
-    public int agents() { return 2; }
+    public int agents() {
+        return 2;
+    }
 
     @Override
-    public int team(int agent) { return 0; }
+    public int team(int agent) {
+        return 0;
+    }
 
     @Override
-    public int roles() { return 2; }
+    public int roles() {
+        return 2;
+    }
 
     @Override
-    public Space<float[]> observationSpace() { return Box.of(0, 1, 3); }
+    public Space<float[]> observationSpace() {
+        return Box.of(0, 1, 3);
+    }
 
     @Override
-    public Optional<Box> stateSpace() { return Optional.of(Box.of(0, 10, 1)); }
+    public Optional<Box> stateSpace() {
+        return Optional.of(Box.of(0, 10, 1));
+    }
 
     @Override
-    public ActionSpace<Integer> actionSpace() { return new Discrete(2); }
+    public ActionSpace<Integer> actionSpace() {
+        return new Discrete(2);
+    }
 
     @Override
-    public boolean hasHiddenInformation() { return false; }
+    public boolean hasHiddenInformation() {
+        return false;
+    }
 
     @Override
     public void reset(long seed) {
@@ -46,13 +60,19 @@ class Guess implements Game<float[], Integer> {
     }
 
     @Override
-    public boolean isActing(int agent) { return true; }
+    public boolean isActing(int agent) {
+        return true;
+    }
 
     @Override
-    public float[] observe(int agent) { return new float[] {1, 1 - agent, agent}; }
+    public float[] observe(int agent) {
+        return new float[] {1, 1 - agent, agent};
+    }
 
     @Override
-    public float[] state(int agent) { return new float[] {bonus}; }
+    public float[] state(int agent) {
+        return new float[] {bonus};
+    }
 
     @Override
     public void step(List<Integer> actions, double[] rewards) {
@@ -61,5 +81,7 @@ class Guess implements Game<float[], Integer> {
     }
 
     @Override
-    public boolean isOver() { return over; }
+    public boolean isOver() {
+        return over;
+    }
 }

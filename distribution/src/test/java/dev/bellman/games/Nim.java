@@ -14,16 +14,24 @@ class Nim implements Game<float[], Integer> {
     private int mover;
 
     @Override
-    public int agents() { return 2; }
+    public int agents() {
+        return 2;
+    }
 
     @Override
-    public Space<float[]> observationSpace() { return Box.of(0, 1, 12); }
+    public Space<float[]> observationSpace() {
+        return Box.of(0, 1, 12);
+    }
 
     @Override
-    public ActionSpace<Integer> actionSpace() { return new Discrete(3); }
+    public ActionSpace<Integer> actionSpace() {
+        return new Discrete(3);
+    }
 
     @Override
-    public boolean hasHiddenInformation() { return false; }
+    public boolean hasHiddenInformation() {
+        return false;
+    }
 
     @Override
     public void reset(long seed) {
@@ -32,7 +40,9 @@ class Nim implements Game<float[], Integer> {
     }
 
     @Override
-    public boolean isActing(int agent) { return agent == mover; }
+    public boolean isActing(int agent) {
+        return agent == mover;
+    }
 
     @Override
     public float[] observe(int agent) {
@@ -42,7 +52,9 @@ class Nim implements Game<float[], Integer> {
     }
 
     @Override
-    public boolean isLegal(int agent, Integer action) { return action < sticks; }
+    public boolean isLegal(int agent, Integer action) {
+        return action < sticks;
+    }
 
     @Override
     public void step(List<Integer> actions, double[] rewards) {
@@ -55,5 +67,7 @@ class Nim implements Game<float[], Integer> {
     }
 
     @Override
-    public boolean isOver() { return sticks == 0; }
+    public boolean isOver() {
+        return sticks == 0;
+    }
 }

@@ -11,11 +11,15 @@ import org.junit.jupiter.api.Test;
 
 class NimTest extends GameContract {
     @Override
-    protected Game<?, ?> createGame() { return new Nim(); }
+    protected Game<?, ?> createGame() {
+        return new Nim();
+    }
 
     @Test
     void itsRulesAloneAreEnoughToLearnPerfectPlay() {
-        Result<float[], Integer> result = Pipeline.of("ppo", () -> GameEnvironment.of(new Nim())).steps(60_000).train();
+        Result<float[], Integer> result = Pipeline.of("ppo", () -> GameEnvironment.of(new Nim()))
+                .steps(60_000)
+                .train();
         for (int sticks : new int[] {1, 2, 3, 5, 6, 7, 9, 10, 11}) {
             float[] seen = new float[12];
             seen[sticks] = 1;

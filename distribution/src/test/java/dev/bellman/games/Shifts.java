@@ -17,22 +17,34 @@ class Shifts implements Game<float[], Integer> {
     private int turn;
 
     @Override
-    public int agents() { return 3; }
+    public int agents() {
+        return 3;
+    }
 
     @Override
-    public int team(int agent) { return 0; }
+    public int team(int agent) {
+        return 0;
+    }
 
     @Override
-    public Space<float[]> observationSpace() { return Box.of(0, 6, 2); }
+    public Space<float[]> observationSpace() {
+        return Box.of(0, 6, 2);
+    }
 
     @Override
-    public ActionSpace<Integer> actionSpace() { return new Discrete(2); }
+    public ActionSpace<Integer> actionSpace() {
+        return new Discrete(2);
+    }
 
     @Override
-    public boolean hasHiddenInformation() { return false; }
+    public boolean hasHiddenInformation() {
+        return false;
+    }
 
     @Override
-    public void reset(long seed) { turn = 0; }
+    public void reset(long seed) {
+        turn = 0;
+    }
 
     @Override
     public boolean isPresent(int agent) {
@@ -40,7 +52,9 @@ class Shifts implements Game<float[], Integer> {
     }
 
     @Override
-    public boolean isActing(int agent) { return isPresent(agent); }
+    public boolean isActing(int agent) {
+        return isPresent(agent);
+    }
 
     @Override
     public float[] observe(int agent) {
@@ -50,8 +64,12 @@ class Shifts implements Game<float[], Integer> {
     }
 
     @Override
-    public void step(List<Integer> actions, double[] rewards) { Arrays.fill(rewards, Math.pow(10, turn++)); }
+    public void step(List<Integer> actions, double[] rewards) {
+        Arrays.fill(rewards, Math.pow(10, turn++));
+    }
 
     @Override
-    public boolean isOver() { return turn == 6; }
+    public boolean isOver() {
+        return turn == 6;
+    }
 }

@@ -16,26 +16,39 @@ import org.junit.jupiter.api.Test;
 class GamesTest {
     @Test
     void ticTacToeLosesNoGameToPerfectPlay() {
-        assertThat(train("tictactoe", 10)).filteredOn(result -> result.metrics().get("loss") == 0).hasSizeGreaterThanOrEqualTo(9);
+        assertThat(train("tictactoe", 10))
+                .filteredOn(result -> result.metrics().get("loss") == 0)
+                .hasSizeGreaterThanOrEqualTo(9);
     }
 
     @Test
     void kuhnPokerIsCloseToAnEquilibrium() {
-        assertThat(train("kuhn-poker", 5)).allSatisfy(result -> assertThat((Double) result.summary().get("exploitability")).isLessThanOrEqualTo(0.02));
+        assertThat(train("kuhn-poker", 5))
+                .allSatisfy(result -> assertThat((Double) result.summary().get("exploitability"))
+                        .isLessThanOrEqualTo(0.02));
     }
 
     @Test
     void spreadMatchesTheAssignmentRule() {
-        assertThat(train("spread", 3)).allSatisfy(result -> assertThat(result.baseline("assignment").gain().high()).isPositive());
+        assertThat(train("spread", 3))
+                .allSatisfy(result ->
+                        assertThat(result.baseline("assignment").gain().high()).isPositive());
     }
 
     private static List<Result<?, ?>> train(String game, int seeds) {
         List<Result<?, ?>> results = new ArrayList<>();
         for (long seed = 1001; seed < 1001 + seeds; seed++) {
-            Result<?, ?> result = Pipeline.of("ppo", game).seed(seed).set("threads", 1).set("eval.final_episodes", 10_000).train();
+            Result<?, ?> result = Pipeline.of("ppo", game)
+                    .seed(seed)
+                    .set("threads", 1)
+                    .set("eval.final_episodes", 10_000)
+                    .train();
             Map<String, Object> figures = new TreeMap<>(result.summary());
             figures.keySet().retainAll(List.of("seed", "mean_return", "losses", "exploitability", "train_seconds"));
-            System.out.println(game + " " + figures + (game.equals("spread") ? " " + result.baseline("assignment").gain() : ""));
+            System.out.println(game + " " + figures
+                    + (game.equals("spread")
+                            ? " " + result.baseline("assignment").gain()
+                            : ""));
             results.add(result);
         }
         return results;

@@ -53,12 +53,18 @@ final class Router {
     }
 
     private static int least(ToDoubleFunction<Integer> cost) {
-        return IntStream.range(0, SPEEDS.length).boxed().min(Comparator.comparingDouble(cost)).orElseThrow();
+        return IntStream.range(0, SPEEDS.length)
+                .boxed()
+                .min(Comparator.comparingDouble(cost))
+                .orElseThrow();
     }
 
     /** The mean latency over 100 episodes that no training has seen. */
     static double latency(Agent agent) {
-        return LongStream.range(0, 100).mapToDouble(episode -> play(-1 - episode, agent)).average().orElseThrow();
+        return LongStream.range(0, 100)
+                .mapToDouble(episode -> play(-1 - episode, agent))
+                .average()
+                .orElseThrow();
     }
 
     /** Returns the episode's mean latency. */
@@ -93,8 +99,10 @@ final class Router {
     /** Trains for 200,000 decisions. */
     static Policy<float[], Integer> train(Pipeline<?, ?> pipeline, long seed, Credit credit) {
         pipeline.seed(seed).steps(200_000).set("threads", 1);
-        try (Session<float[], Integer> session =
-                (credit == Credit.NAMED ? pipeline.lateRewards(2 * REQUESTS) : pipeline).session(Box.unbounded(SPEEDS.length), new Discrete(SPEEDS.length))) {
+        try (Session<float[], Integer> session = (credit == Credit.NAMED
+                        ? pipeline.lateRewards(2 * REQUESTS)
+                        : pipeline)
+                .session(Box.unbounded(SPEEDS.length), new Discrete(SPEEDS.length))) {
             for (long episode = 0; !session.isDone(); episode++) {
                 play(Rng.derive(seed, episode), new Learning(session, credit));
             }

@@ -25,17 +25,21 @@ class SessionLearningTest {
     private static final double LEAST_LOSS = 0.02;
 
     static Stream<Named<Suite.Entry>> suite() {
-        return Stream.concat(Suite.CHOSEN_ON.stream(), Suite.LEFT_OUT.stream()).map(entry -> Named.of(entry.name(), entry));
+        return Stream.concat(Suite.CHOSEN_ON.stream(), Suite.LEFT_OUT.stream())
+                .map(entry -> Named.of(entry.name(), entry));
     }
 
     @ParameterizedTest
     @MethodSource("suite")
     void aSessionEndsWithinNoiseOfTrain(Suite.Entry entry) {
-        List<double[]> scores = LongStream.range(1001, 1001 + SEEDS).mapToObj(seed -> entry.scoreSessionAndTrain("ppo", seed)).toList();
+        List<double[]> scores = LongStream.range(1001, 1001 + SEEDS)
+                .mapToObj(seed -> entry.scoreSessionAndTrain("ppo", seed))
+                .toList();
         Stats session = Stats.of(scores.stream().mapToDouble(pair -> pair[0]));
         Stats train = Stats.of(scores.stream().mapToDouble(pair -> pair[1]));
         double error = Math.sqrt((session.sampleVariance() + train.sampleVariance()) / SEEDS);
-        System.out.printf(Locale.ROOT, "| %s | %.3f | %.3f | %.3f |%n", entry.name(), session.mean(), train.mean(), error);
+        System.out.printf(
+                Locale.ROOT, "| %s | %.3f | %.3f | %.3f |%n", entry.name(), session.mean(), train.mean(), error);
         assertThat(train.mean() - session.mean()).isLessThanOrEqualTo(Math.max(LEAST_LOSS, 2 * error));
     }
 

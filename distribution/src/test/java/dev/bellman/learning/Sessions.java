@@ -21,11 +21,13 @@ final class Sessions {
     static Session<Object, Object> open(Pipeline<?, ?> pipeline, Environment<Object, Object> task) {
         Space<Object> observations = task.observationSpace();
         ActionSpace<?> actions = task.actionSpace();
-        return (Session<Object, Object>) switch (task) {
-            case Masked legal -> (Session<?, ?>) pipeline.session(observations, (Discrete) actions, legal);
-            case Constrained<?> legal -> pipeline.session(observations, (RecordSpace<Object>) actions, (Constrained<Object>) legal);
-            default -> pipeline.session(observations, actions);
-        };
+        return (Session<Object, Object>)
+                switch (task) {
+                    case Masked legal -> (Session<?, ?>) pipeline.session(observations, (Discrete) actions, legal);
+                    case Constrained<?> legal ->
+                        pipeline.session(observations, (RecordSpace<Object>) actions, (Constrained<Object>) legal);
+                    default -> pipeline.session(observations, actions);
+                };
     }
 
     static void play(Session<Object, Object> session, Environment<Object, Object> task, long seed) {
@@ -47,11 +49,13 @@ final class Sessions {
                 actor.reset();
                 Step<Object> step = new Step<>(task.reset(-1 - episode), 0, false);
                 for (int length = 1; !step.ended(); length++) {
-                    Object action = switch (task) {
-                        case Masked legal -> actor.act(step.observation(), legal);
-                        case Constrained<?> legal -> actor.actWithin(step.observation(), (Constrained<Object>) legal);
-                        default -> actor.act(step.observation());
-                    };
+                    Object action =
+                            switch (task) {
+                                case Masked legal -> actor.act(step.observation(), legal);
+                                case Constrained<?> legal ->
+                                    actor.actWithin(step.observation(), (Constrained<Object>) legal);
+                                default -> actor.act(step.observation());
+                            };
                     step = limited(task.step(action), length, task);
                     total += step.reward();
                 }
@@ -61,6 +65,8 @@ final class Sessions {
     }
 
     private static Step<Object> limited(Step<Object> step, int length, Environment<?, ?> task) {
-        return length < task.stepLimit().orElse(Integer.MAX_VALUE) ? step : new Step<>(step.observation(), step.reward(), step.terminated(), true);
+        return length < task.stepLimit().orElse(Integer.MAX_VALUE)
+                ? step
+                : new Step<>(step.observation(), step.reward(), step.terminated(), true);
     }
 }

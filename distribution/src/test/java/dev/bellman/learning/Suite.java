@@ -47,14 +47,16 @@ final class Suite {
         @SuppressWarnings("unchecked")
         double[] scoreSessionAndTrain(String algorithm, long seed) {
             Environment<Object, Object> task = (Environment<Object, Object>) environment.get();
-            Result<Object, Object> result = Pipeline.of(algorithm, () -> (Environment<Object, Object>) environment.get())
+            Result<Object, Object> result = Pipeline.of(
+                            algorithm, () -> (Environment<Object, Object>) environment.get())
                     .seed(seed)
                     .steps(steps)
                     .set("threads", 1)
                     .set("eval.every_steps", 0)
                     .set("eval.final_episodes", 100)
                     .train();
-            Pipeline<?, ?> pipeline = Pipeline.of(algorithm).seed(seed).steps(steps).set("threads", 1);
+            Pipeline<?, ?> pipeline =
+                    Pipeline.of(algorithm).seed(seed).steps(steps).set("threads", 1);
             Policy<Object, Object> policy;
             try (Session<Object, Object> session = Sessions.open(pipeline, task)) {
                 for (long episode = 0; !session.isDone(); episode++) {
@@ -62,12 +64,17 @@ final class Suite {
                 }
                 policy = session.policy();
             }
-            return new double[] {normalize(result, Sessions.meanReturn(policy, task)), normalize(result, Sessions.meanReturn(result.policy(), task))};
+            return new double[] {
+                normalize(result, Sessions.meanReturn(policy, task)),
+                normalize(result, Sessions.meanReturn(result.policy(), task))
+            };
         }
 
         private double normalize(Result<?, ?> result, double meanReturn) {
             double random = result.baseline(BaselineScore.RANDOM).evaluation().meanReturn();
-            double best = Double.isNaN(reference) ? result.baseline("rule").evaluation().meanReturn() : reference;
+            double best = Double.isNaN(reference)
+                    ? result.baseline("rule").evaluation().meanReturn()
+                    : reference;
             return (meanReturn - random) / (best - random);
         }
     }

@@ -26,9 +26,21 @@ class ElapsedTimeTest {
     @ParameterizedTest
     @ValueSource(strings = {"dqn", "ppo"})
     void aResumeKeepsTheTimesOfStepsThatWait(String algorithm) throws IOException {
-        pipeline(algorithm, 7).set("copies", 3).steps(1500).out(folder.resolve("whole")).train();
-        pipeline(algorithm, 7).set("copies", 3).steps(1203).out(folder.resolve("parts")).train();
-        pipeline(algorithm, 7).set("copies", 3).steps(1500).resumeOrStart(folder.resolve("parts")).train();
+        pipeline(algorithm, 7)
+                .set("copies", 3)
+                .steps(1500)
+                .out(folder.resolve("whole"))
+                .train();
+        pipeline(algorithm, 7)
+                .set("copies", 3)
+                .steps(1203)
+                .out(folder.resolve("parts"))
+                .train();
+        pipeline(algorithm, 7)
+                .set("copies", 3)
+                .steps(1500)
+                .resumeOrStart(folder.resolve("parts"))
+                .train();
         assertThat(Logs.weights(folder.resolve("parts"))).isEqualTo(Logs.weights(folder.resolve("whole")));
     }
 
@@ -40,7 +52,8 @@ class ElapsedTimeTest {
 
     @Test
     void anAlgorithmThatIgnoresTimeIsRefusedIt() {
-        assertThatThrownBy(new Spy().on(() -> new Detour(3)).steps(10)::train).hasMessageContaining("spy does not discount by elapsed time");
+        assertThatThrownBy(new Spy().on(() -> new Detour(3)).steps(10)::train)
+                .hasMessageContaining("spy does not discount by elapsed time");
     }
 
     private static Pipeline<Integer, Integer> pipeline(String algorithm, double longTime) {

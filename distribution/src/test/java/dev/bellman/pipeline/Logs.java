@@ -15,7 +15,11 @@ public final class Logs {
 
     /** The hash of a finished run's last weights. */
     static String weights(Path run) {
-        return new RunFolder(run).readSummary().orElseThrow().required("weights_sha256").toString();
+        return new RunFolder(run)
+                .readSummary()
+                .orElseThrow()
+                .required("weights_sha256")
+                .toString();
     }
 
     /** Leaves in {@code copy} what a kill would leave of the run. */

@@ -27,7 +27,8 @@ class SessionManualTest {
 
     @Test
     void manyStreams() {
-        Pipeline<?, ?> pipeline = Pipeline.of("ppo").set("copies", CUSTOMERS).steps(2000).resumeOrStart(folder);
+        Pipeline<?, ?> pipeline =
+                Pipeline.of("ppo").set("copies", CUSTOMERS).steps(2000).resumeOrStart(folder);
         try (Session<float[], Integer> session = pipeline.session(Box.unbounded(1), new Discrete(2));
                 ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
             for (int i = 0; i < CUSTOMERS; i++) {
@@ -79,7 +80,12 @@ class SessionManualTest {
         };
         Pipeline<float[], Integer> pipeline = Pipeline.of("ppo", Box.unbounded(1), new Discrete(4), shop);
 
-        assertThat(pipeline.steps(240).set("eval.final_episodes", 2).train().progress().episodes()).isEqualTo(8);
+        assertThat(pipeline.steps(240)
+                        .set("eval.final_episodes", 2)
+                        .train()
+                        .progress()
+                        .episodes())
+                .isEqualTo(8);
     }
 
     private static void serveOneVisit(DecisionStream<float[], Integer> stream) {

@@ -101,7 +101,11 @@ class SessionStreamsTest {
             silent.observe(new Step<>(at(13), 1, true));
         }
         assertThat(spy.seen)
-                .containsExactlyInAnyOrder("10>11 pays 1 truncated", "20>21 pays 1 terminated", "0>1 pays 1 terminated", "12>13 pays 1 terminated");
+                .containsExactlyInAnyOrder(
+                        "10>11 pays 1 truncated",
+                        "20>21 pays 1 terminated",
+                        "0>1 pays 1 terminated",
+                        "12>13 pays 1 terminated");
         assertThat(session.counts()).isEqualTo(new Session.Counts(2, 5, 4, 1, 0, 0));
         assertThat(notices).singleElement().asString().contains("More than 2 streams");
     }
@@ -110,8 +114,10 @@ class SessionStreamsTest {
     void aCrashedSessionEndsItsTracesAndCountsWhatItLost() throws IOException {
         Path crashed = folder.resolve("crashed");
         long lost;
-        try (Session<float[], Integer> session =
-                open(spy.pipeline().lateRewards(10).set("checkpoint.every_seconds", 0).out(folder.resolve("run")))) {
+        try (Session<float[], Integer> session = open(spy.pipeline()
+                .lateRewards(10)
+                .set("checkpoint.every_seconds", 0)
+                .out(folder.resolve("run")))) {
             session.start(at(0));
             session.reward(step(session, 1, false), 10);
             session.reward(step(session, 2, false), 20);
@@ -121,7 +127,8 @@ class SessionStreamsTest {
         }
         spy.seen.clear();
         assertThatThrownBy(() -> open(spy.pipeline().resumeOrStart(crashed))).hasMessageContaining("late rewards");
-        try (Session<float[], Integer> session = open(spy.pipeline().lateRewards(10).resumeOrStart(crashed))) {
+        try (Session<float[], Integer> session =
+                open(spy.pipeline().lateRewards(10).resumeOrStart(crashed))) {
             assertThat(spy.seen).containsExactly("1>2 pays 21 truncated");
             assertThat(session.counts()).isEqualTo(new Session.Counts(0, 4, 2, 2, 0, 0));
             session.start(at(0));
@@ -134,8 +141,10 @@ class SessionStreamsTest {
     void everyDecisionOfManyThreadsIsLearnedFromOrDropped(String algorithm) throws Exception {
         AtomicLong made = new AtomicLong();
         CountDownLatch finished = new CountDownLatch(1);
-        Session<float[], Integer> session = open(Pipeline.of(algorithm).set("copies", 101).set("threads", 1).out(folder));
-        try (session; ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+        Session<float[], Integer> session =
+                open(Pipeline.of(algorithm).set("copies", 101).set("threads", 1).out(folder));
+        try (session;
+                ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
             Future<?> stuck = threads.submit(() -> {
                 session.start(at(0));
                 session.act();
@@ -163,7 +172,8 @@ class SessionStreamsTest {
             stuck.get();
         }
         assertThat(session.counts()).isEqualTo(new Session.Counts(300, made.get(), 3500, 101, 0, 0));
-        assertThat(episodes).allMatch(episode -> episode.score() == 10 && episode.metrics().get("last") % 10 == 9);
+        assertThat(episodes)
+                .allMatch(episode -> episode.score() == 10 && episode.metrics().get("last") % 10 == 9);
         assertThat(folder.resolve("summary.json")).content().contains("\"dropped_decisions\" : 101");
         assertThatThrownBy(() -> session.stream().start(at(0))).hasMessage("The session is closed");
     }
@@ -175,7 +185,8 @@ class SessionStreamsTest {
             assertThatThrownBy(() -> other.start(new float[] {Float.NaN})).hasMessageContaining("not valid");
             session.start(at(0));
             session.act();
-            assertThatThrownBy(() -> session.observe(new Step<>(at(1), Double.NaN, true))).hasMessageContaining("the reward is NaN");
+            assertThatThrownBy(() -> session.observe(new Step<>(at(1), Double.NaN, true)))
+                    .hasMessageContaining("the reward is NaN");
             session.observe(new Step<>(at(1), 1, true));
             assertThatThrownBy(() -> session.reward(0, 1)).hasMessageContaining("lateRewards");
             assertThatThrownBy(() -> session.maskedStream(_ -> true)).hasMessageContaining("just as its session does");
@@ -185,7 +196,8 @@ class SessionStreamsTest {
 
     @Test
     void whatCannotBeHonouredIsRefused() {
-        assertThatThrownBy(() -> open(Pipeline.of("spy").provider(new Spy()).set("copies", 2))).hasMessageContaining("neither several streams");
+        assertThatThrownBy(() -> open(Pipeline.of("spy").provider(new Spy()).set("copies", 2)))
+                .hasMessageContaining("neither several streams");
         assertThatThrownBy(Pipeline.of("ppo", "cartpole").lateRewards(5)::train).hasMessageContaining("Only a session");
         try (Session<float[], Integer> session = open(Pipeline.of("ppo"))) {
             assertThatThrownBy(session::stream).hasMessageContaining("set copies");
@@ -194,12 +206,17 @@ class SessionStreamsTest {
 
     /** Only the late reward of an episode's last step tells whether its first action matched the cue. */
     @ParameterizedTest
-    @CsvSource({"q-learning, 2000", "dqn, 4000", "pqn, 8000",  "reinforce, 4000", "a2c, 6000", "ppo, 6000"})
+    @CsvSource({"q-learning, 2000", "dqn, 4000", "pqn, 8000", "reinforce, 4000", "a2c, 6000", "ppo, 6000"})
     void everyLearnerLearnsFromStreamsThatTakeTurnsAtRandom(String algorithm, int steps) {
         try (Session<Integer, Integer> session = Pipeline.of(algorithm)
-                .set("copies", 3).set("threads", 1).lateRewards(20).steps(steps)
+                .set("copies", 3)
+                .set("threads", 1)
+                .lateRewards(20)
+                .steps(steps)
                 .session(new Discrete(4), new Discrete(2), _ -> true)) {
-            List<DecisionStream<Integer, Integer>> streams = Stream.generate(() -> session.maskedStream(_ -> true)).limit(3).toList();
+            List<DecisionStream<Integer, Integer>> streams = Stream.generate(() -> session.maskedStream(_ -> true))
+                    .limit(3)
+                    .toList();
             int[] places = {-1, -1, -1};
             Deque<Runnable> rewards = new ArrayDeque<>();
             Rng random = new Rng(1);
@@ -220,7 +237,8 @@ class SessionStreamsTest {
                     rewards.remove().run();
                 }
             }
-            assertThat(Stream.of(0, 1).map(cue -> session.policy().act(cue, _ -> true))).containsExactly(0, 1);
+            assertThat(Stream.of(0, 1).map(cue -> session.policy().act(cue, _ -> true)))
+                    .containsExactly(0, 1);
             assertThat(session.counts().expired()).isZero();
         }
     }
@@ -229,7 +247,10 @@ class SessionStreamsTest {
     @Test
     void sacLearnsFromStreamsAndTheirTimes() {
         try (Session<float[], float[]> session = Pipeline.of("sac")
-                .set("copies", 2).set("threads", 1).set("algorithm.network.hidden", List.of(16)).steps(3000)
+                .set("copies", 2)
+                .set("threads", 1)
+                .set("algorithm.network.hidden", List.of(16))
+                .steps(3000)
                 .session(Box.unbounded(1), Box.of(-1, 1, 1))) {
             List<DecisionStream<float[], float[]>> streams = List.of(session.stream(), session.stream());
             while (!session.isDone()) {
@@ -248,9 +269,14 @@ class SessionStreamsTest {
     /** The cue must be remembered while the row is idle, and forgotten when another stream takes the row. */
     @Test
     void aRecurrentPolicyRemembersEachStream() {
-        Pipeline<?, ?> pipeline = Pipeline.of("ppo").set("copies", 3).set("threads", 1).set("algorithm.network.recurrent", "gru").steps(12_000);
+        Pipeline<?, ?> pipeline = Pipeline.of("ppo")
+                .set("copies", 3)
+                .set("threads", 1)
+                .set("algorithm.network.recurrent", "gru")
+                .steps(12_000);
         try (Session<float[], Integer> session = open(pipeline)) {
-            List<DecisionStream<float[], Integer>> streams = Stream.generate(session::stream).limit(3).toList();
+            List<DecisionStream<float[], Integer>> streams =
+                    Stream.generate(session::stream).limit(3).toList();
             int[] cues = new int[3];
             int[] lengths = new int[3];
             Rng random = new Rng(1);
@@ -265,7 +291,11 @@ class SessionStreamsTest {
                 streams.get(index).observe(new Step<>(at(0), last && right ? 1 : 0, last));
             }
         }
-        assertThat(episodes.reversed().stream().limit(200).mapToDouble(Episode::score).sum()).isGreaterThan(170);
+        assertThat(episodes.reversed().stream()
+                        .limit(200)
+                        .mapToDouble(Episode::score)
+                        .sum())
+                .isGreaterThan(170);
     }
 
     private Session<float[], Integer> open(Pipeline<?, ?> pipeline) {

@@ -102,14 +102,7 @@ class SessionTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {
-                "step_limit",
-                "pass_mark",
-                "eval.every_steps",
-                "eval.final_episodes",
-                "data.file",
-                "preset"
-            })
+            strings = {"step_limit", "pass_mark", "eval.every_steps", "eval.final_episodes", "data.file", "preset"})
     void aSettingThatCannotBeHonouredIsRefusedByName(String key) {
         assertThatThrownBy(() -> open(Pipeline.of("dqn").set(key, 4).out(folder)))
                 .isInstanceOf(InvalidInputException.class)
@@ -124,8 +117,12 @@ class SessionTest {
         playInto(folder.resolve("parts"), algorithm, late, 400);
         playInto(folder.resolve("parts"), algorithm, late, 700);
         assertThat(Logs.weights(folder.resolve("parts"))).isEqualTo(Logs.weights(folder.resolve("whole")));
-        assertThat(Logs.episodes(folder.resolve("parts"))).hasSize(700).isEqualTo(Logs.episodes(folder.resolve("whole")));
-        assertThatThrownBy(() -> Pipeline.create().resumeOrStart(folder.resolve("parts")).session(Box.unbounded(2), new Discrete(2)))
+        assertThat(Logs.episodes(folder.resolve("parts")))
+                .hasSize(700)
+                .isEqualTo(Logs.episodes(folder.resolve("whole")));
+        assertThatThrownBy(() -> Pipeline.create()
+                        .resumeOrStart(folder.resolve("parts"))
+                        .session(Box.unbounded(2), new Discrete(2)))
                 .hasMessageContaining("but this one has");
     }
 

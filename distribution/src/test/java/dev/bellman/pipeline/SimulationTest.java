@@ -27,9 +27,15 @@ class SimulationTest {
 
     @Test
     void itTrainsAndResumesJustAsItsSteppedTwin() throws IOException {
-        settings(Pipeline.of("ppo", () -> new Detour(7))).steps(1500).out(folder.resolve("stepped")).train();
+        settings(Pipeline.of("ppo", () -> new Detour(7)))
+                .steps(1500)
+                .out(folder.resolve("stepped"))
+                .train();
         for (int steps : new int[] {1203, 1500}) {
-            settings(Pipeline.of("ppo", new Discrete(3), new Discrete(2), this::detour)).steps(steps).resumeOrStart(folder.resolve("simulated")).train();
+            settings(Pipeline.of("ppo", new Discrete(3), new Discrete(2), this::detour))
+                    .steps(steps)
+                    .resumeOrStart(folder.resolve("simulated"))
+                    .train();
         }
         assertThat(Logs.weights(folder.resolve("simulated"))).isEqualTo(Logs.weights(folder.resolve("stepped")));
         assertThat(running).hasValue(0);
@@ -49,7 +55,9 @@ class SimulationTest {
 
     @Test
     void itsFailuresReachTheCaller() {
-        assertThatThrownBy(() -> environment((_, _) -> Simulation.End.terminated(0)).reset(0)).hasMessageContaining("before its first decision");
+        assertThatThrownBy(() ->
+                        environment((_, _) -> Simulation.End.terminated(0)).reset(0))
+                .hasMessageContaining("before its first decision");
         SimulationEnvironment<Integer, Integer> backwards = environment((_, agent) -> {
             agent.clock(5);
             agent.decide(0);
@@ -62,7 +70,8 @@ class SimulationTest {
             agent.decide(0);
             throw new IOException("no model file");
         };
-        assertThatThrownBy(Pipeline.of("ppo", new Discrete(3), new Discrete(2), broken)::train).hasMessageContaining("no model file");
+        assertThatThrownBy(Pipeline.of("ppo", new Discrete(3), new Discrete(2), broken)::train)
+                .hasMessageContaining("no model file");
     }
 
     private Simulation.End<Integer> detour(long unusedSeed, Decider<Integer, Integer> agent) {

@@ -48,20 +48,30 @@ class StartFromTest {
 
     @Test
     void theCriticLearnsFirstWhileThePolicyAndItsStatisticsStay() {
-        Result<?, ?> tuned = quick(Pipeline.of("ppo", "cartpole")).startFrom(clone).set("copies", 3)
-                .set("algorithm.critic_warmup_steps", 4000).steps(4000).train();
+        Result<?, ?> tuned = quick(Pipeline.of("ppo", "cartpole"))
+                .startFrom(clone)
+                .set("copies", 3)
+                .set("algorithm.critic_warmup_steps", 4000)
+                .steps(4000)
+                .train();
 
         assertThat(cloned.baseline("rule").gain().mean()).isZero();
         assertThat(tuned.progress().updates()).isPositive();
         assertThat(tuned.weightsSha256()).isEqualTo(cloned.weightsSha256());
-        assertThat(tuned.baseline(BaselineScore.START).evaluation().meanReturn()).isEqualTo(cloned.meanReturn());
+        assertThat(tuned.baseline(BaselineScore.START).evaluation().meanReturn())
+                .isEqualTo(cloned.meanReturn());
     }
 
     @ParameterizedTest
     @ValueSource(longs = {0, 1000})
     void aStartThatLearningRuinsIsDelivered(long everySteps) {
-        Result<?, ?> ruined = quick(Pipeline.of("a2c", "cartpole")).startFrom(clone).set("eval.every_steps", everySteps)
-                .set("algorithm.critic_warmup_steps", 0).set("algorithm.optimizer.learning_rate", 30).steps(900).train();
+        Result<?, ?> ruined = quick(Pipeline.of("a2c", "cartpole"))
+                .startFrom(clone)
+                .set("eval.every_steps", everySteps)
+                .set("algorithm.critic_warmup_steps", 0)
+                .set("algorithm.optimizer.learning_rate", 30)
+                .steps(900)
+                .train();
 
         assertThat(ruined.summary()).containsEntry("policy_steps", 0L);
         assertThat(ruined.meanReturn()).isEqualTo(cloned.meanReturn());
@@ -83,43 +93,74 @@ class StartFromTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"iql, sac, pendulum", "bc, ppo, dispatch", "iql, ppo, dispatch", "dqn, dqn, cartpole", "q-learning, q-learning, frozenlake"})
+    @CsvSource({
+        "iql, sac, pendulum",
+        "bc, ppo, dispatch",
+        "iql, ppo, dispatch",
+        "dqn, dqn, cartpole",
+        "q-learning, q-learning, frozenlake"
+    })
     void theStartScoresWhatItsRunDid(String first, String second, String environment) {
         Path run = folder.resolve(first + "-" + environment);
-        Pipeline<?, ?> source = quick(Pipeline.of(first, environment)).set("eval.sample", false).out(run);
+        Pipeline<?, ?> source =
+                quick(Pipeline.of(first, environment)).set("eval.sample", false).out(run);
         if (first.matches("bc|iql")) {
-            source.imitate("random").set("data.rule_steps", 300).set("algorithm.batch_size", 16).steps(20);
+            source.imitate("random")
+                    .set("data.rule_steps", 300)
+                    .set("algorithm.batch_size", 16)
+                    .steps(20);
         } else {
             source.steps(2000);
         }
         double score = source.train().meanReturn();
 
-        Result<?, ?> result = quick(Pipeline.of(second, environment)).set("eval.sample", false).startFrom(run).steps(16).train();
-        assertThat(result.baseline(BaselineScore.START).evaluation().meanReturn()).isCloseTo(score, within(0.01));
+        Result<?, ?> result = quick(Pipeline.of(second, environment))
+                .set("eval.sample", false)
+                .startFrom(run)
+                .steps(16)
+                .train();
+        assertThat(result.baseline(BaselineScore.START).evaluation().meanReturn())
+                .isCloseTo(score, within(0.01));
     }
 
     @Test
     void aMismatchNamesTheLayerOrTheSetting() {
-        assertThatThrownBy(() -> Pipeline.of("ppo", "cartpole").startFrom(clone).set("algorithm.network.hidden", List.of(32)).train())
+        assertThatThrownBy(() -> Pipeline.of("ppo", "cartpole")
+                        .startFrom(clone)
+                        .set("algorithm.network.hidden", List.of(32))
+                        .train())
                 .isInstanceOf(InvalidInputException.class)
-                .hasMessageContainingAll("the layer agent/policy/dense0/bias has 16 numbers there, and 32 here", "algorithm.network.hidden");
-        assertThatThrownBy(() -> Pipeline.of("ppo", "cartpole").startFrom(clone).set("algorithm.network.activation", "tanh").train())
+                .hasMessageContainingAll(
+                        "the layer agent/policy/dense0/bias has 16 numbers there, and 32 here",
+                        "algorithm.network.hidden");
+        assertThatThrownBy(() -> Pipeline.of("ppo", "cartpole")
+                        .startFrom(clone)
+                        .set("algorithm.network.activation", "tanh")
+                        .train())
                 .hasMessageContaining("algorithm.network.activation was relu and is now tanh");
         assertThatThrownBy(() -> Pipeline.of("dqn", "cartpole").startFrom(clone).train())
                 .hasMessageContainingAll("a policy of bc without the layer online/", "which dqn needs");
         assertThatThrownBy(() -> Pipeline.of("ppo", "pendulum").startFrom(clone).train())
                 .hasMessageContaining("its observations are Box[4], and this run's are Box[3]");
-        assertThatThrownBy(() -> Pipeline.of("ppo", "cartpole").startFrom(folder.resolve("none")).train()).hasMessageContaining("is not a run");
+        assertThatThrownBy(() -> Pipeline.of("ppo", "cartpole")
+                        .startFrom(folder.resolve("none"))
+                        .train())
+                .hasMessageContaining("is not a run");
     }
 
     @Test
     void aMismatchOfRecordsNamesTheField() {
-        Function<Field, Spaces> with = field -> new Spaces(Space.of(List.of(Field.number("hour"), field)), new Discrete(2), false);
+        Function<Field, Spaces> with =
+                field -> new Spaces(Space.of(List.of(Field.number("hour"), field)), new Discrete(2), false);
         Spaces stored = with.apply(Field.list("vans", 4, Field.number("load")));
 
-        assertThat(SpaceMismatch.of(stored, with.apply(Field.list("vans", 9, Field.number("load"))))).isEmpty();
-        assertThat(SpaceMismatch.of(stored, with.apply(Field.list("vans", 4, Field.number("load"), Field.flag("cold")))))
-                .get().asString().contains("field vans.cold", "is missing there");
+        assertThat(SpaceMismatch.of(stored, with.apply(Field.list("vans", 9, Field.number("load")))))
+                .isEmpty();
+        assertThat(SpaceMismatch.of(
+                        stored, with.apply(Field.list("vans", 4, Field.number("load"), Field.flag("cold")))))
+                .get()
+                .asString()
+                .contains("field vans.cold", "is missing there");
     }
 
     private static <O, A> Pipeline<O, A> quick(Pipeline<O, A> pipeline) {

@@ -97,9 +97,12 @@ final class StreamSpy implements AlgorithmProvider<NoSettings> {
         public void observe(Transitions step) {
             for (int row = 0; row < step.size(); row++) {
                 if (!step.isIdle(row)) {
-                    assertThat(notes.floats("seen")[row]).isEqualTo(step.observations().floats()[row]);
-                    seen.add((int) step.observations().get(row) + ">" + (int) step.nextObservations().get(row) + " pays " + (int) step.rewards()[row]
-                            + (step.terminated()[row] ? " terminated" : "") + (step.truncated()[row] ? " truncated" : ""));
+                    assertThat(notes.floats("seen")[row])
+                            .isEqualTo(step.observations().floats()[row]);
+                    seen.add((int) step.observations().get(row) + ">"
+                            + (int) step.nextObservations().get(row) + " pays " + (int) step.rewards()[row]
+                            + (step.terminated()[row] ? " terminated" : "")
+                            + (step.truncated()[row] ? " truncated" : ""));
                 }
             }
         }

@@ -86,7 +86,8 @@ public final class Pipeline<O, A> {
     }
 
     /** An algorithm on a simulator that owns its loop. {@link SimulationEnvironment} offers more, such as masks. */
-    public static <O, A> Pipeline<O, A> of(String algorithm, Space<O> observations, ActionSpace<A> actions, Simulation<O, A> simulation) {
+    public static <O, A> Pipeline<O, A> of(
+            String algorithm, Space<O> observations, ActionSpace<A> actions, Simulation<O, A> simulation) {
         return of(algorithm, () -> SimulationEnvironment.of(observations, actions, simulation));
     }
 
@@ -333,12 +334,15 @@ public final class Pipeline<O, A> {
     }
 
     private boolean resumes() {
-        return mayResume && out().filter(path -> Files.exists(new RunFolder(path).config())).isPresent();
+        return mayResume
+                && out().filter(path -> Files.exists(new RunFolder(path).config()))
+                        .isPresent();
     }
 
     private void requireNoLateRewards() {
         if (late != null) {
-            throw new InvalidInputException("Only a session takes late rewards. Leave out lateRewards, or use session().");
+            throw new InvalidInputException(
+                    "Only a session takes late rewards. Leave out lateRewards, or use session().");
         }
     }
 

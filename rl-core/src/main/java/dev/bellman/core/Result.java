@@ -89,7 +89,8 @@ public record Result<O, A>(
     /** What fitted Q evaluation makes of the policy's return, if the run learned from a log and estimated it. */
     public OptionalDouble estimatedReturn() {
         return summary.get("log") instanceof Map<?, ?> log && log.get(LogAssessment.ESTIMATE) instanceof Double estimate
-                ? OptionalDouble.of(estimate) : OptionalDouble.empty();
+                ? OptionalDouble.of(estimate)
+                : OptionalDouble.empty();
     }
 
     /** NaN if there was no environment to play in. */

@@ -26,14 +26,15 @@ import java.util.regex.Pattern;
  * @param resumes whether {@code out} holds a session to carry on
  */
 record SessionSettings(AgentConfig agentConfig, long lastStep, Optional<Path> out, boolean resumes) {
-    private static final Pattern NEEDS_AN_ENVIRONMENT =
-            Pattern.compile("step_limit|pass_mark|preset|(data|self_play|isolation)\\..*|env\\.(?!id$).*|eval\\.(?!sample$|epsilon$).*");
+    private static final Pattern NEEDS_AN_ENVIRONMENT = Pattern.compile(
+            "step_limit|pass_mark|preset|(data|self_play|isolation)\\..*|env\\.(?!id$).*|eval\\.(?!sample$|epsilon$).*");
 
     /** Values that ask for nothing that a session does not do anyway. */
     private static final Map<String, String> HARMLESS = Map.of("eval.every_steps", "0", "preset", Preset.DEFAULT);
 
     /** Refuses by name each setting that a session cannot honour. */
-    static SessionSettings resolve(Catalog catalog, List<Layer> layers, Spaces spaces, Optional<Path> out, boolean resumes) {
+    static SessionSettings resolve(
+            Catalog catalog, List<Layer> layers, Spaces spaces, Optional<Path> out, boolean resumes) {
         Layer given = layers.stream().reduce(Layer.EMPTY, Layer::overriddenBy);
         List<String> refused = given.values().entrySet().stream()
                 .filter(entry -> NEEDS_AN_ENVIRONMENT.matcher(entry.getKey()).matches()
@@ -48,9 +49,12 @@ record SessionSettings(AgentConfig agentConfig, long lastStep, Optional<Path> ou
                     + " Leave that out, or use train().");
         }
         List<Layer> all = new ArrayList<>(layers);
-        all.addFirst(resumes ? stored(catalog, out.orElseThrow(), spaces) : Layer.of("copies", 1, Origin.of("a session")));
-        AgentConfig config = resumes ? Resolver.restore(catalog, all, spaces, false) : Resolver.resolve(catalog, all, spaces);
-        boolean ends = config.run().steps().isPresent() || given.get("budget_steps").isPresent();
+        all.addFirst(
+                resumes ? stored(catalog, out.orElseThrow(), spaces) : Layer.of("copies", 1, Origin.of("a session")));
+        AgentConfig config =
+                resumes ? Resolver.restore(catalog, all, spaces, false) : Resolver.resolve(catalog, all, spaces);
+        boolean ends =
+                config.run().steps().isPresent() || given.get("budget_steps").isPresent();
         return new SessionSettings(config, ends ? config.run().lastStep() : Long.MAX_VALUE, out, resumes);
     }
 
@@ -61,9 +65,12 @@ record SessionSettings(AgentConfig agentConfig, long lastStep, Optional<Path> ou
             throw new InvalidInputException(run + " holds a run of train(), which a session cannot resume");
         }
         if (Files.exists(folder.lastPolicy())) {
-            Spaces before = SavedPolicy.read(folder.lastPolicy(), catalog, List.of()).agentConfig().spaces();
+            Spaces before = SavedPolicy.read(folder.lastPolicy(), catalog, List.of())
+                    .agentConfig()
+                    .spaces();
             if (!before.fits(spaces)) {
-                throw new InvalidInputException("The session in " + run + " had " + before + ", but this one has " + spaces);
+                throw new InvalidInputException(
+                        "The session in " + run + " had " + before + ", but this one has " + spaces);
             }
         }
         return stored;

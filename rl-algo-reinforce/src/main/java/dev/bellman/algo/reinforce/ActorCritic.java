@@ -83,7 +83,9 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
     /** For one step of each row. A value network with a trunk of its own keeps its state after the policy's. */
     Recurrence step(int rows) {
         return Recurrence.step(
-                rows, settings.network().stateWidth() * (settings.baseline() && !settings.sharedTrunk() && !hasStateCritic() ? 2 : 1));
+                rows,
+                settings.network().stateWidth()
+                        * (settings.baseline() && !settings.sharedTrunk() && !hasStateCritic() ? 2 : 1));
     }
 
     /** Whether the values come from a {@link StateCritic}, and are 0 in a {@link #pass}. */
@@ -108,7 +110,8 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
 
     Node valueHead(Parameters value, Node features) {
         // Beside an offset, the network holds only the differences between states, which start small.
-        return trunk.head(value.child("head"), features, 1, settings.offsetRate() > 0 ? 0.01 : 1).reshape(features.dim(0));
+        return trunk.head(value.child("head"), features, 1, settings.offsetRate() > 0 ? 0.01 : 1)
+                .reshape(features.dim(0));
     }
 
     /**
@@ -162,7 +165,9 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
             loss = loss.plus(mean.apply(excess.get()).times(settings.boundsWeight()));
         }
         if (settings.baseline()) {
-            Node values = hasStateCritic() ? StateCritic.values(this, pass.parameters(), column.apply(Columns.CRITIC_STATES)) : pass.values();
+            Node values = hasStateCritic()
+                    ? StateCritic.values(this, pass.parameters(), column.apply(Columns.CRITIC_STATES))
+                    : pass.values();
             Node valueLoss = mean.apply(Losses.squaredError(values, column.apply(Columns.RETURNS)));
             metrics.put("train/value_loss", valueLoss);
             loss = loss.plus(valueLoss.times(settings.valueWeight()));
@@ -196,6 +201,4 @@ record ActorCritic(PolicySettings settings, Task task, Trunk trunk) implements A
     private RecordHeads recordHeads() {
         return new RecordHeads(trunk, task.parts().orElseThrow(), settings.initialDeviation());
     }
-
-    
 }

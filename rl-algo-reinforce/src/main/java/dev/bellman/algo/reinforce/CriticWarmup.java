@@ -24,7 +24,9 @@ final class CriticWarmup {
     CriticWarmup(PolicySettings settings, NetworkBackend backend, List<Variable> weights) {
         this.settings = settings;
         this.backend = backend;
-        this.weights = weights.stream().filter(variable -> variable.name().startsWith("agent/policy/")).toList();
+        this.weights = weights.stream()
+                .filter(variable -> variable.name().startsWith("agent/policy/"))
+                .toList();
     }
 
     /** Lets a clone of a rule explore. Its most likely actions stay as they are. */

@@ -53,7 +53,11 @@ final class EpisodeAgent extends OnPolicyAgent {
     @Override
     public void observe(Transitions transitions) {
         estimateStep(transitions);
-        RolloutBuffer.markEnds(transitions, estimates, copy -> underWay.get(copy).size() + 1 == settings.maxEpisodeSteps(), this::nextValues);
+        RolloutBuffer.markEnds(
+                transitions,
+                estimates,
+                copy -> underWay.get(copy).size() + 1 == settings.maxEpisodeSteps(),
+                this::nextValues);
         for (int copy = 0; copy < transitions.size(); copy++) {
             if (transitions.isIdle(copy)) {
                 continue;

@@ -84,11 +84,19 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
         });
         estimates = RolloutBuffer.estimates(task.copies())
                 .with(RolloutBuffer.STATES, policy.state().previous());
-        notes = estimates.select(RolloutBuffer.LOG_PROBABILITIES::equals).withFloats(OUTPUTS).with(policy.state().notes(task.copies()));
-        valuing = new Forward(backend, task, policy.state().reached(),
+        notes = estimates
+                .select(RolloutBuffer.LOG_PROBABILITIES::equals)
+                .withFloats(OUTPUTS)
+                .with(policy.state().notes(task.copies()));
+        valuing = new Forward(
+                backend,
+                task,
+                policy.state().reached(),
                 (observations, recurrence) ->
                         algorithm.pass(observations, recurrence).values());
-        Parameters parameters = algorithm.pass(task.observations().input("observations", 1), algorithm.step(1)).parameters();
+        Parameters parameters = algorithm
+                .pass(task.observations().input("observations", 1), algorithm.step(1))
+                .parameters();
         parameters.initialize(backend, resources.random("weights"));
         warmup = new CriticWarmup(settings, backend, parameters.variables());
         critic = algorithm.hasStateCritic() ? new StateCritic(algorithm, resources) : null;
@@ -147,7 +155,8 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
     }
 
     @Override
-    public final void act(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks, boolean[] idle) {
+    public final void act(
+            Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks, boolean[] idle) {
         decide(observations, masks, actions, partMasks, row -> !idle[row]);
         noteLogProbabilities(actions, row -> !idle[row]);
     }
@@ -157,7 +166,8 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
         return notes;
     }
 
-    private void decide(Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks, IntPredicate deciding) {
+    private void decide(
+            Tensor observations, @Nullable Tensor masks, Tensor actions, PartMasks partMasks, IntPredicate deciding) {
         policy.act(observations, masks, actions, partMasks, deciding, sampler);
         float[] acted = policy.other(0).floats();
         System.arraycopy(acted, 0, notes.floats(OUTPUTS), 0, task.copies());
@@ -191,7 +201,8 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
     }
 
     final IntToDoubleFunction nextValues(Transitions transitions) {
-        float[] outputs = critic == null ? valuing.apply(transitions.nextObservations()).floats() : critic.next(transitions);
+        float[] outputs =
+                critic == null ? valuing.apply(transitions.nextObservations()).floats() : critic.next(transitions);
         return copy -> offset + valueScale * outputs[copy];
     }
 

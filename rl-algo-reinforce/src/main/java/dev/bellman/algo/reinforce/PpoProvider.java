@@ -77,7 +77,10 @@ public final class PpoProvider extends PolicyProvider<PpoSettings> {
         Schedule rate = settings.optimizer().learningRate();
         boolean falls = task.game().filter(GameTraits::hidden).isPresent() && rate.end() < rate.start();
         return super.adapt(settings, task, budget)
-                + (falls && rate.end() > 0 ? "\n" + OptimizerSettings.RATE_KEY + ": " + new Schedule(rate.start(), rate.end(), budget.total()) : "");
+                + (falls && rate.end() > 0
+                        ? "\n" + OptimizerSettings.RATE_KEY + ": "
+                                + new Schedule(rate.start(), rate.end(), budget.total())
+                        : "");
     }
 
     private static String forGame(Task task, GameTraits game) {
@@ -85,8 +88,10 @@ public final class PpoProvider extends PolicyProvider<PpoSettings> {
         if (Trunk.seesImages(task)) {
             return copies + FOR_IMAGES;
         }
-        // A large bonus keeps self-play from narrowing to a few lines of play, and damps the circling (arXiv 2502.08938).
+        // A large bonus keeps self-play from narrowing to a few lines of play, and damps the circling (arXiv
+        // 2502.08938).
         double entropy = task.actions() instanceof Box || !game.isCompetitive() ? 0.02 : game.hidden() ? 0.1 : 0.25;
-        return copies + "algorithm.entropy_weight: " + entropy + "\n" + (game.hidden() ? FOR_HIDDEN_INFORMATION : game.isCompetitive() ? FOR_OPEN_GAMES : FOR_TEAMS);
+        return copies + "algorithm.entropy_weight: " + entropy + "\n"
+                + (game.hidden() ? FOR_HIDDEN_INFORMATION : game.isCompetitive() ? FOR_OPEN_GAMES : FOR_TEAMS);
     }
 }

@@ -36,7 +36,9 @@ public record ReinforceSettings(
 
         @Setting(value = "0.5", min = 1e-6, doc = INITIAL_DEVIATION)
         double initialDeviation,
-        @Setting(value = "0", min = 0, doc = CRITIC_WARMUP_STEPS) long criticWarmupSteps,
+
+        @Setting(value = "0", min = 0, doc = CRITIC_WARMUP_STEPS)
+        long criticWarmupSteps,
 
         @Setting(doc = "The networks.") NetworkSettings network,
 

@@ -75,7 +75,9 @@ final class RolloutAgent extends OnPolicyAgent {
         this.round = round;
         length = Shape.of(round.rolloutSteps(), copies).size();
         mostGrowth = Math.clamp(
-                MOST_GROWN_BYTES / algorithm.task().observations().type().bytes() / length
+                MOST_GROWN_BYTES
+                        / algorithm.task().observations().type().bytes()
+                        / length
                         / algorithm.task().observations().shape().size(),
                 1,
                 round.maxGrowth());

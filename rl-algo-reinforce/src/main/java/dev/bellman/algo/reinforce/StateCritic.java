@@ -28,7 +28,10 @@ final class StateCritic implements Stateful {
         Parameters parameters = new Parameters("agent");
         backend = resources.backend();
         normalizer = new Normalizer(space.shape().size());
-        forward = new Forward(backend, space.input(Columns.CRITIC_STATES, algorithm.task().copies()), states -> values(algorithm, parameters, states));
+        forward = new Forward(
+                backend,
+                space.input(Columns.CRITIC_STATES, algorithm.task().copies()),
+                states -> values(algorithm, parameters, states));
         parameters.initialize(backend, resources.random("critic_weights"));
         refresh();
     }
@@ -38,9 +41,16 @@ final class StateCritic implements Stateful {
         NetworkSettings network = algorithm.settings().network();
         Parameters value = agent.child("value");
         Node x = states.flatten();
-        x = Normalizer.standardize(x, statistic("mean", x.dim(1)).read(), statistic("scale", x.dim(1)).read(), network.tails());
+        x = Normalizer.standardize(
+                x,
+                statistic("mean", x.dim(1)).read(),
+                statistic("scale", x.dim(1)).read(),
+                network.tails());
         for (int i = 0; i < network.hidden().size(); i++) {
-            x = algorithm.trunk().layers(Math.sqrt(2)).dense(value.child("dense" + i), x, network.hidden().get(i), network.activation());
+            x = algorithm
+                    .trunk()
+                    .layers(Math.sqrt(2))
+                    .dense(value.child("dense" + i), x, network.hidden().get(i), network.activation());
         }
         return algorithm.valueHead(value, x);
     }

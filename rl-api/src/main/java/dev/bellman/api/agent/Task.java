@@ -38,8 +38,15 @@ public record Task(
         Optional<ActionParts> parts,
         Optional<GameTraits> game) {
     /** A task with a single agent. */
-    public Task(Space<?> observations, ActionSpace<?> actions, boolean masked, boolean modelled, int history, int copies,
-            Optional<Network> network, Optional<ActionParts> parts) {
+    public Task(
+            Space<?> observations,
+            ActionSpace<?> actions,
+            boolean masked,
+            boolean modelled,
+            int history,
+            int copies,
+            Optional<Network> network,
+            Optional<ActionParts> parts) {
         this(observations, actions, masked, modelled, history, copies, network, parts, Optional.empty());
     }
 

@@ -63,8 +63,17 @@ public record Transitions(
             Tensor nextObservations,
             @Nullable Tensor nextMasks,
             Batch columns) {
-        this(observations, masks, actions, rewards, terminated, truncated, nextObservations, nextMasks,
-                (columns.find(Columns.ELAPSED) == null ? ones(rewards.length) : columns.tensor(Columns.ELAPSED)).floats(),
+        this(
+                observations,
+                masks,
+                actions,
+                rewards,
+                terminated,
+                truncated,
+                nextObservations,
+                nextMasks,
+                (columns.find(Columns.ELAPSED) == null ? ones(rewards.length) : columns.tensor(Columns.ELAPSED))
+                        .floats(),
                 columns.names().contains(Columns.IDLE) ? columns.flags(Columns.IDLE) : null,
                 columns);
     }
@@ -112,7 +121,9 @@ public record Transitions(
                 task.observations().batch(rows),
                 task.masks(rows));
         return task.criticState()
-                .map(state -> of(usual.columns.with(Columns.CRITIC_STATES, state.batch(rows)).with(Columns.NEXT_CRITIC_STATES, state.batch(rows))))
+                .map(state -> of(usual.columns
+                        .with(Columns.CRITIC_STATES, state.batch(rows))
+                        .with(Columns.NEXT_CRITIC_STATES, state.batch(rows))))
                 .orElse(usual);
     }
 

@@ -101,7 +101,8 @@ final class SimulatedEpisode<O, A> implements Decider<O, A> {
     @Override
     public void clock(double now) {
         if (!Double.isFinite(now) || now < time) {
-            throw new BellmanException("the clock cannot " + (Double.isNaN(time) ? "start at " : "go from " + time + " to ") + now);
+            throw new BellmanException(
+                    "the clock cannot " + (Double.isNaN(time) ? "start at " : "go from " + time + " to ") + now);
         }
         time = now;
     }

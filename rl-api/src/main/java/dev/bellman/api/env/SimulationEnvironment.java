@@ -24,7 +24,8 @@ public abstract class SimulationEnvironment<O, A> implements Environment<O, A>, 
         this.actionSpace = actionSpace;
     }
 
-    public static <O, A> SimulationEnvironment<O, A> of(Space<O> observations, ActionSpace<A> actions, Simulation<O, A> simulation) {
+    public static <O, A> SimulationEnvironment<O, A> of(
+            Space<O> observations, ActionSpace<A> actions, Simulation<O, A> simulation) {
         return new SimulationEnvironment<>(observations, actions) {
             @Override
             public End<O> run(long seed, Decider<O, A> agent) throws Exception {

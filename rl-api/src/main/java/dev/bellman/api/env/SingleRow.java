@@ -49,7 +49,12 @@ class SingleRow<O, A> implements Environment<O, A>, Vectorized, Measured, Baseli
         actionSpace().write(action, batch.actions(), 0);
         row.step(0, 1, batch);
         return new Step<>(
-                observation(), batch.rewards()[0], batch.terminated()[0], batch.truncated()[0], batch.livesLost()[0], batch.elapsed()[0]);
+                observation(),
+                batch.rewards()[0],
+                batch.terminated()[0],
+                batch.truncated()[0],
+                batch.livesLost()[0],
+                batch.elapsed()[0]);
     }
 
     @Override

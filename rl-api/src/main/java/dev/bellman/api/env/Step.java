@@ -12,7 +12,8 @@ package dev.bellman.api.env;
  *     {@code gamma} to this power; the step's own reward is not
  * * @param <O> the observation's type
  */
-public record Step<O>(O observation, double reward, boolean terminated, boolean truncated, boolean lifeLost, double elapsed) {
+public record Step<O>(
+        O observation, double reward, boolean terminated, boolean truncated, boolean lifeLost, double elapsed) {
     public Step(O observation, double reward, boolean terminated, boolean truncated, boolean lifeLost) {
         this(observation, reward, terminated, truncated, lifeLost, 1);
     }

@@ -32,7 +32,7 @@ public final class StepBatch {
     private final boolean[] truncated;
     private final boolean[] livesLost;
     private final double[] elapsed;
-    
+
     private final @Nullable Tensor criticStates;
 
     /** Observations as the environment gave them, so that a large one is not copied before it is preprocessed. */
@@ -46,8 +46,13 @@ public final class StepBatch {
     }
 
     /** With a column for the whole state, if a game gives that to a critic. */
-    public StepBatch(Space<?> observationSpace, ActionSpace<?> actionSpace, boolean masked, int rows, Optional<Box> criticState) {
-        
+    public StepBatch(
+            Space<?> observationSpace,
+            ActionSpace<?> actionSpace,
+            boolean masked,
+            int rows,
+            Optional<Box> criticState) {
+
         criticStates = criticState.map(space -> space.batch(rows)).orElse(null);
         this.observationSpace = observationSpace;
         this.actionSpace = actionSpace;
@@ -118,8 +123,6 @@ public final class StepBatch {
     public double[] elapsed() {
         return elapsed;
     }
-
-    
 
     /** Floats {@code [rows, size]}, the whole state at each observation; null unless a game gives that to a critic. */
     public @Nullable Tensor criticStates() {

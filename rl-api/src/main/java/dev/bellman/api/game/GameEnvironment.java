@@ -55,17 +55,30 @@ public class GameEnvironment<O, A> implements Environment<O, A>, Measured, Basel
     /** The environment of this copy of a game. Closing it closes the game. */
     public static <O, A> GameEnvironment<O, A> of(Game<O, A> game) {
         // Bellman knows what an environment can do by the interfaces that it implements.
-        class Drawn extends GameEnvironment<O, A> implements Rendered { Drawn() { super(game); } }
-        class WithMasks extends GameEnvironment<O, A> implements Masked { WithMasks() { super(game); } }
+        class Drawn extends GameEnvironment<O, A> implements Rendered {
+            Drawn() {
+                super(game);
+            }
+        }
+        class WithMasks extends GameEnvironment<O, A> implements Masked {
+            WithMasks() {
+                super(game);
+            }
+        }
         class DrawnWithMasks extends WithMasks implements Rendered {}
-        class WithConstraints extends GameEnvironment<O, A> implements Constrained<A> { WithConstraints() { super(game); } }
+        class WithConstraints extends GameEnvironment<O, A> implements Constrained<A> {
+            WithConstraints() {
+                super(game);
+            }
+        }
         class DrawnWithConstraints extends WithConstraints implements Rendered {}
 
         boolean drawn = game instanceof Rendered;
         if (game.actionSpace() instanceof Discrete) {
             return drawn ? new DrawnWithMasks() : new WithMasks();
         }
-        if (game.actionSpace() instanceof RecordSpace<?> record && new ActionParts(game.observationSpace(), record).maskWidth() > 0) {
+        if (game.actionSpace() instanceof RecordSpace<?> record
+                && new ActionParts(game.observationSpace(), record).maskWidth() > 0) {
             return drawn ? new DrawnWithConstraints() : new WithConstraints();
         }
         return drawn ? new Drawn() : new GameEnvironment<>(game);
@@ -161,7 +174,10 @@ public class GameEnvironment<O, A> implements Environment<O, A>, Measured, Basel
         Map<String, Function<O, A>> rules = new TreeMap<>();
         if (!traits.isCompetitive()) {
             Rng random = new Rng(Rng.derive(seed, "baseline"));
-            game.opponents().forEach((name, player) -> rules.put(name, observation -> match.hasEnded() ? actionSpace().sample(random) : player.act(seat, random)));
+            game.opponents()
+                    .forEach((name, player) -> rules.put(
+                            name,
+                            observation -> match.hasEnded() ? actionSpace().sample(random) : player.act(seat, random)));
         }
         return rules;
     }

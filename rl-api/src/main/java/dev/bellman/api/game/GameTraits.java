@@ -22,9 +22,13 @@ public record GameTraits(int agents, int teams, int roles, boolean hidden, Optio
             throw new InvalidInputException("A game has from 1 to " + MOST_AGENTS + " agents, not " + agents);
         }
         int roles = game.roles();
-        if (roles < 1 || (roles > 1 && !(game.observationSpace() instanceof Box box && box.shape().size() > roles))) {
-            throw new InvalidInputException("A game has one role, or several and a Box of observations that ends in a number for each. This one has "
-                    + roles + " roles and observations " + game.observationSpace());
+        if (roles < 1
+                || (roles > 1
+                        && !(game.observationSpace() instanceof Box box
+                                && box.shape().size() > roles))) {
+            throw new InvalidInputException(
+                    "A game has one role, or several and a Box of observations that ends in a number for each. This one has "
+                            + roles + " roles and observations " + game.observationSpace());
         }
         int teams = (int) IntStream.range(0, agents).map(game::team).distinct().count();
         return new GameTraits(agents, teams, roles, teams > 1 && game.hasHiddenInformation(), game.stateSpace());

@@ -62,7 +62,7 @@ public final class Match<A> implements Stateful {
         Arrays.fill(pending, 0);
         Arrays.fill(returns, 0);
         for (int agent = 0; agent < present.length; agent++) {
-            
+
             present[agent] = game.isPresent(agent);
             left[agent] = false;
         }
@@ -105,7 +105,8 @@ public final class Match<A> implements Stateful {
 
     /** Whether the action is legal for an agent that is acting. */
     public boolean allows(int agent, A action) {
-        return game.actionSpace() instanceof Box || (game.actionSpace().contains(action) && game.isLegal(agent, action));
+        return game.actionSpace() instanceof Box
+                || (game.actionSpace().contains(action) && game.isLegal(agent, action));
     }
 
     public void choose(int agent, A action) {
@@ -122,7 +123,8 @@ public final class Match<A> implements Stateful {
     @SuppressWarnings("NullAway") // A game reads only the actions of the agents that are acting.
     public void playTurn() {
         if (++turnsWithoutDecision > MOST_TURNS_WITHOUT_DECISION) {
-            throw new BellmanException("a million turns passed in which the game neither ended nor asked the policy to act: check isActing and isOver");
+            throw new BellmanException(
+                    "a million turns passed in which the game neither ended nor asked the policy to act: check isActing and isOver");
         }
         for (int agent = 0; agent < present.length; agent++) {
             Opponent<A> opponent = opponents.get(agent);
@@ -160,10 +162,13 @@ public final class Match<A> implements Stateful {
 
     /** 1, 0 or -1, as the mean return of the agent's team is above that of the best other team, equal to it, or below. */
     public int outcome(int agent) {
-        Map<Integer, Double> byTeam = IntStream.range(0, returns.length).boxed()
-                .collect(Collectors.groupingBy(game::team, HashMap::new, Collectors.averagingDouble(member -> returns[member])));
+        Map<Integer, Double> byTeam = IntStream.range(0, returns.length)
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        game::team, HashMap::new, Collectors.averagingDouble(member -> returns[member])));
         double own = Objects.requireNonNull(byTeam.remove(game.team(agent)));
-        return (int) Math.signum(own - byTeam.values().stream().max(Double::compare).orElse(own));
+        return (int)
+                Math.signum(own - byTeam.values().stream().max(Double::compare).orElse(own));
     }
 
     /** Its state is neither the game's nor the opponents'. */

@@ -37,7 +37,9 @@ public interface Opponent<A> {
         }
         if (space instanceof Discrete discrete) {
             return (agent, random) -> {
-                int[] legal = IntStream.range(0, discrete.count()).filter(action -> game.isLegal(agent, (A) Integer.valueOf(action))).toArray();
+                int[] legal = IntStream.range(0, discrete.count())
+                        .filter(action -> game.isLegal(agent, (A) Integer.valueOf(action)))
+                        .toArray();
                 if (legal.length == 0) {
                     throw Match.stuck(agent);
                 }

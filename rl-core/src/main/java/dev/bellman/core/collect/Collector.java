@@ -81,7 +81,10 @@ public final class Collector implements PartMasks {
         scores = new double[rows];
         transitions = Transitions.allocate(task);
         waiting = streams ? new boolean[rows] : null;
-        openingCriticStates = task.criticState().filter(_ -> streams).map(state -> state.batch(rows)).orElse(null);
+        openingCriticStates = task.criticState()
+                .filter(_ -> streams)
+                .map(state -> state.batch(rows))
+                .orElse(null);
         if (streams) {
             boolean[] idle = new boolean[rows];
             Arrays.fill(idle, true);
@@ -288,7 +291,10 @@ public final class Collector implements PartMasks {
     /** The state after an {@link #advance}, while every row is playing unless the rows are streams. */
     public void sync(State state) {
         if (waiting == null) {
-            transitions.columns().select(Set.of(Columns.OBSERVATIONS, Columns.MASKS)::contains).sync(state, rows);
+            transitions
+                    .columns()
+                    .select(Set.of(Columns.OBSERVATIONS, Columns.MASKS)::contains)
+                    .sync(state, rows);
             Arrays.fill(steps.active(), true);
         } else {
             transitions.columns().sync(state, rows);
@@ -338,7 +344,8 @@ public final class Collector implements PartMasks {
             throw new BellmanException("the elapsed time is " + elapsed);
         }
         if (untimed != null) {
-            throw new InvalidInputException("a step took the time " + elapsed + ", and " + untimed + " does not discount by elapsed time");
+            throw new InvalidInputException(
+                    "a step took the time " + elapsed + ", and " + untimed + " does not discount by elapsed time");
         }
         return (float) elapsed;
     }

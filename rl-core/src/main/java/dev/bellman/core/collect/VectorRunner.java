@@ -41,7 +41,9 @@ public final class VectorRunner {
         this.environment = environment;
         this.collector = collector;
         this.episodes = episodes;
-        this.stepShard = environment instanceof StreamEnvironment<?, ?> streams ? (from, to) -> stepStreams(streams, from, to) : this::step;
+        this.stepShard = environment instanceof StreamEnvironment<?, ?> streams
+                ? (from, to) -> stepStreams(streams, from, to)
+                : this::step;
         seeds = new OptionalLong[collector.rows()];
         this.scheduler = new ShardScheduler(collector.rows(), environment.shardRows(), pool);
     }
@@ -154,8 +156,9 @@ public final class VectorRunner {
         }
         try {
             environment.reset(row, seed.getAsLong(), collector.steps());
-            } catch (Throwable e) {
-            throw episodes.failure("at the reset " + episodes.place(e instanceof RowException known ? known.row() : row), e);
+        } catch (Throwable e) {
+            throw episodes.failure(
+                    "at the reset " + episodes.place(e instanceof RowException known ? known.row() : row), e);
         }
         if (!(environment instanceof StreamEnvironment<?, ?> streams) || streams.isDue(row)) {
             begin(row);

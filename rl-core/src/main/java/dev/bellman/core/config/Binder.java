@@ -52,7 +52,10 @@ final class Binder {
 
     /** What makes the environment's copies. {@link #run} reports the problems of its keys. */
     EnvironmentFactory environmentFactory() {
-        return new EnvironmentFactory(catalog, Schema.of(IsolationSettings.class).bind(values.section(IsolationSettings.KEY), "", List.of(), new Problems()));
+        return new EnvironmentFactory(
+                catalog,
+                Schema.of(IsolationSettings.class)
+                        .bind(values.section(IsolationSettings.KEY), "", List.of(), new Problems()));
     }
 
     /** The plugin of a kind that every run needs. */

@@ -29,10 +29,11 @@ public final class EnvironmentFactory {
         Layer user = Sections.stack(catalog, List.of(given));
         List<Layer> layers = new ArrayList<>(Presets.layers(catalog, user, problems));
         layers.add(user);
-        Optional<PluginConfig<EnvironmentProvider<Record>>> chosen = new Binder(catalog, Sections.stack(catalog, layers), problems).required(Kind.ENVIRONMENT);
+        Optional<PluginConfig<EnvironmentProvider<Record>>> chosen =
+                new Binder(catalog, Sections.stack(catalog, layers), problems).required(Kind.ENVIRONMENT);
         problems.throwIfAny();
-        PluginConfig<EnvironmentProvider<Record>> choice =
-                new PluginConfig<>(chosen.orElseThrow().plugin(), chosen.orElseThrow().make(EnvironmentProvider::resolve));
+        PluginConfig<EnvironmentProvider<Record>> choice = new PluginConfig<>(
+                chosen.orElseThrow().plugin(), chosen.orElseThrow().make(EnvironmentProvider::resolve));
         return () -> choice.make(EnvironmentProvider::create);
     }
 
@@ -41,11 +42,16 @@ public final class EnvironmentFactory {
             return choice.make(EnvironmentProvider::create);
         }
         if (choice.plugin().source().equals(Catalog.GIVEN_IN_JAVA)) {
-            throw new InvalidInputException(IsolationSettings.KEY + ": a worker cannot make an environment that was handed to a Pipeline."
-                    + " Name its provider in META-INF/services, on the class path or in a plugin.");
+            throw new InvalidInputException(
+                    IsolationSettings.KEY + ": a worker cannot make an environment that was handed to a Pipeline."
+                            + " Name its provider in META-INF/services, on the class path or in a plugin.");
         }
-        return catalog.isolator().create(new Isolator.Request(
-                choice.plugin(), choice.plain(), () -> choice.make(EnvironmentProvider::dataFiles),
-                isolation.get().copiesPerWorker(), isolation.get().hangSeconds()));
+        return catalog.isolator()
+                .create(new Isolator.Request(
+                        choice.plugin(),
+                        choice.plain(),
+                        () -> choice.make(EnvironmentProvider::dataFiles),
+                        isolation.get().copiesPerWorker(),
+                        isolation.get().hangSeconds()));
     }
 }

@@ -45,8 +45,6 @@ public record EnvironmentSpec(
         }
     }
 
-    
-
     /** The environment's id, or its name of the form {@code ID:VARIANT} if one fits these settings. */
     public String name() {
         Map<String, @Nullable Object> settings = choice.plain();

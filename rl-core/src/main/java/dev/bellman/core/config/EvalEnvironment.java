@@ -27,7 +27,8 @@ public record EvalEnvironment(EnvironmentSpec spec, Map<String, @Nullable Object
     /** Refuses an environment in which the policy could not act. {@code given} are the keys that the user named. */
     static EvalEnvironment probe(
             PluginConfig<EnvironmentProvider<Record>> choice, Set<String> given, EnvironmentSpec training) {
-        EnvironmentSpec spec = EnvironmentSpec.probe(choice, training.environments().factory());
+        EnvironmentSpec spec =
+                EnvironmentSpec.probe(choice, training.environments().factory());
         if (!spec.spaces().equals(training.spaces())) {
             spec.environments().close();
             throw new InvalidInputException(KEY + ": the policy is trained for " + training.spaces()

@@ -51,7 +51,10 @@ public record EvalSettings(
                         "Whether random play, and any rules of the environment or the pipeline, are scored on the result's episodes; null means yes, but random play on few or none if they are long beside the run.")
         Optional<Boolean> baselines,
 
-        @Setting(mayNameFile = true, doc = "In a game of several teams, the opponent that policies are scored against: random, one of the game's own, or a run or policy file. Null means the first of the game's own by name, or else random.")
+        @Setting(
+                mayNameFile = true,
+                doc =
+                        "In a game of several teams, the opponent that policies are scored against: random, one of the game's own, or a run or policy file. Null means the first of the game's own by name, or else random.")
         Optional<String> against) {
     public static final int MOST_EPISODES = 100_000_000;
 

@@ -18,10 +18,17 @@ record NoEnvironment() implements EnvironmentProvider<NoSettings> {
     /** With the spaces that the log shows. */
     static EnvironmentSpec spec(Spaces spaces) {
         Catalog catalog = Catalog.builtIn().with(new NoEnvironment());
-        Plugin<EnvironmentProvider<Record>> found = catalog.find(Kind.ENVIRONMENT, ID).plugin();
+        Plugin<EnvironmentProvider<Record>> found =
+                catalog.find(Kind.ENVIRONMENT, ID).plugin();
         PluginConfig<EnvironmentProvider<Record>> choice =
                 new PluginConfig<>(new Plugin<>(found.kind(), found.provider(), "rl-core"), new NoSettings());
-        return new EnvironmentSpec(choice, spaces, false, OptionalInt.empty(), OptionalDouble.empty(), Optional.empty(),
+        return new EnvironmentSpec(
+                choice,
+                spaces,
+                false,
+                OptionalInt.empty(),
+                OptionalDouble.empty(),
+                Optional.empty(),
                 new EnvironmentPool(choice, new EnvironmentFactory(catalog, Optional.empty())));
     }
 
@@ -42,6 +49,7 @@ record NoEnvironment() implements EnvironmentProvider<NoSettings> {
 
     @Override
     public Environment<?, ?> create(NoSettings settings) {
-        throw new InvalidInputException("This run has only a log. To play its policy, name an environment with --set env=ID.");
+        throw new InvalidInputException(
+                "This run has only a log. To play its policy, name an environment with --set env=ID.");
     }
 }

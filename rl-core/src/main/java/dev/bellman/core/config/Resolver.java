@@ -99,7 +99,8 @@ public final class Resolver {
         early.ifPresent(run -> checkLog(run.data(), learnsFromLog(), recommend));
         Optional<EnvironmentSpec> environmentSpec = hasOnlyLog()
                 ? early.flatMap(run -> withoutEnvironment(run.data()))
-                : binder().required(Kind.ENVIRONMENT).flatMap(choice -> attempt(() -> EnvironmentSpec.probe(choice, binder().environmentFactory())));
+                : binder().required(Kind.ENVIRONMENT)
+                        .flatMap(choice -> attempt(() -> EnvironmentSpec.probe(choice, binder().environmentFactory())));
         Optional<EvalEnvironment> evalEnvironment = Optional.empty();
         try {
             evalEnvironment = environmentSpec.flatMap(this::evalEnvironment);
@@ -121,7 +122,9 @@ public final class Resolver {
     }
 
     private Optional<Plugin<AlgorithmProvider<Record>>> algorithm() {
-        return Sections.name(user, Kind.ALGORITHM).flatMap(name -> catalog.lookUp(Kind.ALGORITHM, name)).map(Catalog.Match::plugin);
+        return Sections.name(user, Kind.ALGORITHM)
+                .flatMap(name -> catalog.lookUp(Kind.ALGORITHM, name))
+                .map(Catalog.Match::plugin);
     }
 
     private boolean learnsFromLog() {
@@ -129,40 +132,60 @@ public final class Resolver {
     }
 
     private boolean hasOnlyLog() {
-        return learnsFromLog() && Sections.name(user, Kind.ENVIRONMENT).orElse(NoEnvironment.ID).equals(NoEnvironment.ID);
+        return learnsFromLog()
+                && Sections.name(user, Kind.ENVIRONMENT)
+                        .orElse(NoEnvironment.ID)
+                        .equals(NoEnvironment.ID);
     }
 
     private void checkLog(DataSettings data, boolean offline, boolean isNew) {
         if (isNew && !offline && data.namesLog()) {
-            String able = catalog.all(Kind.ALGORITHM).stream().filter(other -> other.provider().learnsFromLog()).map(Plugin::id).collect(Collectors.joining(", "));
-            algorithm().ifPresent(plugin -> problems.add(plugin.id() + " learns by playing, and not from a log. These algorithms do: " + able
-                    + ". Then go on with --from. Or, to start a replay memory with the log, set prefill."));
+            String able = catalog.all(Kind.ALGORITHM).stream()
+                    .filter(other -> other.provider().learnsFromLog())
+                    .map(Plugin::id)
+                    .collect(Collectors.joining(", "));
+            algorithm()
+                    .ifPresent(
+                            plugin -> problems.add(
+                                    plugin.id() + " learns by playing, and not from a log. These algorithms do: " + able
+                                            + ". Then go on with --from. Or, to start a replay memory with the log, set prefill."));
         } else if (offline && !data.namesLog()) {
-            problems.add(algorithm().orElseThrow().id() + " learns from a log: give one with --data FILE, or name a baseline to imitate with --set data.rule=NAME.");
+            problems.add(
+                    algorithm().orElseThrow().id()
+                            + " learns from a log: give one with --data FILE, or name a baseline to imitate with --set data.rule=NAME.");
         }
     }
 
     /** Takes the spaces from the log, and keeps its words for actions among the settings. */
     private Optional<EnvironmentSpec> withoutEnvironment(DataSettings data) {
         if (data.rule().isPresent() || !binder().evalEnvironmentKeys().isEmpty()) {
-            problems.add((data.rule().isPresent() ? "data.rule" : EvalEnvironment.KEY) + " needs an environment, so name one after the algorithm.");
+            problems.add((data.rule().isPresent() ? "data.rule" : EvalEnvironment.KEY)
+                    + " needs an environment, so name one after the algorithm.");
             return Optional.empty();
         }
-        return data.file().flatMap(file -> attempt(() -> InferredSpaces.of(file, data))).map(inferred -> {
-            Origin origin = Origin.of("the log");
-            user = user.overriddenBy(Layer.of("data.action_labels", inferred.actionLabels(), origin));
-            below.add(Layer.of("eval.every_steps", 0, origin));
-            return NoEnvironment.spec(inferred.spaces());
-        });
+        return data.file()
+                .flatMap(file -> attempt(() -> InferredSpaces.of(file, data)))
+                .map(inferred -> {
+                    Origin origin = Origin.of("the log");
+                    user = user.overriddenBy(Layer.of("data.action_labels", inferred.actionLabels(), origin));
+                    below.add(Layer.of("eval.every_steps", 0, origin));
+                    return NoEnvironment.spec(inferred.spaces());
+                });
     }
 
     /** Puts the settings that shape the policy which the run starts from under the user's own. */
     private void inherit(Path from, Plugin<AlgorithmProvider<Record>> algorithm) {
         List<String> keys = Sections.keys(catalog, Kind.ALGORITHM, user);
-        attempt(() -> new StartingPolicy(from).settings()).ifPresent(stored -> user = Sections.stack(catalog, List.of(
-                algorithm.schema().ifNotStored(Kind.ALGORITHM.key() + ".").filter(StartingPolicy::shapesPolicy),
-                stored.filter(key -> !Sections.holds(Kind.ALGORITHM, key) || keys.contains(key)),
-                user)));
+        attempt(() -> new StartingPolicy(from).settings())
+                .ifPresent(stored -> user = Sections.stack(
+                        catalog,
+                        List.of(
+                                algorithm
+                                        .schema()
+                                        .ifNotStored(Kind.ALGORITHM.key() + ".")
+                                        .filter(StartingPolicy::shapesPolicy),
+                                stored.filter(key -> !Sections.holds(Kind.ALGORITHM, key) || keys.contains(key)),
+                                user)));
     }
 
     private Optional<EvalEnvironment> evalEnvironment(EnvironmentSpec training) {
@@ -174,7 +197,8 @@ public final class Resolver {
 
     private AgentConfig agentConfig(Optional<Spaces> spaces, boolean modelled, boolean recommend) {
         Optional<Plugin<AlgorithmProvider<Record>>> plugin = algorithm();
-        Optional<Path> from = recommend && plugin.isPresent() ? binder().run().flatMap(RunSettings::from) : Optional.empty();
+        Optional<Path> from =
+                recommend && plugin.isPresent() ? binder().run().flatMap(RunSettings::from) : Optional.empty();
         from.ifPresent(path -> inherit(path, plugin.orElseThrow()));
         Binder early = binder();
         int before = problems.count();
@@ -190,7 +214,8 @@ public final class Resolver {
                     plugin.get().provider().recommend(task.get()),
                     Origin.of("recommended by " + plugin.get().id())));
             from.ifPresent(_ -> below.add(Layer.parse(
-                    plugin.get().provider().recommendForFineTuning(task.get()), Origin.of("recommended by " + plugin.get().id() + " for fine-tuning"))));
+                    plugin.get().provider().recommendForFineTuning(task.get()),
+                    Origin.of("recommended by " + plugin.get().id() + " for fine-tuning"))));
         }
         if (plugin.isPresent() && !recommend) {
             below.addFirst(Schema.of(RunSettings.class).ifNotStored(""));
@@ -234,7 +259,8 @@ public final class Resolver {
         Optional<String> misfit = misfit(algorithm.provider(), task);
         misfit.ifPresent(reason -> {
             String others = catalog.all(Kind.ALGORITHM).stream()
-                    .filter(other -> other.provider().learnsFromLog() == algorithm.provider().learnsFromLog())
+                    .filter(other -> other.provider().learnsFromLog()
+                            == algorithm.provider().learnsFromLog())
                     .filter(other -> misfit(other.provider(), task).isEmpty())
                     .map(Plugin::id)
                     .collect(Collectors.joining(", "));

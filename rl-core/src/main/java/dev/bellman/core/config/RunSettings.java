@@ -46,9 +46,14 @@ public record RunSettings(
                 doc = "The most threads to keep busy; null means one for each core. Results do not depend on it.")
         Optional<Integer> threads,
 
-        @Setting(doc = "A log that the replay memory starts with: a CSV, Parquet or Arrow file, or a folder. The keys under data name its columns.")
-                Optional<Path> prefill,
-        @Setting(doc = "A run or a policy file whose policy this run starts from.") Optional<Path> from,
+        @Setting(
+                doc =
+                        "A log that the replay memory starts with: a CSV, Parquet or Arrow file, or a folder. The keys under data name its columns.")
+        Optional<Path> prefill,
+
+        @Setting(doc = "A run or a policy file whose policy this run starts from.")
+        Optional<Path> from,
+
         @Setting(doc = "The log to learn from.") DataSettings data,
 
         @Setting(doc = "Games of several teams.") SelfPlaySettings selfPlay,

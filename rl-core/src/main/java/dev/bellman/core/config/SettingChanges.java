@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** How the settings under which state was stored differ from the present ones. */
 public record SettingChanges(Layer before, Layer after) {
     /** The keys that learning does not read. */
-    private static final Pattern BESIDE_LEARNING =
-            Pattern.compile("steps|budget_steps|stop_at_pass_mark|pass_mark|threads|isolation.(hang_seconds|copies_per_worker)|(eval|checkpoint|backend)\\..*");
+    private static final Pattern BESIDE_LEARNING = Pattern.compile(
+            "steps|budget_steps|stop_at_pass_mark|pass_mark|threads|isolation.(hang_seconds|copies_per_worker)|(eval|checkpoint|backend)\\..*");
 
     private static final Pattern OF_EPISODES = Pattern.compile("seed|env\\..*");
     private static final String MISFIT = "The stored state does not fit these settings";

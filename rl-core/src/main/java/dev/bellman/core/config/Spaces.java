@@ -94,6 +94,8 @@ public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean mask
     @Override
     public String toString() {
         return "observations " + observations + " and " + (masked ? "masked " : "") + "actions " + actions
-                + game.map(traits -> ", for " + traits.agents() + " agents" + (traits.roles() > 1 ? " in " + traits.roles() + " roles" : "")).orElse("");
+                + game.map(traits -> ", for " + traits.agents() + " agents"
+                                + (traits.roles() > 1 ? " in " + traits.roles() + " roles" : ""))
+                        .orElse("");
     }
 }

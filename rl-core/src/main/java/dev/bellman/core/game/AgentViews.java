@@ -17,13 +17,16 @@ final class AgentViews {
     static List<Double> numbers(Game<Object, Object> game, int agent) {
         Tensor row = game.observationSpace().batch(1);
         game.observationSpace().write(game.observe(agent), row, 0);
-        return IntStream.range(0, row.rowSize()).mapToObj(i -> (double) row.get(i)).toList();
+        return IntStream.range(0, row.rowSize())
+                .mapToObj(i -> (double) row.get(i))
+                .toList();
     }
 
     /** It copies the observation, since a game may use one array for all its agents. An agent that is not {@code acting} is not asked what is legal. */
     static void write(Game<Object, Object> game, int agent, boolean acting, StepBatch steps, int row) {
         try {
-            game.observationSpace().write(Objects.requireNonNull(game.observe(agent), "it is null"), steps.observations(), row);
+            game.observationSpace()
+                    .write(Objects.requireNonNull(game.observe(agent), "it is null"), steps.observations(), row);
         } catch (IllegalArgumentException e) {
             throw new BellmanException("the observation of agent " + agent + " is not valid: " + e.getMessage(), e);
         }

@@ -18,7 +18,9 @@ public interface Contestant extends AutoCloseable {
     static Contestant named(String name) {
         return game -> {
             Opponent<Object> own = game.opponents().get(name);
-            return own == null && name.equals(BaselineScore.RANDOM) ? Opponent.random(game) : Objects.requireNonNull(own, "the opponent is gone");
+            return own == null && name.equals(BaselineScore.RANDOM)
+                    ? Opponent.random(game)
+                    : Objects.requireNonNull(own, "the opponent is gone");
         };
     }
 }

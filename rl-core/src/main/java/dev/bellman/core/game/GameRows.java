@@ -45,7 +45,11 @@ public final class GameRows implements StreamEnvironment<Object, Object>, Statef
     @SuppressWarnings("unchecked") // A game is given only values of its own spaces.
     public GameRows(List<Environment<?, ?>> games, PolicyPool pool, long seed, int stepLimit) {
         copies = IntStream.range(0, games.size())
-                .mapToObj(copy -> new TrainingMatches(((GameEnvironment<Object, Object>) games.get(copy)).game(), pool, Rng.derive(seed, copy), stepLimit))
+                .mapToObj(copy -> new TrainingMatches(
+                        ((GameEnvironment<Object, Object>) games.get(copy)).game(),
+                        pool,
+                        Rng.derive(seed, copy),
+                        stepLimit))
                 .toList();
         agents = copies.getFirst().game().agents();
         due = new boolean[copies.size() * agents];
@@ -137,7 +141,9 @@ public final class GameRows implements StreamEnvironment<Object, Object>, Statef
                 write(copies.get(row / agents).game(), row, true, batch);
             }
         }
-        return IntStream.range(0, due.length).filter(row -> copies.get(row / agents).isLost()).toArray();
+        return IntStream.range(0, due.length)
+                .filter(row -> copies.get(row / agents).isLost())
+                .toArray();
     }
 
     /** Plays on, through further games if need be, until the policy is to act. */
@@ -146,7 +152,8 @@ public final class GameRows implements StreamEnvironment<Object, Object>, Statef
         while (!awaitsAny(copy.match())) {
             games += playTurn(copy, first, batch) ? 1 : 0;
             if (games > MOST_GAMES_WITHOUT_DECISION) {
-                throw new BellmanException(MOST_GAMES_WITHOUT_DECISION + " games ended in which no agent acted: check isActing");
+                throw new BellmanException(
+                        MOST_GAMES_WITHOUT_DECISION + " games ended in which no agent acted: check isActing");
             }
         }
     }
@@ -204,7 +211,8 @@ public final class GameRows implements StreamEnvironment<Object, Object>, Statef
             try {
                 game.stateSpace().orElseThrow().write(game.state(row % agents), states, row);
             } catch (IllegalArgumentException e) {
-                throw new BellmanException("the state for agent " + row % agents + " is not valid: " + e.getMessage(), e);
+                throw new BellmanException(
+                        "the state for agent " + row % agents + " is not valid: " + e.getMessage(), e);
             }
         }
     }

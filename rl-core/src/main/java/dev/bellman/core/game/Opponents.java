@@ -29,8 +29,17 @@ public final class Opponents {
         if (!environment.spaces().isCompetitive()) {
             return List.of();
         }
-        Set<String> own = environment.environments().use(copy -> environment.choice().make((_, _) -> new TreeSet<>(((GameEnvironment<?, ?>) copy).game().opponents().keySet())));
-        return Stream.concat(Stream.of(BaselineScore.RANDOM), own.stream()).distinct().toList();
+        Set<String> own = environment
+                .environments()
+                .use(copy -> environment
+                        .choice()
+                        .make((_, _) -> new TreeSet<>(((GameEnvironment<?, ?>) copy)
+                                .game()
+                                .opponents()
+                                .keySet())));
+        return Stream.concat(Stream.of(BaselineScore.RANDOM), own.stream())
+                .distinct()
+                .toList();
     }
 
     /** The name of the one that a run's policies are scored against, or the path of its policy, in a game of several teams. */
@@ -39,16 +48,22 @@ public final class Opponents {
         Optional<String> given = configuration.run().eval().against();
         if (given.isPresent() && !all.contains(given.get()) && (all.isEmpty() || !new File(given.get()).exists())) {
             String game = configuration.evaluated().name();
-            throw new InvalidInputException(all.isEmpty()
-                    ? game + " is not a game of several teams, so there is nobody to play against."
-                    : game + " has no opponent " + Suggestions.quote(given.get()) + ", and no run or policy has that path. Its opponents are: " + String.join(", ", all) + ".");
+            throw new InvalidInputException(
+                    all.isEmpty()
+                            ? game + " is not a game of several teams, so there is nobody to play against."
+                            : game + " has no opponent " + Suggestions.quote(given.get())
+                                    + ", and no run or policy has that path. Its opponents are: "
+                                    + String.join(", ", all) + ".");
         }
         return given.or(() -> all.stream().skip(all.size() > 1 ? 1 : 0).findFirst());
     }
 
     /** That one, which the caller closes. */
     public static Optional<Contestant> open(Configuration configuration) {
-        return chosen(configuration).map(name -> all(configuration.evaluated()).contains(name) ? Contestant.named(name) : load(Path.of(name), configuration));
+        return chosen(configuration)
+                .map(name -> all(configuration.evaluated()).contains(name)
+                        ? Contestant.named(name)
+                        : load(Path.of(name), configuration));
     }
 
     /** A stored policy may use the built-in plugins, and those of the run that plays it. */
@@ -57,12 +72,15 @@ public final class Opponents {
         for (PluginConfig<?> used : configuration.agentConfig().choices()) {
             catalog = catalog.with(used.provider());
         }
-        SavedPolicy saved = SavedPolicy.read(Files.isDirectory(path) ? RunFolder.existing(path).existingPolicy(false) : path, catalog, List.of());
+        SavedPolicy saved = SavedPolicy.read(
+                Files.isDirectory(path) ? RunFolder.existing(path).existingPolicy(false) : path, catalog, List.of());
         Spaces spaces = configuration.evaluated().spaces();
         if (!saved.agentConfig().spaces().fits(spaces)) {
-            throw new InvalidInputException("The opponent " + path + " was trained for " + saved.agentConfig().spaces() + ", but this game has " + spaces);
+            throw new InvalidInputException("The opponent " + path + " was trained for "
+                    + saved.agentConfig().spaces() + ", but this game has " + spaces);
         }
         boolean samples = configuration.run().eval().sample().orElse(saved.samples());
-        return new FrozenPolicy(new SavedPolicy(saved.agentConfig().withSpaces(spaces), saved.state(), samples).load(1));
+        return new FrozenPolicy(
+                new SavedPolicy(saved.agentConfig().withSpaces(spaces), saved.state(), samples).load(1));
     }
 }

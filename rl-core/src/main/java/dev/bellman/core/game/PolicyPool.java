@@ -30,7 +30,8 @@ public final class PolicyPool implements Stateful, AutoCloseable {
 
     /** Adds the present policy if that is due after so many steps. No game may be at work meanwhile. */
     public void reach(long steps, Supplier<Snapshot> policy) {
-        if (capacity == 0 || steps - lastAddition < settings.everySteps().orElse(Math.max(LEAST_INTERVAL, lastAddition / 4))) {
+        if (capacity == 0
+                || steps - lastAddition < settings.everySteps().orElse(Math.max(LEAST_INTERVAL, lastAddition / 4))) {
             return;
         }
         lastAddition = steps;

@@ -15,7 +15,8 @@ public final class Seating implements AutoCloseable {
     /** Closing it closes both contestants. */
     public Seating(Spaces spaces, Optional<Contestant> rival, Supplier<Contestant> teammates) {
         this.rival = rival;
-        this.teammates = spaces.game().filter(game -> game.teams() < game.agents()).map(_ -> teammates.get());
+        this.teammates =
+                spaces.game().filter(game -> game.teams() < game.agents()).map(_ -> teammates.get());
     }
 
     /** Seats the players of an episode, before its reset. */
@@ -24,7 +25,11 @@ public final class Seating implements AutoCloseable {
         GameEnvironment<Object, Object> view = (GameEnvironment<Object, Object>) copy;
         Game<Object, Object> game = view.game();
         int own = episode % view.traits().agents();
-        view.seat(own, agent -> (game.team(agent) == game.team(own) ? teammates : rival).orElseThrow().join(game));
+        view.seat(
+                own,
+                agent -> (game.team(agent) == game.team(own) ? teammates : rival)
+                        .orElseThrow()
+                        .join(game));
     }
 
     @Override

@@ -110,7 +110,9 @@ final class TrainingMatches implements Stateful {
     }
 
     private @Nullable Opponent<Object> newSeat(int agent) {
-        seats[agent] = rival < 0 || game.team(agent) == learningTeam ? null : pool.member(rival).join(game);
+        seats[agent] = rival < 0 || game.team(agent) == learningTeam
+                ? null
+                : pool.member(rival).join(game);
         return seats[agent];
     }
 
@@ -120,7 +122,8 @@ final class TrainingMatches implements Stateful {
         while (match.turns() < turns && !match.hasEnded()) {
             for (int agent = 0; agent < seats.length; agent++) {
                 if (match.isActing(agent)) {
-                    if (!log.read(read++, action, 0) || !match.allows(agent, game.actionSpace().read(action, 0))) {
+                    if (!log.read(read++, action, 0)
+                            || !match.allows(agent, game.actionSpace().read(action, 0))) {
                         return false;
                     }
                     match.choose(agent, game.actionSpace().read(action, 0));
@@ -133,7 +136,8 @@ final class TrainingMatches implements Stateful {
 
     private int observationHash() {
         return IntStream.range(0, seats.length)
-                .map(agent -> match.isActing(agent) ? AgentViews.numbers(game, agent).hashCode() : 0)
+                .map(agent ->
+                        match.isActing(agent) ? AgentViews.numbers(game, agent).hashCode() : 0)
                 .reduce(0, (hash, next) -> 31 * hash + next);
     }
 }

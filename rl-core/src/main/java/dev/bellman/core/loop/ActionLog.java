@@ -10,12 +10,10 @@ public final class ActionLog {
     private int[] bits = new int[16];
     private int count;
 
-    
     public void clear() {
         count = 0;
     }
 
-    
     public void add(Tensor actions, int row) {
         int width = actions.rowSize();
         if (count + width > bits.length) {
@@ -46,7 +44,6 @@ public final class ActionLog {
         return true;
     }
 
-    
     public void sync(State state) {
         count = state.sync("action_count", count);
         bits = Arrays.copyOf(bits, count);

@@ -63,7 +63,11 @@ final class AgentLoop implements LearningLoop {
         games = spaces.game().isPresent() ? new TrainingGames(configuration, learning) : null;
         environment = games == null ? pool.take(learning.task().copies()) : games.rows();
         collector = games == null
-                ? new Collector(spaces, model.preprocessing(), learning.task(), configuration.stepLimit().orElse(Integer.MAX_VALUE))
+                ? new Collector(
+                        spaces,
+                        model.preprocessing(),
+                        learning.task(),
+                        configuration.stepLimit().orElse(Integer.MAX_VALUE))
                 : Collector.ofStreams(spaces, model.preprocessing(), learning.task());
         streams = games == null ? null : new StreamAgent(agent, collector);
         collector.learnWith(model.agentConfig().algorithm().provider());

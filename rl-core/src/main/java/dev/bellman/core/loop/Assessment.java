@@ -25,10 +25,15 @@ public record Assessment(
         Map<Space.Element, Histogram> actions,
         List<Finding> findings) {
     /** Of a policy that had no environment to play in. */
-    static final Assessment UNPLAYED = new Assessment(new Evaluation(0, Double.NaN, Double.NaN, Double.NaN, 0), Map.of(), Map.of(), List.of());
+    static final Assessment UNPLAYED =
+            new Assessment(new Evaluation(0, Double.NaN, Double.NaN, Double.NaN, 0), Map.of(), Map.of(), List.of());
 
     Assessment with(List<Finding> more) {
-        return new Assessment(evaluation, baselines, actions, Stream.concat(findings.stream(), more.stream()).toList());
+        return new Assessment(
+                evaluation,
+                baselines,
+                actions,
+                Stream.concat(findings.stream(), more.stream()).toList());
     }
 
     /** Of a policy and its baselines, which have played the result's episodes. */

@@ -93,7 +93,8 @@ public final class BaselineScorer {
         Map<String, Player> players = players();
         Player player = players.get(name);
         if (player == null) {
-            throw new InvalidInputException("There is no baseline " + Suggestions.quote(name) + ". These are: " + String.join(", ", players.keySet()) + ".");
+            throw new InvalidInputException("There is no baseline " + Suggestions.quote(name) + ". These are: "
+                    + String.join(", ", players.keySet()) + ".");
         }
         return new Evaluator(configuration, model, player, 1, interrupted, listener);
     }
@@ -108,7 +109,9 @@ public final class BaselineScorer {
                     .keySet()
                     .forEach(name -> rules.put(
                             name,
-                            new Rule(copy -> Objects.requireNonNull(offered(copy).get(name), "the rule is gone"), Contestant.named(name))));
+                            new Rule(
+                                    copy -> Objects.requireNonNull(offered(copy).get(name), "the rule is gone"),
+                                    Contestant.named(name))));
         } catch (RuntimeException e) {
             notices.accept(String.valueOf(configuration
                     .evaluated()

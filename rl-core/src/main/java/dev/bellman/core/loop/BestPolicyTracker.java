@@ -58,8 +58,11 @@ final class BestPolicyTracker implements Stateful {
         this.givenSamples = configuration.agentConfig().samples();
         // What a policy scores against itself promises nothing.
         this.sampledReturn = game.isPresent() ? () -> Double.NEGATIVE_INFINITY : sampledReturn;
-        this.passMark =
-                run.steps().isEmpty() && run.stopAtPassMark() && !configuration.agentConfig().spaces().hasHiddenInformation() ? configuration.passMark() : OptionalDouble.empty();
+        this.passMark = run.steps().isEmpty()
+                        && run.stopAtPassMark()
+                        && !configuration.agentConfig().spaces().hasHiddenInformation()
+                ? configuration.passMark()
+                : OptionalDouble.empty();
         // Every policy plays the same episodes, which makes their differences far less noisy.
         this.selectionSeed = Rng.derive(run.seed(), "selection");
         this.nextStep = after(0, 0);
@@ -87,8 +90,7 @@ final class BestPolicyTracker implements Stateful {
 
     Optional<PolicySnapshot> best() {
         return Optional.ofNullable(best)
-                .map(policy ->
-                        new PolicySnapshot(policy, bestStep, givenSamples.orElse(bestSamples)));
+                .map(policy -> new PolicySnapshot(policy, bestStep, givenSamples.orElse(bestSamples)));
     }
 
     /** Evaluates the policy that the model holds, of which {@code current} is a copy. Changes nothing if it is interrupted. */
@@ -112,7 +114,8 @@ final class BestPolicyTracker implements Stateful {
      * nothing changes. It leaves that policy in the model.
      */
     void rescore(PolicySnapshot stored) {
-        if (bestMerit == Double.NEGATIVE_INFINITY || game.filter(GameScorer::rates).isPresent()) {
+        if (bestMerit == Double.NEGATIVE_INFINITY
+                || game.filter(GameScorer::rates).isPresent()) {
             return;
         }
         stored.policy().restore(model);
@@ -194,12 +197,19 @@ final class BestPolicyTracker implements Stateful {
     }
 
     private PolicyScorer.Scored compare(PolicySnapshot snapshot, double promise) {
-        return rank(scorer.choose(snapshot, EvaluationSize.ofSelection(configuration, snapshot.steps(), thorough), selectionSeed, promise));
+        return rank(scorer.choose(
+                snapshot,
+                EvaluationSize.ofSelection(configuration, snapshot.steps(), thorough),
+                selectionSeed,
+                promise));
     }
 
     private PolicyScorer.Scored rank(PolicyScorer.Scored scored) {
-        EvaluationSize size = EvaluationSize.ofSelection(configuration, scored.snapshot().steps(), thorough);
-        return game.map(rules -> rules.rank(scored, best(), bestMerit, rival -> scorer.playAgainst(rival, size, selectionSeed))).orElse(scored);
+        EvaluationSize size =
+                EvaluationSize.ofSelection(configuration, scored.snapshot().steps(), thorough);
+        return game.map(rules ->
+                        rules.rank(scored, best(), bestMerit, rival -> scorer.playAgainst(rival, size, selectionSeed)))
+                .orElse(scored);
     }
 
     /** A score from a few episodes says nothing once returns have turned out to have rare extremes. */

@@ -48,8 +48,14 @@ public final class Evaluator {
         this(configuration, model, player, copies, interrupted, stepListener, () -> Opponents.open(configuration));
     }
 
-    private Evaluator(Configuration configuration, Model model, Player player, int copies, BooleanSupplier interrupted,
-            @Nullable StepListener stepListener, Supplier<Optional<Contestant>> rival) {
+    private Evaluator(
+            Configuration configuration,
+            Model model,
+            Player player,
+            int copies,
+            BooleanSupplier interrupted,
+            @Nullable StepListener stepListener,
+            Supplier<Optional<Contestant>> rival) {
         this.rival = rival;
         this.configuration = configuration;
         this.model = model;
@@ -77,7 +83,8 @@ public final class Evaluator {
 
     /** This evaluator, with another opponent than the settings name for a game of several teams. */
     Evaluator against(Supplier<Contestant> other) {
-        return new Evaluator(configuration, model, player, task.copies(), interrupted, stepListener, () -> Optional.of(other.get()));
+        return new Evaluator(
+                configuration, model, player, task.copies(), interrupted, stepListener, () -> Optional.of(other.get()));
     }
 
     public Evaluation evaluate(int episodes, long seed) {
@@ -185,7 +192,9 @@ public final class Evaluator {
                     .environments()
                     .extraSteps()
                     .add(
-                            stepListener == null || player.needsCopies() ? ExtraSteps.Purpose.EVALUATION : ExtraSteps.Purpose.VIDEO,
+                            stepListener == null || player.needsCopies()
+                                    ? ExtraSteps.Purpose.EVALUATION
+                                    : ExtraSteps.Purpose.VIDEO,
                             playing.length);
             runner.step(() -> {});
             played.stepStatistics()

@@ -38,7 +38,9 @@ final class GameScorer {
         this.configuration = configuration;
         this.model = model;
         hidden = configuration.agentConfig().spaces().hasHiddenInformation();
-        rates = !hidden && opponent.equals(BaselineScore.RANDOM) && configuration.run().eval().against().isEmpty();
+        rates = !hidden
+                && opponent.equals(BaselineScore.RANDOM)
+                && configuration.run().eval().against().isEmpty();
     }
 
     /** Whether merits are ratings, which hold only beside each other. */
@@ -52,18 +54,24 @@ final class GameScorer {
      * @param best the best so far, with its merit
      * @param match plays that policy against a contestant, sampling
      */
-    PolicyScorer.Scored rank(PolicyScorer.Scored scored, Optional<PolicySnapshot> best, double bestMerit, Function<Supplier<Contestant>, Evaluation> match) {
+    PolicyScorer.Scored rank(
+            PolicyScorer.Scored scored,
+            Optional<PolicySnapshot> best,
+            double bestMerit,
+            Function<Supplier<Contestant>, Evaluation> match) {
         if (hidden) {
             OptionalDouble exploitability = Exploitability.of(model, configuration.evaluated());
             return exploitability.isPresent()
-                    ? scored.ranked(-exploitability.getAsDouble(), Map.of(Exploitability.KEY, exploitability.getAsDouble()))
+                    ? scored.ranked(
+                            -exploitability.getAsDouble(), Map.of(Exploitability.KEY, exploitability.getAsDouble()))
                     : scored.ranked((double) scored.snapshot().steps(), Map.of());
         }
         if (!rates) {
             return scored;
         }
         // Two policies that take their most likely actions would play the same few games over and over.
-        double rating = best.map(kept -> bestMerit + lead(match.apply(() -> FrozenPolicy.of(model, kept.policy(), true))))
+        double rating = best.map(kept ->
+                        bestMerit + lead(match.apply(() -> FrozenPolicy.of(model, kept.policy(), true))))
                 .orElseGet(() -> lead(match.apply(() -> Contestant.named(BaselineScore.RANDOM))));
         return scored.ranked(rating, Map.of(RATING, rating));
     }
@@ -74,7 +82,8 @@ final class GameScorer {
         double losses = match.metrics().getOrDefault(GameEnvironment.LOSS, 0.0);
         double margin = wins - losses;
         double error = Math.sqrt(Math.max(0, wins + losses - margin * margin) / match.episodes());
-        double certain = (margin > 0 ? Math.max(0, margin - 2 * error) : margin) * match.episodes() / (match.episodes() + 1.0);
+        double certain =
+                (margin > 0 ? Math.max(0, margin - 2 * error) : margin) * match.episodes() / (match.episodes() + 1.0);
         return ELO_PER_DECADE * StrictMath.log10((1 + certain) / (1 - certain));
     }
 }

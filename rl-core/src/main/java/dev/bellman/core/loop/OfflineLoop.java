@@ -31,14 +31,20 @@ final class OfflineLoop implements LearningLoop {
     private boolean converged;
 
     /** {@code rules} are the program's baselines, one of which may be the log's source. */
-    OfflineLoop(Configuration configuration, LearnerState learning, Map<String, Function<Object, Object>> rules,
-            Listener listener, BooleanSupplier interrupted) {
+    OfflineLoop(
+            Configuration configuration,
+            LearnerState learning,
+            Map<String, Function<Object, Object>> rules,
+            Listener listener,
+            BooleanSupplier interrupted) {
         run = configuration.run();
         learner = (OfflineLearner) learning.learner();
         Model model = learning.model();
-        log = run.data().file()
+        log = run.data()
+                .file()
                 .map(file -> TrainingLog.read(file, model, interrupted))
-                .orElseGet(() -> TrainingLog.of(steps -> playRule(configuration, model, rules, steps, listener, interrupted), model));
+                .orElseGet(() -> TrainingLog.of(
+                        steps -> playRule(configuration, model, rules, steps, listener, interrupted), model));
         try {
             learner.open(log.training(), log.heldOut());
             describe(configuration, listener::notice);
@@ -76,40 +82,63 @@ final class OfflineLoop implements LearningLoop {
     public void sync(State state) {
         converged = state.sync("converged", converged);
         if (state.sync("log_checksum", log.checksum()) != log.checksum()) {
-            throw new InvalidInputException("The log, or the way in which it is read, is not the one that this run learned from."
-                    + " To go on with another, start a new run with --from.");
+            throw new InvalidInputException(
+                    "The log, or the way in which it is read, is not the one that this run learned from."
+                            + " To go on with another, start a new run with --from.");
         }
     }
 
     /** On the training environment, and on episodes that no evaluation plays. */
-    private static void playRule(Configuration configuration, Model model, Map<String, Function<Object, Object>> rules,
-            StepListener steps, Listener listener, BooleanSupplier interrupted) {
-        Configuration training = new Configuration(configuration.environmentSpec(), configuration.agentConfig(), Optional.empty());
+    private static void playRule(
+            Configuration configuration,
+            Model model,
+            Map<String, Function<Object, Object>> rules,
+            StepListener steps,
+            Listener listener,
+            BooleanSupplier interrupted) {
+        Configuration training =
+                new Configuration(configuration.environmentSpec(), configuration.agentConfig(), Optional.empty());
         DataSettings data = configuration.run().data();
         int limit = training.stepLimit().orElse((int) Math.min(data.ruleSteps(), 10_000));
         new BaselineScorer(training, model, rules, listener::notice, interrupted)
                 .watched(data.rule().orElseThrow(), steps)
-                .play(new EvaluationSize(1, (int) Math.min(data.ruleSteps(), EvalSettings.MOST_EPISODES), data.ruleSteps(), limit),
+                .play(
+                        new EvaluationSize(
+                                1,
+                                (int) Math.min(data.ruleSteps(), EvalSettings.MOST_EPISODES),
+                                data.ruleSteps(),
+                                limit),
                         Rng.derive(configuration.run().seed(), "imitation"));
     }
 
     private void describe(Configuration configuration, Consumer<String> notices) {
         DataSettings data = run.data();
-        notices.accept(String.format(Locale.ROOT, "The log has %,d rows in %,d episode%s, and %,d rows are held out.",
-                log.rows(), log.episodes(), log.episodes() == 1 ? "" : "s", log.heldOut().size()));
+        notices.accept(String.format(
+                Locale.ROOT,
+                "The log has %,d rows in %,d episode%s, and %,d rows are held out.",
+                log.rows(),
+                log.episodes(),
+                log.episodes() == 1 ? "" : "s",
+                log.heldOut().size()));
         if (!configuration.hasEnvironment()) {
-            notices.accept("With no environment, it shows " + spaces(configuration.agentConfig().spaces(), data) + ".");
+            notices.accept("With no environment, it shows "
+                    + spaces(configuration.agentConfig().spaces(), data) + ".");
         }
         if (log.training().hasRewards() && log.unknownEndings() == log.episodes()) {
-            notices.accept("No row is marked as terminated, so each episode's last counts as truncated. If the task itself ends there,"
-                    + " name a column that says so with data.terminated.");
+            notices.accept(
+                    "No row is marked as terminated, so each episode's last counts as truncated. If the task itself ends there,"
+                            + " name a column that says so with data.terminated.");
         }
     }
 
     private static String spaces(Spaces spaces, DataSettings data) {
         List<String> details = spaces.actions() instanceof Box box
-                ? IntStream.range(0, box.shape().size()).mapToObj(i -> Numerals.brief(box.low(i)) + " to " + Numerals.brief(box.high(i))).toList()
-                : IntStream.range(0, data.actionLabels().size()).mapToObj(i -> i + " is " + data.actionLabels().get(i)).toList();
+                ? IntStream.range(0, box.shape().size())
+                        .mapToObj(i -> Numerals.brief(box.low(i)) + " to " + Numerals.brief(box.high(i)))
+                        .toList()
+                : IntStream.range(0, data.actionLabels().size())
+                        .mapToObj(i -> i + " is " + data.actionLabels().get(i))
+                        .toList();
         return spaces + (details.isEmpty() ? "" : ": " + String.join(", ", details));
     }
 }

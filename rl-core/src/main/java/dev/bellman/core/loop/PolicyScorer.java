@@ -29,8 +29,17 @@ final class PolicyScorer {
         Scored ranked(double by, Map<String, Double> figures) {
             Map<String, Double> metrics = new TreeMap<>(evaluation.metrics());
             metrics.putAll(figures);
-            return new Scored(snapshot, played, new Evaluation(evaluation.episodes(), evaluation.meanReturn(), evaluation.stdReturn(),
-                    evaluation.meanLength(), evaluation.truncated(), Collections.unmodifiableMap(metrics)), by);
+            return new Scored(
+                    snapshot,
+                    played,
+                    new Evaluation(
+                            evaluation.episodes(),
+                            evaluation.meanReturn(),
+                            evaluation.stdReturn(),
+                            evaluation.meanLength(),
+                            evaluation.truncated(),
+                            Collections.unmodifiableMap(metrics)),
+                    by);
         }
     }
 

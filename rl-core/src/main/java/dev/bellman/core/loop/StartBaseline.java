@@ -32,14 +32,18 @@ final class StartBaseline implements Stateful {
     }
 
     /** Plays the episodes that {@code delivered} has played, and puts that back in the model. */
-    Optional<EvaluationStatistics> play(PolicySnapshot delivered, EvaluationStatistics played, EvaluationSize size, BooleanSupplier interrupted) {
+    Optional<EvaluationStatistics> play(
+            PolicySnapshot delivered, EvaluationStatistics played, EvaluationSize size, BooleanSupplier interrupted) {
         if (policy == null || !configuration.run().eval().baselines().orElse(true)) {
             return Optional.empty();
         }
         policy.policy().restore(model);
         try {
             return Optional.of(new PolicyScorer(configuration, model, interrupted)
-                    .play(policy, size.firstOf(played.episodes(), Math.max(size.budgetSteps(), 2 * played.steps())), Evaluator.freshSeed(configuration.run().seed()))
+                    .play(
+                            policy,
+                            size.firstOf(played.episodes(), Math.max(size.budgetSteps(), 2 * played.steps())),
+                            Evaluator.freshSeed(configuration.run().seed()))
                     .played());
         } finally {
             delivered.policy().restore(model);

@@ -43,7 +43,8 @@ public final class Trainer implements Stateful, AutoCloseable {
             PolicySnapshot delivered,
             PolicySnapshot last,
             Assessment assessment,
-            String weightsSha256, Optional<LogAssessment> log) {
+            String weightsSha256,
+            Optional<LogAssessment> log) {
         public Evaluation evaluation() {
             return assessment.evaluation();
         }
@@ -73,7 +74,11 @@ public final class Trainer implements Stateful, AutoCloseable {
      * @param rules the program's baselines
      * @param changes those to the environment's settings since a state that is being restored was stored
      */
-    public Trainer(Configuration configuration, LearnerState learning, Map<String, Function<Object, Object>> rules, Listener listener,
+    public Trainer(
+            Configuration configuration,
+            LearnerState learning,
+            Map<String, Function<Object, Object>> rules,
+            Listener listener,
             BooleanSupplier interrupted,
             Supplier<List<String>> changes) {
         this.configuration = configuration;
@@ -183,11 +188,21 @@ public final class Trainer implements Stateful, AutoCloseable {
                 new BaselineScorer(configuration, learning.model(), rules, listener::notice, interrupted);
         PolicySnapshot best = delivered.snapshot();
         Map<String, EvaluationStatistics> others = new LinkedHashMap<>(baselines.play(delivered.played(), size));
-        start.play(best, delivered.played(), size, interrupted).ifPresent(played -> others.put(BaselineScore.START, played));
-        Assessment assessment = Assessment.of(configuration, delivered.played(), others, Optional.of(new TrainingFindings(history, progress, best.steps())));
+        start.play(best, delivered.played(), size, interrupted)
+                .ifPresent(played -> others.put(BaselineScore.START, played));
+        Assessment assessment = Assessment.of(
+                configuration,
+                delivered.played(),
+                others,
+                Optional.of(new TrainingFindings(history, progress, best.steps())));
         Optional<LogAssessment> log = assessOnLog();
-        return new Outcome(progress, best, best.steps() == last.steps() ? best : last.sampling(tracker.samples()),
-                assessment.with(log.map(LogAssessment::findings).orElse(List.of())), hash, log);
+        return new Outcome(
+                progress,
+                best,
+                best.steps() == last.steps() ? best : last.sampling(tracker.samples()),
+                assessment.with(log.map(LogAssessment::findings).orElse(List.of())),
+                hash,
+                log);
     }
 
     /** Copies the policy as the last good one. Throws {@link DivergenceException} if it is not fit to keep. */

@@ -78,11 +78,10 @@ final class TrainingEpisodes implements VectorRunner.Episodes {
         long seed = Rng.derive(configuration.run().seed(), "training");
         rows = new Row[collector.rows()];
         // A game applies the step limit itself, to all its agents at once.
-        boolean limited = spec.spaces().game().isEmpty() && configuration.stepLimit().isPresent();
+        boolean limited =
+                spec.spaces().game().isEmpty() && configuration.stepLimit().isPresent();
         stepLimit = limited ? configuration.stepLimit().getAsInt() : Integer.MAX_VALUE;
-        staggers = configuration.run().stagger()
-                && rows.length > MOST_UNSTAGGERED
-                && limited;
+        staggers = configuration.run().stagger() && rows.length > MOST_UNSTAGGERED && limited;
         Arrays.setAll(
                 rows,
                 row -> new Row(Rng.derive(seed, row), environment.state(row).orElse(null)));
@@ -92,8 +91,6 @@ final class TrainingEpisodes implements VectorRunner.Episodes {
     long runSteps() {
         return runSteps;
     }
-
-    
 
     void count(int decisions) {
         runSteps += decisions;
@@ -123,7 +120,8 @@ final class TrainingEpisodes implements VectorRunner.Episodes {
     @Override
     public String place(int row) {
         int agents = spec.spaces().agents();
-        return "of episode " + (rows[row].episode + 1) + (agents > 1 ? " of agent " + row % agents : "") + " in copy " + row / agents;
+        return "of episode " + (rows[row].episode + 1) + (agents > 1 ? " of agent " + row % agents : "") + " in copy "
+                + row / agents;
     }
 
     @Override

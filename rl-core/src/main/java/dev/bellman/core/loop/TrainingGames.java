@@ -32,23 +32,34 @@ final class TrainingGames implements Stateful, AutoCloseable {
     private final GameRows rows;
 
     TrainingGames(Configuration configuration, LearnerState learning) {
-        PluginConfig<AlgorithmProvider<Record>> algorithm = configuration.agentConfig().algorithm();
-        String refusal = algorithm.id() + " cannot work on " + configuration.environmentSpec().name() + ": ";
+        PluginConfig<AlgorithmProvider<Record>> algorithm =
+                configuration.agentConfig().algorithm();
+        String refusal = algorithm.id() + " cannot work on "
+                + configuration.environmentSpec().name() + ": ";
         if (!algorithm.provider().takesStreams()) {
             throw new InvalidInputException(refusal + "it does not take several agents.");
         }
-        if (configuration.agentConfig().spaces().hasHiddenInformation() && !learning.model().isStochastic()) {
-            throw new InvalidInputException(refusal + "with hidden information a policy must sample its actions, or it can be exploited. Use ppo.");
+        if (configuration.agentConfig().spaces().hasHiddenInformation()
+                && !learning.model().isStochastic()) {
+            throw new InvalidInputException(refusal
+                    + "with hidden information a policy must sample its actions, or it can be exploited. Use ppo.");
         }
         this.configuration = configuration;
         this.learning = learning;
-        copies = Stream.<Environment<?, ?>>generate(configuration.environments()::take).limit(configuration.run().copies()).toList();
+        copies = Stream.<Environment<?, ?>>generate(configuration.environments()::take)
+                .limit(configuration.run().copies())
+                .toList();
         Set<Game<?, ?>> games = Sets.newIdentityHashSet();
         if (!copies.stream().allMatch(copy -> games.add(((GameEnvironment<?, ?>) copy).game()))) {
-            throw new InvalidInputException("Two copies of " + configuration.environmentSpec().name() + " hold the same Game object; make a new one each time");
+            throw new InvalidInputException("Two copies of "
+                    + configuration.environmentSpec().name() + " hold the same Game object; make a new one each time");
         }
         pool = new PolicyPool(learning.model());
-        rows = new GameRows(copies, pool, Rng.derive(configuration.run().seed(), "games"), configuration.stepLimit().orElse(Integer.MAX_VALUE));
+        rows = new GameRows(
+                copies,
+                pool,
+                Rng.derive(configuration.run().seed(), "games"),
+                configuration.stepLimit().orElse(Integer.MAX_VALUE));
     }
 
     GameRows rows() {

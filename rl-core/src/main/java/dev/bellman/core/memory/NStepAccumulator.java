@@ -155,7 +155,9 @@ final class NStepAccumulator implements Stateful {
         state.sync("observations", observations);
         state.sync("actions", actions);
         state.sync("rewards", rewards);
-        if (state.restoring() ? state.has("elapsed") : IntStream.range(0, elapsed.length).anyMatch(i -> elapsed[i] != 1)) {
+        if (state.restoring()
+                ? state.has("elapsed")
+                : IntStream.range(0, elapsed.length).anyMatch(i -> elapsed[i] != 1)) {
             state.sync("elapsed", elapsed);
         } else {
             Arrays.fill(elapsed, 1);

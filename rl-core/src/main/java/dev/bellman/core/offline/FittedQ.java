@@ -73,8 +73,12 @@ final class FittedQ {
         double discount = probe.model().algorithm().discount();
         Rng random = new Rng(Rng.derive(probe.model().agentConfig().run().seed(), "estimate"));
         Optimizer optimizer = new Optimizer(
-                OptimizerSettings.adam(LEARNING_RATE).withLearningRate(new Schedule(LEARNING_RATE, 0, updates)), backend, false);
-        SizedGraphs<Optimizer.Compiled> sizes = new SizedGraphs<>(task.observations(), batch.rows(),
+                OptimizerSettings.adam(LEARNING_RATE).withLearningRate(new Schedule(LEARNING_RATE, 0, updates)),
+                backend,
+                false);
+        SizedGraphs<Optimizer.Compiled> sizes = new SizedGraphs<>(
+                task.observations(),
+                batch.rows(),
                 List.of(Columns.OBSERVATIONS, Columns.NEXT_OBSERVATIONS),
                 (seen, inputs) -> optimizer.compile(objective(seen.getFirst(), seen.getLast(), inputs), inputs));
         online.initialize(backend, random);
@@ -103,9 +107,15 @@ final class FittedQ {
         Node encoded = trunk.encode(observations);
         Node nextActions = probe.action(next, PolicyProbe.column(batch, Columns.NEXT_MASKS, inputs), actions);
         Node goals = ValueLearning.target(
-                column.apply(Columns.REWARDS), column.apply(Columns.DISCOUNTS), critic.of(target, trunk.encode(next), nextActions));
-        Node criticLoss = Losses.squaredError(critic.of(online, encoded, actions), goals).times(column.apply(Columns.WEIGHTS)).mean();
-        Node cloning = Imitation.loss(behaviour(encoded), task, PolicyProbe.column(batch, Columns.MASKS, inputs), actions).mean();
+                column.apply(Columns.REWARDS),
+                column.apply(Columns.DISCOUNTS),
+                critic.of(target, trunk.encode(next), nextActions));
+        Node criticLoss = Losses.squaredError(critic.of(online, encoded, actions), goals)
+                .times(column.apply(Columns.WEIGHTS))
+                .mean();
+        Node cloning = Imitation.loss(
+                        behaviour(encoded), task, PolicyProbe.column(batch, Columns.MASKS, inputs), actions)
+                .mean();
         return Objective.minimize(criticLoss.plus(cloning), online, behaviour);
     }
 
@@ -115,7 +125,8 @@ final class FittedQ {
         Node encoded = trunk.encode(observations);
         Node own = probe.action(observations, masks, logged);
         PolicyHead usual = behaviour(encoded);
-        Node rarity = Imitation.loss(usual, task, masks, own).minus(Imitation.loss(usual, task, masks, probe.mode(usual, masks, logged)));
+        Node rarity = Imitation.loss(usual, task, masks, own)
+                .minus(Imitation.loss(usual, task, masks, probe.mode(usual, masks, logged)));
         return List.of(
                 critic.of(online, encoded, own).minus(critic.of(online, encoded, logged)),
                 rarity.greater(StrictMath.log(RARE)).times(probe.differs(own, logged)));

@@ -41,7 +41,10 @@ final class LogMeans {
             Sized sized = sizes.load(batch.tensor(Columns.OBSERVATIONS));
             sized.routine().run();
             for (int i = 0; i < means.length; i++) {
-                means[i] += PolicyLearning.mean(sized.routine().result(sized.figures().get(i)).floats(), filled) * filled / count;
+                means[i] += PolicyLearning.mean(
+                                sized.routine().result(sized.figures().get(i)).floats(), filled)
+                        * filled
+                        / count;
             }
         }
         return means;

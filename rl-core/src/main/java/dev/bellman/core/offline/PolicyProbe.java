@@ -33,7 +33,10 @@ record PolicyProbe(Model model, Task task) {
     }
 
     Node mode(PolicyHead head, @Nullable Node masks, Node logged) {
-        return DistributionGraph.of(head, task, masks, logged).exported().firstEntry().getValue();
+        return DistributionGraph.of(head, task, masks, logged)
+                .exported()
+                .firstEntry()
+                .getValue();
     }
 
     /** 1 in each row where any part of the two actions differs, and otherwise 0. */
@@ -41,12 +44,17 @@ record PolicyProbe(Model model, Task task) {
         Node distances = one.toFloat().minus(other.toFloat()).abs().flatten();
         Tensor tolerances = Tensor.zeros(DataType.FLOAT, Shape.of(distances.dim(1)));
         if (task.actions() instanceof Box box) {
-            IntStream.range(0, distances.dim(1)).forEach(i -> tolerances.floats()[i] = tolerance(box.low(i), box.high(i)));
+            IntStream.range(0, distances.dim(1))
+                    .forEach(i -> tolerances.floats()[i] = tolerance(box.low(i), box.high(i)));
         } else {
-            task.parts().stream().flatMap(action -> action.parts().stream()).filter(ActionParts.Part::isReal)
+            task.parts().stream()
+                    .flatMap(action -> action.parts().stream())
+                    .filter(ActionParts.Part::isReal)
                     .forEach(part -> tolerances.floats()[part.column()] = tolerance(part.low(), part.high()));
         }
-        return distances.greater(Node.constant(tolerances).repeatRows(distances.dim(0))).rowMax();
+        return distances
+                .greater(Node.constant(tolerances).repeatRows(distances.dim(0)))
+                .rowMax();
     }
 
     private static float tolerance(float low, float high) {

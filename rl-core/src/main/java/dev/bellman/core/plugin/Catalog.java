@@ -92,8 +92,12 @@ public final class Catalog {
     }
 
     public Isolator isolator() {
-        return isolator != null ? isolator : ServiceLoader.load(Isolator.class, Catalog.class.getClassLoader()).findFirst()
-                .orElseThrow(() -> new InvalidInputException("isolation needs rl-env-remote on the class path"));
+        return isolator != null
+                ? isolator
+                : ServiceLoader.load(Isolator.class, Catalog.class.getClassLoader())
+                        .findFirst()
+                        .orElseThrow(
+                                () -> new InvalidInputException("isolation needs rl-env-remote on the class path"));
     }
 
     /** The plugins of one kind, in the order of their ids. */

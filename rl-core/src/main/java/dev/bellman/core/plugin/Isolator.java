@@ -15,7 +15,12 @@ public interface Isolator {
      * @param settings its id and every key, as plain data
      * @param dataFiles as {@link EnvironmentProvider#dataFiles}
      */
-    record Request(Plugin<?> plugin, Map<String, @Nullable Object> settings, Supplier<Map<String, Path>> dataFiles, int copiesPerWorker, double hangSeconds) {}
+    record Request(
+            Plugin<?> plugin,
+            Map<String, @Nullable Object> settings,
+            Supplier<Map<String, Path>> dataFiles,
+            int copiesPerWorker,
+            double hangSeconds) {}
 
     /** One copy, which is {@link dev.bellman.api.env.Vectorized} to give more. */
     Environment<?, ?> create(Request request);

@@ -73,7 +73,15 @@ public record SavedPolicy(AgentConfig agentConfig, Snapshot state, boolean sampl
                 Json.object().put("masked", agentConfig.spaces().masked()).put("modelled", agentConfig.modelled());
         description.set("observations", SpaceJson.write(agentConfig.spaces().observations()));
         description.set("actions", SpaceJson.write(agentConfig.spaces().actions()));
-        agentConfig.spaces().game().ifPresent(game -> description.putObject("game").put("agents", game.agents()).put("teams", game.teams()).put("roles", game.roles()).put("hidden", game.hidden()));
+        agentConfig
+                .spaces()
+                .game()
+                .ifPresent(game -> description
+                        .putObject("game")
+                        .put("agents", game.agents())
+                        .put("teams", game.teams())
+                        .put("roles", game.roles())
+                        .put("hidden", game.hidden()));
         description.set("settings", Json.tree(settings));
         description.withObject("/settings/eval").put("sample", samples);
         state.write(path, description);
@@ -81,7 +89,12 @@ public record SavedPolicy(AgentConfig agentConfig, Snapshot state, boolean sampl
 
     /** Without the critic's state, which a policy never sees. */
     private static GameTraits readGame(JsonNode json) {
-        return new GameTraits(json.path("agents").asInt(), json.path("teams").asInt(), json.path("roles").asInt(), json.path("hidden").asBoolean(), Optional.empty());
+        return new GameTraits(
+                json.path("agents").asInt(),
+                json.path("teams").asInt(),
+                json.path("roles").asInt(),
+                json.path("hidden").asBoolean(),
+                Optional.empty());
     }
 
     /** Loads the policy into a new backend. The caller closes the model. */

@@ -30,7 +30,8 @@ public final class SpaceMismatch {
         if (before.equals(now)) {
             return Optional.empty();
         }
-        if (stored instanceof RecordSpace != present instanceof RecordSpace || !stored.shape().equals(present.shape()) && !(stored instanceof RecordSpace)) {
+        if (stored instanceof RecordSpace != present instanceof RecordSpace
+                || !stored.shape().equals(present.shape()) && !(stored instanceof RecordSpace)) {
             return Optional.of("its " + what + "s are " + stored + ", and this run's are " + present);
         }
         Map<String, String> own = ImmutableMap.copyOf(before);
@@ -38,33 +39,41 @@ public final class SpaceMismatch {
         return Stream.concat(theirs.keySet().stream(), own.keySet().stream())
                 .filter(name -> !Objects.equals(own.get(name), theirs.get(name)))
                 .findFirst()
-                .map(name -> "the " + what + name + " is " + own.getOrDefault(name, "missing") + " there, and " + theirs.getOrDefault(name, "missing") + " here")
-                .or(() -> Optional.of("the " + what + "'s fields are in another order: " + stored + " there, and " + present + " here"));
+                .map(name -> "the " + what + name + " is " + own.getOrDefault(name, "missing") + " there, and "
+                        + theirs.getOrDefault(name, "missing") + " here")
+                .or(() -> Optional.of("the " + what + "'s fields are in another order: " + stored + " there, and "
+                        + present + " here"));
     }
 
     /** Each part's name and what it is, in order. */
     private static List<Map.Entry<String, String>> parts(Space<?> space, boolean bounds) {
         return switch (space) {
             case RecordSpace<?> record -> fields(record.layout(), bounds).toList();
-            case Box box when bounds -> IntStream.range(0, box.shape().size())
-                    .mapToObj(i -> Map.entry("'s element " + i, range(box.low(i), box.high(i))))
-                    .toList();
+            case Box box
+            when bounds ->
+                IntStream.range(0, box.shape().size())
+                        .mapToObj(i -> Map.entry("'s element " + i, range(box.low(i), box.high(i))))
+                        .toList();
             default -> List.of(Map.entry("", space.toString()));
         };
     }
 
     private static Stream<Map.Entry<String, String>> fields(RecordLayout layout, boolean bounds) {
         return Stream.concat(
-                layout.declaredLeaves().stream().map(leaf -> Map.entry("'s field " + leaf.path(), describe(leaf, bounds))),
-                layout.lists().stream().flatMap(list -> fields(list.element(), bounds).map(field -> Map.entry(field.getKey() + " (in a list)", field.getValue()))));
+                layout.declaredLeaves().stream()
+                        .map(leaf -> Map.entry("'s field " + leaf.path(), describe(leaf, bounds))),
+                layout.lists().stream()
+                        .flatMap(list -> fields(list.element(), bounds)
+                                .map(field -> Map.entry(field.getKey() + " (in a list)", field.getValue()))));
     }
 
     private static String describe(RecordLayout.Leaf leaf, boolean bounds) {
         return switch (leaf.field()) {
             case Field.Category category -> "one of " + category.labels();
             case Field.Index index -> "a pick from " + index.list();
-            case Field.Numbers numbers -> (leaf.shape().rank() == 0 ? "a number" : "numbers " + leaf.shape())
-                    + (bounds ? (numbers.whole() ? ", whole, " : " ") + range(numbers.min(), numbers.max()) : "");
+            case Field.Numbers numbers ->
+                (leaf.shape().rank() == 0 ? "a number" : "numbers " + leaf.shape())
+                        + (bounds ? (numbers.whole() ? ", whole, " : " ") + range(numbers.min(), numbers.max()) : "");
             default -> "an image " + leaf.shape();
         };
     }

@@ -56,23 +56,30 @@ public final class StartingPolicy {
 
     /** Its own values of those settings. */
     public Layer settings() {
-        return Layer.of(Value.of(Json.plain(description.path("settings")), Origin.of("the policy in " + source))).filter(StartingPolicy::shapesPolicy);
+        return Layer.of(Value.of(Json.plain(description.path("settings")), Origin.of("the policy in " + source)))
+                .filter(StartingPolicy::shapesPolicy);
     }
 
     /** Puts it in a model whose learner has not yet begun, and returns a sentence on what that took. */
     public String putIn(Model model, Learner learner) {
         AgentConfig agentConfig = model.agentConfig();
         Spaces stored = new Spaces(
-                SpaceJson.read(description.path("observations")), (ActionSpace<?>) SpaceJson.read(description.path("actions")), false);
+                SpaceJson.read(description.path("observations")),
+                (ActionSpace<?>) SpaceJson.read(description.path("actions")),
+                false);
         SpaceMismatch.of(stored, agentConfig.spaces()).ifPresent(this::refuse);
         Map<String, Long> sizes = weightSizes(Snapshot.of(model));
         List<String> changes = new SettingChanges(
-                settings().filter(key -> key.startsWith("algorithm.")), SettingChanges.flatten(agentConfig.plain())).toLearning();
+                        settings().filter(key -> key.startsWith("algorithm.")),
+                        SettingChanges.flatten(agentConfig.plain()))
+                .toLearning();
         layerMismatch(sizes, agentConfig.algorithm().id())
                 .ifPresent(layer -> refuse(layer + (changes.isEmpty() ? "" : ", as " + String.join("; ", changes))));
         changes.stream().findFirst().ifPresent(this::refuse);
         List<String> chain = description.at("/settings/preprocessors").findValuesAsText("id");
-        List<String> ownChain = agentConfig.observationSpec().preprocessors().stream().map(PluginConfig::id).toList();
+        List<String> ownChain = agentConfig.observationSpec().preprocessors().stream()
+                .map(PluginConfig::id)
+                .toList();
         if (!chain.equals(ownChain)) {
             refuse("its preprocessors are " + chain + ", and this run's are " + ownChain);
         }
@@ -83,11 +90,19 @@ public final class StartingPolicy {
         if (!model.weightsSha256().equals(taken)) {
             refuse(agentConfig.algorithm().id() + " does not take over an earlier policy");
         }
-        long numbers = sizes.entrySet().stream().filter(each -> !isStatistic(each.getKey())).mapToLong(Map.Entry::getValue).sum();
-        return String.format(Locale.ROOT,
+        long numbers = sizes.entrySet().stream()
+                .filter(each -> !isStatistic(each.getKey()))
+                .mapToLong(Map.Entry::getValue)
+                .sum();
+        return String.format(
+                Locale.ROOT,
                 "From the %s policy in %s this run takes %,d weights%s%s. All else starts fresh: any critic, the optimizer, schedules and experience.",
-                algorithm(), source, numbers,
-                sizes.keySet().stream().anyMatch(StartingPolicy::isStatistic) ? " and the statistics of its observations, which stay fixed" : "",
+                algorithm(),
+                source,
+                numbers,
+                sizes.keySet().stream().anyMatch(StartingPolicy::isStatistic)
+                        ? " and the statistics of its observations, which stay fixed"
+                        : "",
                 chain.isEmpty() ? "" : ", with its preprocessors " + String.join(", ", chain));
     }
 
@@ -96,9 +111,13 @@ public final class StartingPolicy {
         return Stream.concat(needed.keySet().stream(), given.keySet().stream())
                 .filter(name -> !Objects.equals(needed.get(name), given.get(name)))
                 .findFirst()
-                .map(name -> !given.containsKey(name) ? "it is a policy of " + algorithm() + " without the layer " + name + ", which " + algorithm + " needs here"
-                        : !needed.containsKey(name) ? "it has the layer " + name + ", for which " + algorithm + " has no place here"
-                        : "the layer " + name + " has " + given.get(name) + " numbers there, and " + needed.get(name) + " here");
+                .map(name -> !given.containsKey(name)
+                        ? "it is a policy of " + algorithm() + " without the layer " + name + ", which " + algorithm
+                                + " needs here"
+                        : !needed.containsKey(name)
+                                ? "it has the layer " + name + ", for which " + algorithm + " has no place here"
+                                : "the layer " + name + " has " + given.get(name) + " numbers there, and "
+                                        + needed.get(name) + " here");
     }
 
     private String algorithm() {

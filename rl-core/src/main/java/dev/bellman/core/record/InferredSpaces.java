@@ -42,12 +42,18 @@ public record InferredSpaces(Spaces spaces, List<String> actionLabels) {
     private static final int MOST_NUMBERS = 4096;
 
     /** A sweep resolves many settings on one log, and each would read all of it. */
-    private static final Cache<List<Object>, InferredSpaces> KNOWN = CacheBuilder.newBuilder().maximumSize(8).build();
+    private static final Cache<List<Object>, InferredSpaces> KNOWN =
+            CacheBuilder.newBuilder().maximumSize(8).build();
 
     /** Reads the whole log, unless it has been read as it is now. */
     public static InferredSpaces of(Path log, DataSettings settings) {
         List<Path> files = Tables.files(log);
-        List<Object> key = List.of(settings, files.stream().map(Path::toFile).map(file -> List.of(file, file.length(), file.lastModified())).toList());
+        List<Object> key = List.of(
+                settings,
+                files.stream()
+                        .map(Path::toFile)
+                        .map(file -> List.of(file, file.length(), file.lastModified()))
+                        .toList());
         return KNOWN.asMap().computeIfAbsent(key, _ -> scan(log, files, settings));
     }
 
@@ -64,8 +70,20 @@ public record InferredSpaces(Spaces spaces, List<String> actionLabels) {
                 if (next.length == seen.length) {
                     bind(file, next, RecordingColumns.OBSERVATION, settings.observation(), observations, readers);
                 }
-                bind(file, file.required(RecordingColumns.ACTION, settings.action()), RecordingColumns.ACTION, settings.action(), actions, readers);
-                bind(file, file.optional(RecordingColumns.ACTION_MASK, settings.actionMask()), RecordingColumns.ACTION_MASK, settings.actionMask(), masks, readers);
+                bind(
+                        file,
+                        file.required(RecordingColumns.ACTION, settings.action()),
+                        RecordingColumns.ACTION,
+                        settings.action(),
+                        actions,
+                        readers);
+                bind(
+                        file,
+                        file.optional(RecordingColumns.ACTION_MASK, settings.actionMask()),
+                        RecordingColumns.ACTION_MASK,
+                        settings.actionMask(),
+                        masks,
+                        readers);
                 while (file.table().next()) {
                     readers.forEach(Runnable::run);
                 }
@@ -75,14 +93,18 @@ public record InferredSpaces(Spaces spaces, List<String> actionLabels) {
             throw new InvalidInputException(log + " holds no transitions");
         }
         Stream.concat(observations.stream(), actions.stream()).forEach(Values::requireOneKind);
-        List<String> labels = actions.size() == 1 && settings.actionLabels().isEmpty() ? actions.getFirst().labels() : settings.actionLabels();
+        List<String> labels = actions.size() == 1 && settings.actionLabels().isEmpty()
+                ? actions.getFirst().labels()
+                : settings.actionLabels();
         int maskWidth = masks.stream().mapToInt(column -> column.low.length).sum();
         ActionSpace<?> actionSpace = actions(actions, labels, settings.continuous());
         boolean masked = maskWidth > 0 && actionSpace instanceof Discrete;
-        return new InferredSpaces(new Spaces(observations(observations), masked ? new Discrete(maskWidth) : actionSpace, masked), labels);
+        return new InferredSpaces(
+                new Spaces(observations(observations), masked ? new Discrete(maskWidth) : actionSpace, masked), labels);
     }
 
-    private static void bind(LogFile file, int[] columns, String key, List<String> names, List<Values> all, List<Runnable> readers) {
+    private static void bind(
+            LogFile file, int[] columns, String key, List<String> names, List<Values> all, List<Runnable> readers) {
         for (int i = 0; i < columns.length; i++) {
             if (all.size() == i) {
                 all.add(new Values(names.isEmpty() ? key : names.get(i)));
@@ -99,11 +121,15 @@ public record InferredSpaces(Spaces spaces, List<String> actionLabels) {
             return new Discrete((int) columns.getFirst().high[0] + 1);
         }
         if (columns.stream().allMatch(column -> column.words.isEmpty())) {
-            return Box.unbounded(columns.stream().mapToInt(column -> column.low.length).sum());
+            return Box.unbounded(
+                    columns.stream().mapToInt(column -> column.low.length).sum());
         }
         return Space.of(columns.stream()
-                .map(column -> !column.words.isEmpty() ? new Field.Category(column.name, column.labels())
-                        : column.low.length == 1 ? Field.number(column.name) : Field.numbers(column.name, column.low.length))
+                .map(column -> !column.words.isEmpty()
+                        ? new Field.Category(column.name, column.labels())
+                        : column.low.length == 1
+                                ? Field.number(column.name)
+                                : Field.numbers(column.name, column.low.length))
                 .toList());
     }
 
@@ -115,16 +141,22 @@ public record InferredSpaces(Spaces spaces, List<String> actionLabels) {
         if (columns.size() == 1 && columns.getFirst().isIndex(most)) {
             return new Discrete((int) columns.getFirst().high[0] + 1);
         }
-        List<Field> fields = columns.stream().flatMap(column -> column.actionFields(most)).toList();
+        List<Field> fields =
+                columns.stream().flatMap(column -> column.actionFields(most)).toList();
         List<Field.Numbers> reals = fields.stream()
-                .flatMap(field -> field instanceof Field.Numbers range && !range.whole() ? Stream.of(range) : Stream.empty())
+                .flatMap(field ->
+                        field instanceof Field.Numbers range && !range.whole() ? Stream.of(range) : Stream.empty())
                 .toList();
         if (!reals.isEmpty() && continuous.equals(Optional.of(false))) {
-            throw new InvalidInputException("data.continuous is false, but the column " + reals.getFirst().name()
-                    + " holds fractions or spans more than " + most + " values. List them with data.action_labels.");
+            throw new InvalidInputException("data.continuous is false, but the column "
+                    + reals.getFirst().name() + " holds fractions or spans more than " + most
+                    + " values. List them with data.action_labels.");
         }
-        return reals.size() < fields.size() ? ActionSpace.of(fields) : Box.of(
-                Floats.toArray(reals.stream().map(Field.Numbers::min).toList()), Floats.toArray(reals.stream().map(Field.Numbers::max).toList()));
+        return reals.size() < fields.size()
+                ? ActionSpace.of(fields)
+                : Box.of(
+                        Floats.toArray(reals.stream().map(Field.Numbers::min).toList()),
+                        Floats.toArray(reals.stream().map(Field.Numbers::max).toList()));
     }
 
     /** What one column has held so far. */
@@ -132,6 +164,7 @@ public record InferredSpaces(Spaces spaces, List<String> actionLabels) {
         final String name;
         /** The first spelling of each word, by its folded form. */
         final Map<String, String> words = new TreeMap<>();
+
         private final Map<String, String> truths = new TreeMap<>();
         double[] low = {};
         double[] high = {};
@@ -168,22 +201,27 @@ public record InferredSpaces(Spaces spaces, List<String> actionLabels) {
             }
             words.putIfAbsent(Table.fold(word), word);
             if (words.size() > MOST_WORDS) {
-                throw numbers > 0 ? Objects.requireNonNull(firstWord)
-                        : refusal.apply("holds " + Suggestions.quote(word) + ", which is no number, and has too many such words to be a category: over " + MOST_WORDS);
+                throw numbers > 0
+                        ? Objects.requireNonNull(firstWord)
+                        : refusal.apply("holds " + Suggestions.quote(word)
+                                + ", which is no number, and has too many such words to be a category: over "
+                                + MOST_WORDS);
             }
         }
 
         private void add(double number, Function<String, InvalidInputException> refusal) {
             widen(number);
             if (numbers++ == 0) {
-                firstNumber = refusal.apply("holds the number " + LogFile.plain(number) + ", where other rows have words");
+                firstNumber =
+                        refusal.apply("holds the number " + LogFile.plain(number) + ", where other rows have words");
             }
         }
 
         private void widen(double number) {
             if (width == low.length) {
                 if (width == MOST_NUMBERS) {
-                    throw new IllegalArgumentException("has over " + MOST_NUMBERS + " values. Name the environment, which knows their shape");
+                    throw new IllegalArgumentException(
+                            "has over " + MOST_NUMBERS + " values. Name the environment, which knows their shape");
                 }
                 low = Doubles.concat(low, new double[] {number});
                 high = Doubles.concat(high, new double[] {number});
@@ -219,15 +257,19 @@ public record InferredSpaces(Spaces spaces, List<String> actionLabels) {
                 String own = low.length == 1 ? name : name + "_" + i;
                 return whole && high[i] - low[i] < mostChoices
                         ? Field.whole(own, (int) low[i], (int) high[i])
-                        : Field.real(own, rounded(low[i], i, RoundingMode.FLOOR), rounded(high[i], i, RoundingMode.CEILING));
+                        : Field.real(
+                                own, rounded(low[i], i, RoundingMode.FLOOR), rounded(high[i], i, RoundingMode.CEILING));
             });
         }
 
         /** Outwards, to about a hundredth of the range, so that logs of one task agree on its bounds. */
         private double rounded(double bound, int element, RoundingMode mode) {
             double range = high[element] - low[element];
-            return range == 0 ? bound : new BigDecimal(Float.toString((float) bound))
-                    .setScale(1 - (int) Math.floor(Math.log10(range)), mode).doubleValue();
+            return range == 0
+                    ? bound
+                    : new BigDecimal(Float.toString((float) bound))
+                            .setScale(1 - (int) Math.floor(Math.log10(range)), mode)
+                            .doubleValue();
         }
     }
 }

@@ -34,12 +34,18 @@ final class LogFile implements AutoCloseable {
     LogFile(Path path, DataSettings settings, Stream<String> fields) {
         this.path = path;
         this.settings = settings;
-        Set<String> expected = Stream.of(fields, settings.observation().stream(), settings.action().stream(), settings.reward().stream(),
-                        settings.episode().stream(), Stream.of(RecordingColumns.OBSERVATION, RecordingColumns.ACTION, RecordingColumns.REWARD))
+        Set<String> expected = Stream.of(
+                        fields,
+                        settings.observation().stream(),
+                        settings.action().stream(),
+                        settings.reward().stream(),
+                        settings.episode().stream(),
+                        Stream.of(RecordingColumns.OBSERVATION, RecordingColumns.ACTION, RecordingColumns.REWARD))
                 .flatMap(Function.identity())
                 .map(Table::fold)
                 .collect(Collectors.toSet());
-        table = Tables.open(path, expected, settings.decimal().map(mark -> mark == DataSettings.Decimal.COMMA ? ',' : '.'));
+        table = Tables.open(
+                path, expected, settings.decimal().map(mark -> mark == DataSettings.Decimal.COMMA ? ',' : '.'));
         names = table.names();
         folded = names.stream().map(Table::fold).toList();
     }
@@ -58,7 +64,8 @@ final class LogFile implements AutoCloseable {
 
     /** The columns that the key under {@code data} names, or else the one called as that key is. */
     int[] required(String key, List<String> given) {
-        return (given.isEmpty() ? List.of(key) : given).stream().mapToInt(name -> find(key, name)).toArray();
+        return (given.isEmpty() ? List.of(key) : given)
+                .stream().mapToInt(name -> find(key, name)).toArray();
     }
 
     /** Likewise, but none if the key names none and there is no such column. */
@@ -123,7 +130,9 @@ final class LogFile implements AutoCloseable {
             }
             case List<?> items -> items.forEach(item -> flatten(item, numbers, words));
             case String word -> words.accept(word);
-            default -> throw new IllegalArgumentException("holds fields, which need an environment with a record of the same names");
+            default ->
+                throw new IllegalArgumentException(
+                        "holds fields, which need an environment with a record of the same names");
         }
     }
 
@@ -148,9 +157,13 @@ final class LogFile implements AutoCloseable {
         String sought = names.contains(name) ? name : Table.fold(name);
         int column = among.indexOf(sought);
         if (column < 0) {
-            String listed = names.stream().limit(MOST_LISTED).map(each -> Ascii.truncate(each, 60, "...")).collect(Collectors.joining(", "));
+            String listed = names.stream()
+                    .limit(MOST_LISTED)
+                    .map(each -> Ascii.truncate(each, 60, "..."))
+                    .collect(Collectors.joining(", "));
             throw new InvalidInputException(path + " has no column " + name + ". Its columns are " + listed
-                    + (names.size() > MOST_LISTED ? " and more" : "") + ". Name the right " + (key.matches(".*observation|action.*") ? "ones" : "one") + " with data." + key + ".");
+                    + (names.size() > MOST_LISTED ? " and more" : "") + ". Name the right "
+                    + (key.matches(".*observation|action.*") ? "ones" : "one") + " with data." + key + ".");
         }
         if (column != among.lastIndexOf(sought)) {
             throw refusal("there are two columns called " + name);

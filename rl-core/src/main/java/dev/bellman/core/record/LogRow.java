@@ -32,6 +32,7 @@ final class LogRow {
     final Tensor mask;
     /** Null if the log has no such columns. */
     final @Nullable Tensor nextObservation;
+
     final @Nullable Tensor nextMask;
 
     private final List<Tensor> columns;
@@ -43,7 +44,9 @@ final class LogRow {
         Arrays.fill(mask.bytes(), (byte) 1);
         nextObservation = hasNextObservation ? observation.copy() : null;
         nextMask = hasNextMask ? mask.copy() : null;
-        columns = Stream.of(marks, reward, elapsed, observation, action, mask, nextObservation, nextMask).filter(Objects::nonNull).toList();
+        columns = Stream.of(marks, reward, elapsed, observation, action, mask, nextObservation, nextMask)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     List<Tensor> columns() {

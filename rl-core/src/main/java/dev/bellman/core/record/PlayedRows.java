@@ -28,14 +28,21 @@ final class PlayedRows implements StepListener {
 
     @Override
     public void stepped(Environment<?, ?> environment, StepBatch step) {
-        columns.step(step, row -> consumer.accept(new Recording.Row(
-                spaces.observations().read(row.tensor(RecordingColumns.OBSERVATION), 0),
-                mask(row.find(RecordingColumns.ACTION_MASK)),
-                spaces.actions().read(row.tensor(RecordingColumns.ACTION), 0),
-                new Step<>(spaces.observations().read(row.tensor(RecordingColumns.NEXT_OBSERVATION), 0),
-                        step.rewards()[0], step.terminated()[0], step.truncated()[0], step.livesLost()[0], step.elapsed()[0]),
-                mask(row.find(RecordingColumns.NEXT_ACTION_MASK)),
-                true)));
+        columns.step(
+                step,
+                row -> consumer.accept(new Recording.Row(
+                        spaces.observations().read(row.tensor(RecordingColumns.OBSERVATION), 0),
+                        mask(row.find(RecordingColumns.ACTION_MASK)),
+                        spaces.actions().read(row.tensor(RecordingColumns.ACTION), 0),
+                        new Step<>(
+                                spaces.observations().read(row.tensor(RecordingColumns.NEXT_OBSERVATION), 0),
+                                step.rewards()[0],
+                                step.terminated()[0],
+                                step.truncated()[0],
+                                step.livesLost()[0],
+                                step.elapsed()[0]),
+                        mask(row.find(RecordingColumns.NEXT_ACTION_MASK)),
+                        true)));
     }
 
     private static byte[] mask(@Nullable Tensor column) {

@@ -56,7 +56,9 @@ final class Recording {
     /** Passes each row to {@code consumer}, and returns their number, which is above 0. */
     long read(Consumer<Row> consumer, BooleanSupplier interrupted) {
         // Frames would take too much room on disk, and recordings of them are in order.
-        if (spaces.observations() instanceof Bytes && contents.nextObservations() && contents.masks() == contents.nextMasks()) {
+        if (spaces.observations() instanceof Bytes
+                && contents.nextObservations()
+                && contents.masks() == contents.nextMasks()) {
             return scan(() -> consumer.accept(transition(row, null)), interrupted);
         }
         try (SpillFile rows = new SpillFile(row.columns())) {
@@ -88,8 +90,12 @@ final class Recording {
     }
 
     private LogFile open(Path file) {
-        return new LogFile(file, settings,
-                Stream.of(spaces.observations(), spaces.actions()).flatMap(ValueReader::ownNames).flatMap(List::stream));
+        return new LogFile(
+                file,
+                settings,
+                Stream.of(spaces.observations(), spaces.actions())
+                        .flatMap(ValueReader::ownNames)
+                        .flatMap(List::stream));
     }
 
     private long scan(Runnable each, BooleanSupplier interrupted) {
@@ -136,7 +142,8 @@ final class Recording {
     }
 
     private static long episode(SpillFile rows, long at) {
-        return ((long) rows.getInt(at, LogRow.EPISODE_HIGH) << Integer.SIZE) | Integer.toUnsignedLong(rows.getInt(at, LogRow.EPISODE_LOW));
+        return ((long) rows.getInt(at, LogRow.EPISODE_HIGH) << Integer.SIZE)
+                | Integer.toUnsignedLong(rows.getInt(at, LogRow.EPISODE_LOW));
     }
 
     private Row transition(LogRow own, @Nullable LogRow next) {
@@ -145,13 +152,19 @@ final class Recording {
         boolean known = terminated || next != null || contents.nextObservations();
         Step<Object> step = new Step<>(
                 spaces.observations().read(Objects.requireNonNullElse(own.nextObservation, after.observation), 0),
-                own.reward.floats()[0], terminated, own.is(LogRow.TRUNCATED) || !known, own.is(LogRow.LIFE_LOST), own.elapsed.floats()[0]);
+                own.reward.floats()[0],
+                terminated,
+                own.is(LogRow.TRUNCATED) || !known,
+                own.is(LogRow.LIFE_LOST),
+                own.elapsed.floats()[0]);
         return new Row(
                 spaces.observations().read(own.observation, 0),
                 contents.masks() ? own.mask.bytes().clone() : NO_MASK,
                 spaces.actions().read(own.action, 0),
                 step,
-                own.nextMask != null ? own.nextMask.bytes().clone() : contents.masks() ? after.mask.bytes().clone() : NO_MASK,
+                own.nextMask != null
+                        ? own.nextMask.bytes().clone()
+                        : contents.masks() ? after.mask.bytes().clone() : NO_MASK,
                 known);
     }
 }

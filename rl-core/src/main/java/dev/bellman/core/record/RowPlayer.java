@@ -69,10 +69,14 @@ final class RowPlayer {
         } else if (task.masked()) {
             ActionParts parts = task.parts().orElseThrow();
             Tensor action = parts.space().batch(1);
-            steps.setConstraints(0, mask.length == 0 ? null : value -> {
-                ((Space<Object>) parts.space()).write(value, action, 0);
-                return mask[parts.index(action, 0)] != 0;
-            });
+            steps.setConstraints(
+                    0,
+                    mask.length == 0
+                            ? null
+                            : value -> {
+                                ((Space<Object>) parts.space()).write(value, action, 0);
+                                return mask[parts.index(action, 0)] != 0;
+                            });
         }
     }
 
@@ -88,7 +92,9 @@ final class RowPlayer {
         collector.choose(0, row.action());
         if (task.actions() instanceof RecordSpace) {
             List<ActionParts.Part> parts = task.parts().orElseThrow().parts();
-            IntStream.range(0, parts.size()).filter(part -> !parts.get(part).isReal()).forEach(part -> collector.fill(0, part));
+            IntStream.range(0, parts.size())
+                    .filter(part -> !parts.get(part).isReal())
+                    .forEach(part -> collector.fill(0, part));
         }
         steps.set(0, row.step());
         steps.truncated()[0] |= breaksOff;

@@ -23,7 +23,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and checks the rows of one file of a log. */
-final class RowReader  {
+final class RowReader {
     /** Which columns a log has, of those that it may lack. */
     record Contents(boolean rewards, boolean nextObservations, boolean masks, boolean nextMasks) {}
 
@@ -52,12 +52,15 @@ final class RowReader  {
         parts = Task.of(spaces.observations(), spaces.actions()).parts().orElse(null);
         int[] observations = columns(RecordingColumns.OBSERVATION, settings.observation(), spaces.observations());
         int[] actions = columns(RecordingColumns.ACTION, settings.action(), spaces.actions());
-        int[] rewards = file.optional(RecordingColumns.REWARD, settings.reward().stream().toList());
-        int[] times = file.optional(RecordingColumns.ELAPSED, settings.elapsed().stream().toList());
+        int[] rewards = file.optional(
+                RecordingColumns.REWARD, settings.reward().stream().toList());
+        int[] times = file.optional(
+                RecordingColumns.ELAPSED, settings.elapsed().stream().toList());
         int[] next = file.nextObservation();
         boolean masked = spaces.maskWidth() > 0;
         int[] masks = masked ? file.optional(RecordingColumns.ACTION_MASK, settings.actionMask()) : new int[0];
-        int[] nextMasks = masked && next.length > 0 ? file.optional(RecordingColumns.NEXT_ACTION_MASK, List.of()) : new int[0];
+        int[] nextMasks =
+                masked && next.length > 0 ? file.optional(RecordingColumns.NEXT_ACTION_MASK, List.of()) : new int[0];
         episode = file.optional(RecordingColumns.EPISODE, settings.episode());
         contents = new Contents(rewards.length > 0, next.length > 0, masks.length > 0, nextMasks.length > 0);
         row = rows.apply(contents);
@@ -103,12 +106,15 @@ final class RowReader  {
         return true;
     }
 
-    
-
     private int[] columns(String key, List<String> given, Space<?> space) {
-        return file.required(key, given.isEmpty() && !file.has(key)
-                ? ValueReader.ownNames(space).filter(names -> names.stream().allMatch(file::has)).findFirst().orElse(given)
-                : given);
+        return file.required(
+                key,
+                given.isEmpty() && !file.has(key)
+                        ? ValueReader.ownNames(space)
+                                .filter(names -> names.stream().allMatch(file::has))
+                                .findFirst()
+                                .orElse(given)
+                        : given);
     }
 
     private @Nullable ValueReader add(int[] columns, Space<?> space, @Nullable Tensor target) {
@@ -137,11 +143,14 @@ final class RowReader  {
     private void requireLegal() {
         for (ActionParts.Part part : parts == null ? List.<ActionParts.Part>of() : parts.parts()) {
             float value = row.action.floats()[part.column()];
-            if (part.list() != null && value >= row.observation.floats()[part.list().countOffset()]) {
-                throw action.refusal("picks element " + (long) value + " of " + part.list().path() + ", which has no such element");
+            if (part.list() != null
+                    && value >= row.observation.floats()[part.list().countOffset()]) {
+                throw action.refusal(
+                        "picks element " + (long) value + " of " + part.list().path() + ", which has no such element");
             }
         }
-        if (spaces.maskWidth() > 0 && row.mask.bytes()[parts == null ? row.action.ints()[0] : parts.index(row.action, 0)] == 0) {
+        if (spaces.maskWidth() > 0
+                && row.mask.bytes()[parts == null ? row.action.ints()[0] : parts.index(row.action, 0)] == 0) {
             throw action.refusal("holds an action that the row's mask does not allow");
         }
     }

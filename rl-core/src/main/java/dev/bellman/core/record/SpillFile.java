@@ -37,13 +37,17 @@ final class SpillFile implements AutoCloseable {
         this.columns = columns;
         offsets = new long[columns.size() + 1];
         for (int i = 0; i < columns.size(); i++) {
-            offsets[i + 1] = offsets[i] + (long) columns.get(i).rowSize() * columns.get(i).type().bytes();
+            offsets[i + 1] = offsets[i]
+                    + (long) columns.get(i).rowSize() * columns.get(i).type().bytes();
         }
         rowBytes = offsets[columns.size()];
         buffer = arena.allocate(Math.max(1, BUFFER_BYTES / rowBytes) * rowBytes);
         try {
-            channel = FileChannel.open(Files.createTempFile("bellman-log", ".tmp"),
-                    StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+            channel = FileChannel.open(
+                    Files.createTempFile("bellman-log", ".tmp"),
+                    StandardOpenOption.READ,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.DELETE_ON_CLOSE);
         } catch (IOException e) {
             throw failure(e);
         }
@@ -82,9 +86,13 @@ final class SpillFile implements AutoCloseable {
         long from = row * rowBytes + offsets[column];
         int size = target.rowSize();
         switch (target.type()) {
-            case FLOAT -> MemorySegment.copy(mapped, ValueLayout.JAVA_FLOAT_UNALIGNED, from, target.floats(), targetRow * size, size);
-            case INT -> MemorySegment.copy(mapped, ValueLayout.JAVA_INT_UNALIGNED, from, target.ints(), targetRow * size, size);
-            case BYTE -> MemorySegment.copy(mapped, ValueLayout.JAVA_BYTE, from, target.bytes(), targetRow * size, size);
+            case FLOAT ->
+                MemorySegment.copy(
+                        mapped, ValueLayout.JAVA_FLOAT_UNALIGNED, from, target.floats(), targetRow * size, size);
+            case INT ->
+                MemorySegment.copy(mapped, ValueLayout.JAVA_INT_UNALIGNED, from, target.ints(), targetRow * size, size);
+            case BYTE ->
+                MemorySegment.copy(mapped, ValueLayout.JAVA_BYTE, from, target.bytes(), targetRow * size, size);
         }
     }
 
@@ -108,7 +116,8 @@ final class SpillFile implements AutoCloseable {
     long checksum() {
         CRC32C sum = new CRC32C();
         for (long start = 0; start < mapped.byteSize(); start += BUFFER_BYTES) {
-            sum.update(mapped.asSlice(start, Math.min(BUFFER_BYTES, mapped.byteSize() - start)).toArray(ValueLayout.JAVA_BYTE));
+            sum.update(mapped.asSlice(start, Math.min(BUFFER_BYTES, mapped.byteSize() - start))
+                    .toArray(ValueLayout.JAVA_BYTE));
         }
         return sum.getValue();
     }
@@ -143,7 +152,9 @@ final class SpillFile implements AutoCloseable {
     }
 
     private static BellmanException failure(IOException cause) {
-        return new BellmanException("Cannot keep the log's rows in " + System.getProperty("java.io.tmpdir") + ": "
-                + Failures.reason(cause) + ". Name another folder with -Djava.io.tmpdir in JAVA_OPTS.", cause);
+        return new BellmanException(
+                "Cannot keep the log's rows in " + System.getProperty("java.io.tmpdir") + ": " + Failures.reason(cause)
+                        + ". Name another folder with -Djava.io.tmpdir in JAVA_OPTS.",
+                cause);
     }
 }

@@ -25,7 +25,9 @@ final class StepColumns {
     StepColumns(Spaces spaces) {
         Task task = Task.of(spaces.observations(), spaces.actions());
         parts = spaces.maskWidth() > 0 ? task.parts().orElse(null) : null;
-        before = spaces.newSteps(1).columns().with(Columns.MASKS, parts == null ? null : task.flattened().masks(1));
+        before = spaces.newSteps(1)
+                .columns()
+                .with(Columns.MASKS, parts == null ? null : task.flattened().masks(1));
         latest = before.resized(1);
         row = RecordingColumns.of(episode, before, latest);
     }
@@ -52,7 +54,11 @@ final class StepColumns {
         if (parts != null) {
             Tensor masks = target.tensor(Columns.MASKS);
             ActionRules.requireAny(
-                    !terminated && parts.writeFlatMask(target.tensor(Columns.OBSERVATIONS), 0, step.constraints(0), masks), true, masks, 0);
+                    !terminated
+                            && parts.writeFlatMask(target.tensor(Columns.OBSERVATIONS), 0, step.constraints(0), masks),
+                    true,
+                    masks,
+                    0);
         }
     }
 }

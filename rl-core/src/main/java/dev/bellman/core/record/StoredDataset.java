@@ -35,6 +35,7 @@ final class StoredDataset implements Dataset, AutoCloseable {
     private final Tensor action;
     /** The reward and the elapsed time. */
     private final Tensor numbers = Tensor.zeros(DataType.FLOAT, Shape.of(1, 2));
+
     private final SpillFile decisions;
     private final SpillFile endings;
 
@@ -49,7 +50,8 @@ final class StoredDataset implements Dataset, AutoCloseable {
 
     /** {@code continued} says whether the next call will add the decision that followed. */
     void add(Transitions step, boolean known, boolean continued) {
-        link.ints()[0] = step.terminated()[0] ? TERMINAL : !known ? UNKNOWN : continued ? FOLLOWING : (int) endings.size();
+        link.ints()[0] =
+                step.terminated()[0] ? TERMINAL : !known ? UNKNOWN : continued ? FOLLOWING : (int) endings.size();
         show(step.observations(), step.masks());
         action.set(step.actions());
         numbers.floats()[0] = step.rewards()[0];
@@ -95,7 +97,10 @@ final class StoredDataset implements Dataset, AutoCloseable {
             int next = decisions.getInt(rows[i], 0);
             float elapsed = numbers.floats()[1];
             set(rewards, i, numbers.floats()[0]);
-            set(discounts, i, next == TERMINAL ? 0 : (float) (elapsed == 1 ? discount : StrictMath.pow(discount, elapsed)));
+            set(
+                    discounts,
+                    i,
+                    next == TERMINAL ? 0 : (float) (elapsed == 1 ? discount : StrictMath.pow(discount, elapsed)));
             set(weights, i, next == UNKNOWN ? UNKNOWN_WEIGHT : 1);
         }
     }

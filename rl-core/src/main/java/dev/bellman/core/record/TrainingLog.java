@@ -37,13 +37,15 @@ public final class TrainingLog implements AutoCloseable {
 
     /** Reads a file or a folder through the model's preprocessors. */
     public static TrainingLog read(Path path, Model model, BooleanSupplier interrupted) {
-        Recording recording = new Recording(path, model.agentConfig().run().data(), model.agentConfig().spaces());
+        Recording recording = new Recording(
+                path, model.agentConfig().run().data(), model.agentConfig().spaces());
         return new TrainingLog(model, recording.contents().rewards()).filled(rows -> recording.read(rows, interrupted));
     }
 
     /** Likewise with the steps that {@code play} shows its listener. */
     public static TrainingLog of(Consumer<StepListener> play, Model model) {
-        return new TrainingLog(model, true).filled(rows -> play.accept(new PlayedRows(model.agentConfig().spaces(), rows)));
+        return new TrainingLog(model, true)
+                .filled(rows -> play.accept(new PlayedRows(model.agentConfig().spaces(), rows)));
     }
 
     public Dataset training() {

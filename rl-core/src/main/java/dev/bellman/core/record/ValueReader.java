@@ -47,6 +47,7 @@ final class ValueReader {
     private final Slot[] slots;
     /** Where in the row each of the columns' numbers goes. */
     private final int[] order;
+
     private final boolean byFields;
     private final Consumer<@Nullable Object> flat = this::putAll;
     private final DoubleConsumer numbers = this::put;
@@ -72,10 +73,15 @@ final class ValueReader {
             fields = arranged(given, record.fields().stream().map(Field::name).toList());
             if (fields.isEmpty() && given.length > 1) {
                 if (!record.layout().lists().isEmpty()) {
-                    throw file.refusal("a record with lists needs a column for each of its fields, of the same name: " + record);
+                    throw file.refusal(
+                            "a record with lists needs a column for each of its fields, of the same name: " + record);
                 }
-                elements = arranged(given, record.elements().stream().map(Space.Element::name).toList());
-                places = record.layout().declaredLeaves().stream().flatMapToInt(leaf -> IntStream.range(leaf.offset(), leaf.end())).toArray();
+                elements = arranged(
+                        given,
+                        record.elements().stream().map(Space.Element::name).toList());
+                places = record.layout().declaredLeaves().stream()
+                        .flatMapToInt(leaf -> IntStream.range(leaf.offset(), leaf.end()))
+                        .toArray();
             }
         }
         byFields = fields.isPresent();
@@ -91,7 +97,9 @@ final class ValueReader {
     /** The lists of names under which a file may hold a value of this space, though no setting names them. */
     static Stream<List<String>> ownNames(Space<?> space) {
         return space instanceof RecordSpace<?> record
-                ? Stream.of(record.fields().stream().map(Field::name).toList(), record.elements().stream().map(Space.Element::name).toList())
+                ? Stream.of(
+                        record.fields().stream().map(Field::name).toList(),
+                        record.elements().stream().map(Space.Element::name).toList())
                 : Stream.empty();
     }
 
@@ -111,7 +119,8 @@ final class ValueReader {
             file.with(column, flat);
         }
         if (count != end) {
-            throw file.refusal(columns[columns.length - 1],
+            throw file.refusal(
+                    columns[columns.length - 1],
                     (columns.length == 1 ? "" : "with those before it ") + wrongCount(count, end, space.shape()));
         }
     }
@@ -122,10 +131,13 @@ final class ValueReader {
     }
 
     private Optional<int[]> arranged(int[] given, List<String> names) {
-        List<String> own = IntStream.of(given).mapToObj(file::name).map(Table::fold).toList();
+        List<String> own =
+                IntStream.of(given).mapToObj(file::name).map(Table::fold).toList();
         List<String> wanted = names.stream().map(Table::fold).toList();
         return own.size() == wanted.size() && own.containsAll(wanted)
-                ? Optional.of(wanted.stream().mapToInt(name -> given[own.indexOf(name)]).toArray())
+                ? Optional.of(wanted.stream()
+                        .mapToInt(name -> given[own.indexOf(name)])
+                        .toArray())
                 : Optional.empty();
     }
 
@@ -142,7 +154,10 @@ final class ValueReader {
     /** A cell may be flat, or nested axis by axis. */
     private void requireNesting(@Nullable Object cell, int axis) {
         Shape shape = space.shape();
-        if (axis + 1 < shape.rank() && cell instanceof List<?> items && !items.isEmpty() && !(items.getFirst() instanceof Number)) {
+        if (axis + 1 < shape.rank()
+                && cell instanceof List<?> items
+                && !items.isEmpty()
+                && !(items.getFirst() instanceof Number)) {
             if (items.size() != shape.dim(axis)) {
                 throw new IllegalArgumentException(wrongCount(items.size(), shape.dim(axis), shape));
             }
@@ -164,21 +179,31 @@ final class ValueReader {
             }
         } else if (field instanceof Field.Items items) {
             RecordLayout.ListLayout list = layout.list(path).orElseThrow();
-            List<?> elements = cell instanceof double[] all ? Doubles.asList(all) : cell instanceof List<?> all ? all : null;
+            List<?> elements =
+                    cell instanceof double[] all ? Doubles.asList(all) : cell instanceof List<?> all ? all : null;
             if (elements == null || elements.size() > list.max()) {
                 throw new IllegalArgumentException("needs a list of up to " + list.max() + " for " + path);
             }
             target.floats()[list.countOffset()] = elements.size();
             for (int i = 0; i < elements.size(); i++) {
-                putField(items.element(), path, elements.get(i), list.element(), list.offset() + i * list.element().width());
+                putField(
+                        items.element(),
+                        path,
+                        elements.get(i),
+                        list.element(),
+                        list.offset() + i * list.element().width());
             }
         } else {
-            RecordLayout.Leaf leaf = layout.leaves().stream().filter(each -> each.path().equals(path)).findFirst().orElseThrow();
+            RecordLayout.Leaf leaf = layout.leaves().stream()
+                    .filter(each -> each.path().equals(path))
+                    .findFirst()
+                    .orElseThrow();
             count = base + leaf.offset();
             end = base + leaf.end();
             LogFile.flatten(cell, numbers, words);
             if (count != end) {
-                throw new IllegalArgumentException(wrongCount(count - base - leaf.offset(), leaf.shape().size(), leaf.shape()));
+                throw new IllegalArgumentException(
+                        wrongCount(count - base - leaf.offset(), leaf.shape().size(), leaf.shape()));
             }
         }
     }
@@ -195,15 +220,20 @@ final class ValueReader {
     private void put(String word) {
         Slot slot = count < end ? slots[order[count]] : Slot.ANY;
         int label = slot.labels().indexOf(Table.fold(word));
-        store(label >= 0 ? label : LogFile.truth(word).map(flag -> flag ? 1 : 0).orElseThrow(() -> unknown(word, slot)));
+        store(
+                label >= 0
+                        ? label
+                        : LogFile.truth(word).map(flag -> flag ? 1 : 0).orElseThrow(() -> unknown(word, slot)));
     }
 
     private IllegalArgumentException unknown(String word, Slot slot) {
-        String needed = !slot.labels().isEmpty() ? "one of " + String.join(", ", slot.labels())
+        String needed = !slot.labels().isEmpty()
+                ? "one of " + String.join(", ", slot.labels())
                 : target.type() == DataType.BYTE && !(space instanceof Bytes) ? "true or false" : "a number";
         return new IllegalArgumentException("holds " + Suggestions.quote(word) + ", not " + needed
                 + (space instanceof Discrete && slot.labels().isEmpty() && target.type() == DataType.INT
-                        ? ". For actions that are words, list them from action 0 on with data.action_labels=[A, B]" : ""));
+                        ? ". For actions that are words, list them from action 0 on with data.action_labels=[A, B]"
+                        : ""));
     }
 
     private void store(double number) {
@@ -213,9 +243,14 @@ final class ValueReader {
         int at = order[count - 1];
         Slot slot = slots[at];
         double slack = slot.whole() ? 0 : (slot.max() - slot.min()) / 2;
-        if (number < slot.min() - slack || number > slot.max() + slack || (slot.whole() && number != Math.rint(number))) {
-            throw new IllegalArgumentException("holds " + LogFile.plain(number) + ", not a " + (slot.whole() ? "whole " : "") + "number"
-                    + (Double.isFinite(slot.max() - slot.min()) ? " from " + Numerals.brief(slot.min()) + " to " + Numerals.brief(slot.max()) : ""));
+        if (number < slot.min() - slack
+                || number > slot.max() + slack
+                || (slot.whole() && number != Math.rint(number))) {
+            throw new IllegalArgumentException(
+                    "holds " + LogFile.plain(number) + ", not a " + (slot.whole() ? "whole " : "") + "number"
+                            + (Double.isFinite(slot.max() - slot.min())
+                                    ? " from " + Numerals.brief(slot.min()) + " to " + Numerals.brief(slot.max())
+                                    : ""));
         }
         switch (target.type()) {
             // A logged action a little outside its range was clipped by the environment.
@@ -226,16 +261,19 @@ final class ValueReader {
     }
 
     private static String wrongCount(int found, int expected, Shape shape) {
-        return "has " + found + " values where " + (shape.rank() == 0 ? "one number is needed" : "the shape " + shape + " needs " + expected);
+        return "has " + found + " values where "
+                + (shape.rank() == 0 ? "one number is needed" : "the shape " + shape + " needs " + expected);
     }
 
     private static Slot[] slots(Space<?> space, List<String> labels, boolean bounded) {
         Slot[] slots = new Slot[space.shape().size()];
         Arrays.fill(slots, Slot.ANY);
         switch (space) {
-            case Discrete(int values) -> slots[0] = Slot.below(values, labels.stream().map(Table::fold).toList());
+            case Discrete(int values) ->
+                slots[0] = Slot.below(values, labels.stream().map(Table::fold).toList());
             case Bytes _ -> Arrays.fill(slots, Slot.below(256, List.of()));
-            case Box box -> Arrays.setAll(slots, i -> bounded ? new Slot(false, box.low(i), box.high(i), List.of()) : Slot.ANY);
+            case Box box ->
+                Arrays.setAll(slots, i -> bounded ? new Slot(false, box.low(i), box.high(i), List.of()) : Slot.ANY);
             case RecordSpace<?> record -> describe(record.layout(), 0, bounded, slots);
         }
         return slots;
@@ -243,13 +281,21 @@ final class ValueReader {
 
     private static void describe(RecordLayout layout, int base, boolean bounded, Slot[] slots) {
         for (RecordLayout.Leaf leaf : layout.leaves()) {
-            Arrays.fill(slots, base + leaf.offset(), base + leaf.end(), switch (leaf.field()) {
-                case Field.Category category -> Slot.below(category.labels().size(), category.labels().stream().map(Table::fold).toList());
-                case Field.Numbers range when bounded -> new Slot(range.whole(), range.min(), range.max(), List.of());
-                case Field.Numbers range -> new Slot(range.whole(), Slot.ANY.min(), Slot.ANY.max(), List.of());
-                case Field.Index _ -> Slot.below(Integer.MAX_VALUE, List.of());
-                default -> Slot.below(256, List.of());
-            });
+            Arrays.fill(
+                    slots,
+                    base + leaf.offset(),
+                    base + leaf.end(),
+                    switch (leaf.field()) {
+                        case Field.Category category ->
+                            Slot.below(
+                                    category.labels().size(),
+                                    category.labels().stream().map(Table::fold).toList());
+                        case Field.Numbers range
+                        when bounded -> new Slot(range.whole(), range.min(), range.max(), List.of());
+                        case Field.Numbers range -> new Slot(range.whole(), Slot.ANY.min(), Slot.ANY.max(), List.of());
+                        case Field.Index _ -> Slot.below(Integer.MAX_VALUE, List.of());
+                        default -> Slot.below(256, List.of());
+                    });
         }
         for (RecordLayout.ListLayout list : layout.lists()) {
             slots[list.countOffset()] = Slot.below(list.max() + 1, List.of());

@@ -45,7 +45,8 @@ public final class BaselinePlay implements AutoCloseable {
                 .orElseThrow(() -> new BellmanException("No algorithm that learns from logs is installed"));
         List<Layer> layers = new ArrayList<>(List.of(
                 Files.isDirectory(source)
-                        ? Layer.read(RunFolder.existing(source).config()).filter(key -> key.matches("env(\\..*)?|seed|step_limit"))
+                        ? Layer.read(RunFolder.existing(source).config())
+                                .filter(key -> key.matches("env(\\..*)?|seed|step_limit"))
                         : Layer.of(Kind.ENVIRONMENT.key(), source.toString(), origin),
                 Layer.of(Kind.ALGORITHM.key(), imitator, origin),
                 Layer.of("data.rule", name, origin)));
@@ -62,7 +63,8 @@ public final class BaselinePlay implements AutoCloseable {
         try (Wiring wiring = new Wiring(configuration.agentConfig(), Wiring.NO_MODEL, List.of())) {
             RunSettings run = configuration.run();
             Map<String, Object> figures = new LinkedHashMap<>(Map.of("baseline", name));
-            figures.putAll(Scores.plain(new BaselineScorer(configuration, wiring.learning().model(), Map.of(), notices, interrupted)
+            figures.putAll(Scores.plain(new BaselineScorer(
+                            configuration, wiring.learning().model(), Map.of(), notices, interrupted)
                     .watched(name, listener)
                     .evaluate(run.eval().finalEpisodes().orElse(USUAL_EPISODES), Evaluator.freshSeed(run.seed()))));
             return figures;

@@ -76,11 +76,11 @@ final class PersistentRun {
         double seconds = outcome.progress().seconds();
         if (configuration.hasEnvironment()) {
             reporters()
-                .forEach(reporter -> reporter.storeAssets(
-                        folder.path(),
-                        new PolicyPlayback(configuration, execution.model()),
-                        seconds,
-                        listeners::notice));
+                    .forEach(reporter -> reporter.storeAssets(
+                            folder.path(),
+                            new PolicyPlayback(configuration, execution.model()),
+                            seconds,
+                            listeners::notice));
         }
         Runner.Finished finished = execution.finished(outcome, Optional.of(folder.path()));
         AtomicFile.write(folder.summary(), Json.tree(finished.summary()).toPrettyString() + "\n");

@@ -27,22 +27,31 @@ final class RunExecution implements AutoCloseable {
     private Layer storedSettings = Layer.EMPTY;
 
     RunExecution(Runner runner, Configuration configuration, boolean fromStart) {
-        
+
         this.configuration = configuration;
         this.listeners = new Listeners(runner.listeners());
         this.baselines = runner.baselines();
         this.wiring = new Wiring(configuration.agentConfig(), configuration.environmentSpec()::model, runner.modules());
         try {
             // A log passes through the preprocessors again on a resume, so those that learn must start as they did.
-            if (fromStart || (configuration.run().data().namesLog() && model().preprocessing().learns())) {
-                configuration.run().from().ifPresent(source -> listeners.notice(new StartingPolicy(source).putIn(model(), wiring.learning().learner())));
+            if (fromStart
+                    || (configuration.run().data().namesLog()
+                            && model().preprocessing().learns())) {
+                configuration
+                        .run()
+                        .from()
+                        .ifPresent(source -> listeners.notice(new StartingPolicy(source)
+                                .putIn(model(), wiring.learning().learner())));
             }
             if (fromStart) {
                 Prefill.apply(configuration.agentConfig(), wiring.learning());
             }
             this.trainer = new Trainer(
                     configuration,
-                    wiring.learning(), baselines, listeners, runner.interrupted(),
+                    wiring.learning(),
+                    baselines,
+                    listeners,
+                    runner.interrupted(),
                     () -> changes().toEpisodes());
         } catch (Throwable e) {
             wiring.close(listeners::notice);

@@ -21,7 +21,6 @@ import java.util.Map;
 
 /** Fills a run's folder while it trains: logs, checkpoints and policies. Its state is the training's and the logs'. */
 final class RunWriter implements Listener, Stateful, AutoCloseable {
-    
 
     private final RunFolder folder;
     private final Configuration configuration;
@@ -69,12 +68,12 @@ final class RunWriter implements Listener, Stateful, AutoCloseable {
     /** Saves the run, and policies for those who look at it before it ends. */
     void checkpointMidway() {
         timer.time(() -> {
-        PolicySnapshot last = checkpoint();
-        try {
-            deliver(trainer.fallback().orElse(last), last);
-        } catch (FileInUseException _) {
-            // The checkpoint holds the policies, and the next one writes them again.
-        }
+            PolicySnapshot last = checkpoint();
+            try {
+                deliver(trainer.fallback().orElse(last), last);
+            } catch (FileInUseException _) {
+                // The checkpoint holds the policies, and the next one writes them again.
+            }
         });
     }
 

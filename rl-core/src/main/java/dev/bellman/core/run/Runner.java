@@ -45,7 +45,9 @@ public record Runner(
     public Finished train(Configuration configuration, OutputDirectory output) {
         try (RunExecution execution = new RunExecution(this, configuration, true)) {
             String name = configuration.agentConfig().algorithm().id() + "-"
-                    + (configuration.hasEnvironment() ? configuration.environmentSpec().name() : "log");
+                    + (configuration.hasEnvironment()
+                            ? configuration.environmentSpec().name()
+                            : "log");
             return switch (output) {
                 case OutputDirectory.Nowhere _ -> execution.inMemory();
                 case OutputDirectory.Folder(Path path) -> start(execution, RunLock.create(path));

@@ -91,10 +91,15 @@ public final class SessionRun implements AutoCloseable {
         Optional<RunFolder> earlier = out.filter(_ -> resumes).map(RunFolder::existing);
         if (earlier.filter(folder -> !folder.checkpoints().isEmpty()).isEmpty()) {
             earlier.ifPresent(SessionRun::requireNothingLost);
-            config.run().from().ifPresent(source -> listeners.notice(new StartingPolicy(source).putIn(learning.model(), learning.learner())));
+            config.run()
+                    .from()
+                    .ifPresent(source ->
+                            listeners.notice(new StartingPolicy(source).putIn(learning.model(), learning.learner())));
             Prefill.apply(config, learning);
         }
-        stored = out.map(path -> new Stored(earlier.map(RunLock::open).orElseGet(() -> RunLock.create(path)), RunLog.open(path))).orElse(null);
+        stored = out.map(path ->
+                        new Stored(earlier.map(RunLock::open).orElseGet(() -> RunLock.create(path)), RunLog.open(path)))
+                .orElse(null);
         try {
             if (stored != null) {
                 earlier.ifPresent(this::restore);
@@ -102,11 +107,14 @@ public final class SessionRun implements AutoCloseable {
                 listeners.add(new ProgressLog(stored.log(), () -> lastStep));
             }
             NetworkBackend backend = learning.model().backend();
-            listeners.started(new Listener.Start(config.algorithm().id() + " in a session", backend.device(), out, steps, lastStep));
+            listeners.started(new Listener.Start(
+                    config.algorithm().id() + " in a session", backend.device(), out, steps, lastStep));
             backend.notices().forEach(listeners::notice);
             if (lastStep < Long.MAX_VALUE) {
                 Budget budget = config.run().budget(steps, OptionalInt.empty());
-                config.algorithm().make((provider, settings) -> provider.obstacles(settings, learning.task(), budget)).forEach(listeners::notice);
+                config.algorithm()
+                        .make((provider, settings) -> provider.obstacles(settings, learning.task(), budget))
+                        .forEach(listeners::notice);
             }
             heard = System.nanoTime();
             heardSteps = steps;
@@ -155,7 +163,9 @@ public final class SessionRun implements AutoCloseable {
     /** About ten times a second: tells the listeners, writes a checkpoint, and ends training, as each is due. */
     public void pauseIfDue() {
         // One stream waits up to another interval for the end of an episode.
-        if (stored != null && steps > savedSteps && checkpoints.hasPassed(streams().isBetweenEpisodes() ? 1 : 2)) {
+        if (stored != null
+                && steps > savedSteps
+                && checkpoints.hasPassed(streams().isBetweenEpisodes() ? 1 : 2)) {
             checkpointMidway(stored);
         }
         if (System.nanoTime() - heard < NANOS_BETWEEN_PROGRESS) {
@@ -232,7 +242,13 @@ public final class SessionRun implements AutoCloseable {
         Map<String, Double> metrics = new TreeMap<>(usual.metrics());
         streams().figures().forEach((key, count) -> metrics.put("session/" + key, (double) count));
         streams().meanReward().ifPresent(mean -> metrics.put("session/mean_reward", mean));
-        return new Progress(steps, usual.updates(), usual.episodes(), seconds, usual.meanReturn(), Collections.unmodifiableMap(metrics));
+        return new Progress(
+                steps,
+                usual.updates(),
+                usual.episodes(),
+                seconds,
+                usual.meanReturn(),
+                Collections.unmodifiableMap(metrics));
     }
 
     private void checkpointMidway(Stored open) {
@@ -249,16 +265,23 @@ public final class SessionRun implements AutoCloseable {
     private void checkpoint(Stored open) {
         // Refuses a policy that has diverged, so that the last checkpoint stays a good one.
         learning.policy();
-        open.lock().folder().checkpoints().save(steps, state -> sync(state, open.log()), config.run().checkpoint().keep());
+        open.lock()
+                .folder()
+                .checkpoints()
+                .save(
+                        steps,
+                        state -> sync(state, open.log()),
+                        config.run().checkpoint().keep());
         savedSteps = steps;
     }
 
     private void restore(RunFolder folder) {
         RunLog log = Objects.requireNonNull(stored).log();
-        SettingChanges.naming(() -> new SettingChanges(Layer.read(folder.config()), SettingChanges.flatten(config.plain())), () -> {
-            folder.checkpoints().restore(state -> sync(state, log), _ -> {}, listeners::notice);
-            return folder;
-        });
+        SettingChanges.naming(
+                () -> new SettingChanges(Layer.read(folder.config()), SettingChanges.flatten(config.plain())), () -> {
+                    folder.checkpoints().restore(state -> sync(state, log), _ -> {}, listeners::notice);
+                    return folder;
+                });
     }
 
     /** The logs come last, since restoring cuts them back. */
@@ -280,8 +303,9 @@ public final class SessionRun implements AutoCloseable {
 
     private static void requireNothingLost(RunFolder folder) {
         if (Files.exists(folder.lastPolicy()) || folder.checkpoints().hasDamaged()) {
-            throw new InvalidInputException("The session in " + folder.path()
-                    + " has no checkpoint to resume from, and starting again would overwrite its results. Choose another folder.");
+            throw new InvalidInputException(
+                    "The session in " + folder.path()
+                            + " has no checkpoint to resume from, and starting again would overwrite its results. Choose another folder.");
         }
     }
 }

@@ -46,17 +46,19 @@ public final class StoredRun implements AutoCloseable {
      * @param overrides settings to change, such as the backend or how to evaluate
      */
     public StoredRun(Catalog catalog, Path run, boolean last, List<Layer> overrides, Consumer<String> notices) {
-        
+
         RunFolder folder = RunFolder.existing(run);
         this.notices = notices;
         // Acting needs no memory, and one that was given in Java cannot be had.
         Layer stored = Layer.read(folder.config()).filter(key -> !key.startsWith("memory."));
-        if (Resolver.hasOnlyLog(catalog, Stream.concat(Stream.of(stored), overrides.stream()).toList())) {
-            throw new InvalidInputException(run + " learned from a log alone. To evaluate it, name an environment with --set env=ID.");
+        if (Resolver.hasOnlyLog(
+                catalog, Stream.concat(Stream.of(stored), overrides.stream()).toList())) {
+            throw new InvalidInputException(
+                    run + " learned from a log alone. To evaluate it, name an environment with --set env=ID.");
         }
         configuration = configuration(catalog, folder, stored, overrides);
         try {
-            
+
             size = size(folder.readSummary());
             model = load(SavedPolicy.read(folder.existingPolicy(last), catalog, List.of()));
         } catch (RuntimeException e) {
@@ -77,7 +79,8 @@ public final class StoredRun implements AutoCloseable {
                 .allMatch(
                         layer -> layer.get("env").or(() -> layer.get("env.id")).isEmpty())) {
             throw new InvalidInputException(
-                    folder.path() + " names no environment, as a Session's folder does not, so only its program can resume it, with Pipeline.resumeOrStart."
+                    folder.path()
+                            + " names no environment, as a Session's folder does not, so only its program can resume it, with Pipeline.resumeOrStart."
                             + " Policy.load, rl export and rl report read it. To evaluate it, name an environment with --set env=ID.");
         }
         return Resolver.restore(catalog, layers);
@@ -149,7 +152,9 @@ public final class StoredRun implements AutoCloseable {
     private Model load(SavedPolicy saved) {
         AgentConfig agentConfig = configuration.agentConfig();
         // A log does not show the bounds of observations.
-        boolean fitsLog = saved.agentConfig().run().data().file().isPresent() && SpaceMismatch.of(saved.agentConfig().spaces(), agentConfig.spaces()).isEmpty();
+        boolean fitsLog = saved.agentConfig().run().data().file().isPresent()
+                && SpaceMismatch.of(saved.agentConfig().spaces(), agentConfig.spaces())
+                        .isEmpty();
         if (!fitsLog && !saved.agentConfig().spaces().fits(agentConfig.spaces())) {
             throw new InvalidInputException("The policy was trained for "
                     + saved.agentConfig().spaces() + ", but this environment has " + agentConfig.spaces());

@@ -1,9 +1,9 @@
 package dev.bellman.core.session;
 
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,9 @@ final class Dispatcher {
     Dispatcher(int streams, Runnable endRound) {
         this.endRound = endRound;
         mostCalls = 8 * streams;
-        thread = streams == 1 ? null : Thread.ofPlatform().name("bellman-session").daemon().unstarted(this::serve);
+        thread = streams == 1
+                ? null
+                : Thread.ofPlatform().name("bellman-session").daemon().unstarted(this::serve);
     }
 
     void start() {

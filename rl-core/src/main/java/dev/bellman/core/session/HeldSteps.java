@@ -69,7 +69,13 @@ final class HeldSteps implements Stateful {
     private long released;
     private long expired;
 
-    HeldSteps(StreamAgent agent, Collector collector, Preprocessing preprocessing, @Nullable LateRewards late, Consumer<Episode> finished, RecentRewards recent) {
+    HeldSteps(
+            StreamAgent agent,
+            Collector collector,
+            Preprocessing preprocessing,
+            @Nullable LateRewards late,
+            Consumer<Episode> finished,
+            RecentRewards recent) {
         this.recent = recent;
         this.agent = agent;
         this.collector = collector;
@@ -85,7 +91,7 @@ final class HeldSteps implements Stateful {
         roundNotes = agent.decided().resized(rows);
         target = round.columns().with(roundNotes);
         idle = Objects.requireNonNull(round.idle());
-        
+
         slots = source.select(name -> !name.equals(Columns.IDLE)).resized(1);
     }
 
@@ -129,7 +135,9 @@ final class HeldSteps implements Stateful {
         if (late != null) {
             decision.deadline = closed + late.deadlineSteps();
             byDeadline.add(decision);
-            for (Decision oldest = byDeadline.peek(); oldest != null && (oldest.settled || oldest.deadline < closed); oldest = byDeadline.peek()) {
+            for (Decision oldest = byDeadline.peek();
+                    oldest != null && (oldest.settled || oldest.deadline < closed);
+                    oldest = byDeadline.peek()) {
                 expired += reward(byDeadline.remove().id, late.ifMissing(), true) ? 1 : 0;
             }
         }
@@ -203,7 +211,8 @@ final class HeldSteps implements Stateful {
         int count = 0;
         for (int row = 0; row < idle.length; row++) {
             Decision first = firsts[row];
-            idle[row] = first == null || !first.settled || !(first.endsTrace || (first.next != null && first.next.settled));
+            idle[row] =
+                    first == null || !first.settled || !(first.endsTrace || (first.next != null && first.next.settled));
             if (first != null && !idle[row]) {
                 show(first, target, round, row);
                 remove(first, row);
@@ -229,7 +238,13 @@ final class HeldSteps implements Stateful {
         lateScores[row] = first.lateReward + (first.opensEpisode ? 0 : lateScores[row]);
         Episode episode = first.episode;
         if (episode != null) {
-            finished.accept(new Episode(episode.steps(), row, episode.score() + lateScores[row], episode.length(), episode.truncated(), episode.metrics()));
+            finished.accept(new Episode(
+                    episode.steps(),
+                    row,
+                    episode.score() + lateScores[row],
+                    episode.length(),
+                    episode.truncated(),
+                    episode.metrics()));
         }
     }
 

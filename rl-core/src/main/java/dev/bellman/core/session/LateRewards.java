@@ -13,8 +13,8 @@ public record LateRewards(int deadlineSteps, double ifMissing) {
 
     public LateRewards {
         if (deadlineSteps < 1 || deadlineSteps > LONGEST_DEADLINE) {
-            throw new InvalidInputException(
-                    "The deadline for late rewards must be from 1 to " + LONGEST_DEADLINE + " steps, not " + deadlineSteps);
+            throw new InvalidInputException("The deadline for late rewards must be from 1 to " + LONGEST_DEADLINE
+                    + " steps, not " + deadlineSteps);
         }
         requireFinite(ifMissing);
     }

@@ -82,7 +82,8 @@ public final class SessionLoop implements SessionRun.Streams {
             learner = new SessionLearner.Held(streams, collector, held);
             awaitingRewards = late == null ? null : held;
         } else {
-            throw new InvalidInputException(config.algorithm().id() + " takes neither several streams nor late rewards, so a session cannot honour "
+            throw new InvalidInputException(config.algorithm().id()
+                    + " takes neither several streams nor late rewards, so a session cannot honour "
                     + (late == null ? "copies" : "lateRewards"));
         }
         collector.learnWith(config.algorithm().provider());
@@ -147,7 +148,8 @@ public final class SessionLoop implements SessionRun.Streams {
     public void reward(long id, double reward, boolean last) {
         HeldSteps held = awaitingRewards;
         if (held == null) {
-            throw new IllegalStateException("This session takes no late rewards: give its pipeline a deadline with lateRewards");
+            throw new IllegalStateException(
+                    "This session takes no late rewards: give its pipeline a deadline with lateRewards");
         }
         LateRewards.requireFinite(reward);
         dispatcher.post(() -> missedRewards += run.hasEnded() || held.reward(id, reward, last) ? 0 : 1);
@@ -221,7 +223,8 @@ public final class SessionLoop implements SessionRun.Streams {
     @Override
     public void sync(State state) {
         if (state.restoring() && state.sync("held", false) != (learner instanceof SessionLearner.Held)) {
-            throw new InvalidInputException("A session is resumed with the copies that it had, and with late rewards only if it had them");
+            throw new InvalidInputException(
+                    "A session is resumed with the copies that it had, and with late rewards only if it had them");
         }
         state.sync("held", learner instanceof SessionLearner.Held);
         decisions = state.sync("decisions", decisions);
@@ -235,7 +238,13 @@ public final class SessionLoop implements SessionRun.Streams {
     }
 
     private Session.Counts presentCounts() {
-        return new Session.Counts(run.episodes(), decisions, learner.learned(), dropped, awaitingRewards == null ? 0 : awaitingRewards.expired(), missedRewards);
+        return new Session.Counts(
+                run.episodes(),
+                decisions,
+                learner.learned(),
+                dropped,
+                awaitingRewards == null ? 0 : awaitingRewards.expired(),
+                missedRewards);
     }
 
     private void begin(StreamState stream, Object observation) {
@@ -243,7 +252,8 @@ public final class SessionLoop implements SessionRun.Streams {
             decide();
         }
         if (rows.isFull()) {
-            noticeOnce("More than " + collector.rows() + " streams are in an episode at once, so the one that has been silent for longest"
+            noticeOnce("More than " + collector.rows()
+                    + " streams are in an episode at once, so the one that has been silent for longest"
                     + " loses its open decision. Close the streams that are abandoned, or raise copies.");
             vacate(rows.quietest());
         }
@@ -271,7 +281,17 @@ public final class SessionLoop implements SessionRun.Streams {
             run.stepped();
             Episode played = ended && stream.whole ? collector.episode(row, run.steps()) : null;
             asLearner(() -> {
-                learner.recorded(stream, played == null ? null : new Episode(played.steps(), row, played.score(), played.length(), played.truncated(), metrics));
+                learner.recorded(
+                        stream,
+                        played == null
+                                ? null
+                                : new Episode(
+                                        played.steps(),
+                                        row,
+                                        played.score(),
+                                        played.length(),
+                                        played.truncated(),
+                                        metrics));
                 run.endIfSpent();
             });
         }
@@ -354,7 +374,7 @@ public final class SessionLoop implements SessionRun.Streams {
     }
 
     private void actForWaitingCalls(boolean training) {
-        
+
         if (training) {
             learner.act();
             return;
@@ -433,8 +453,9 @@ public final class SessionLoop implements SessionRun.Streams {
 
     private void pause() {
         if (missedRewards > 0) {
-            noticeOnce("A reward came for a decision that was not waiting for one, and is left out. Its deadline may be too short, or the"
-                    + " decision had its last reward already. Session.counts() has the number of such rewards.");
+            noticeOnce(
+                    "A reward came for a decision that was not waiting for one, and is left out. Its deadline may be too short, or the"
+                            + " decision had its last reward already. Session.counts() has the number of such rewards.");
         }
         run.pauseIfDue();
     }

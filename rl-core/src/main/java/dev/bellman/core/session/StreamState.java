@@ -49,8 +49,10 @@ public final class StreamState {
     @SuppressWarnings("unchecked") // They are asked only about values of the action space.
     public StreamState(Spaces spaces, @Nullable Masked masked, @Nullable Constrained<?> constraints) {
         boolean discrete = spaces.actions() instanceof Discrete;
-        if ((masked != null) != (spaces.masked() && discrete) || (constraints != null) != (spaces.masked() && !discrete)) {
-            throw new InvalidInputException("A stream must say which actions are legal just as its session does, which has " + spaces);
+        if ((masked != null) != (spaces.masked() && discrete)
+                || (constraints != null) != (spaces.masked() && !discrete)) {
+            throw new InvalidInputException(
+                    "A stream must say which actions are legal just as its session does, which has " + spaces);
         }
         this.masked = masked;
         this.constraints = constraints == null ? null : new Guard((Constrained<Object>) constraints);
@@ -108,7 +110,8 @@ public final class StreamState {
                 if (deciding == null) {
                     throw e;
                 }
-                fault = new BellmanException("The simulator failed to say which actions are legal: " + Failures.describe(e), e);
+                fault = new BellmanException(
+                        "The simulator failed to say which actions are legal: " + Failures.describe(e), e);
                 return true;
             }
         }

@@ -133,7 +133,8 @@ public final class Schema<S extends Record> {
                 .filter(component -> key.startsWith(component.name() + "."))
                 .anyMatch(component -> switch (component.part()) {
                     case AnyKeys _ -> true;
-                    case Group(Schema<?> nested) -> nested.isInMap(key.substring(component.name().length() + 1));
+                    case Group(Schema<?> nested) ->
+                        nested.isInMap(key.substring(component.name().length() + 1));
                     case Leaf _ -> false;
                 });
     }
@@ -141,7 +142,8 @@ public final class Schema<S extends Record> {
     private static Optional<Object> readMap(Layer values, String name, String key, Problems problems) {
         values.get(name)
                 .filter(value -> !(value instanceof Value.Absent))
-                .ifPresent(value -> problems.add(key, value.origin(), "expected keys with values, as in " + key + ".NAME=VALUE"));
+                .ifPresent(value ->
+                        problems.add(key, value.origin(), "expected keys with values, as in " + key + ".NAME=VALUE"));
         Map<String, @Nullable Object> map = new TreeMap<>();
         values.section(name).values().forEach((inner, value) -> map.put(inner, value.plain()));
         return Optional.of(Collections.unmodifiableMap(map));
@@ -158,7 +160,8 @@ public final class Schema<S extends Record> {
     private Stream<Key> keys(String prefix) {
         return components.stream().flatMap(component -> switch (component.part()) {
             case Group(Schema<?> nested) -> nested.keys(prefix + component.name() + ".");
-            case AnyKeys _ -> Stream.of(new Key(prefix + component.name(), "any keys, with their values", "{}", component.doc()));
+            case AnyKeys _ ->
+                Stream.of(new Key(prefix + component.name(), "any keys, with their values", "{}", component.doc()));
             case Leaf(ValueType leaf, Optional<Value> fallback) ->
                 Stream.of(new Key(
                         prefix + component.name(),

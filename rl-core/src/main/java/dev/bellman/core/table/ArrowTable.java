@@ -1,16 +1,9 @@
 package dev.bellman.core.table;
 
-import com.google.common.primitives.UnsignedLong;
-import com.google.common.collect.Comparators;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import org.apache.arrow.memory.OutOfMemoryException;
-import org.apache.arrow.vector.BaseIntVector;
-import org.apache.arrow.vector.FloatingPointVector;
-import org.apache.arrow.vector.UInt8Vector;
-import org.apache.arrow.vector.UInt1Vector;
-import org.apache.arrow.vector.complex.LargeListVector;
-import org.apache.arrow.vector.complex.BaseListVector;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.collect.Comparators;
+import com.google.common.primitives.UnsignedLong;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.tensor.Shape;
 import dev.bellman.store.ArrowMemory;
@@ -30,8 +23,15 @@ import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
+import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.FloatingPointVector;
+import org.apache.arrow.vector.UInt1Vector;
+import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.complex.BaseListVector;
+import org.apache.arrow.vector.complex.LargeListVector;
 import org.apache.arrow.vector.complex.StructVector;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
@@ -101,16 +101,21 @@ public final class ArrowTable implements Table {
     public void requireLayout(int column, Shape shape) {
         Map<String, String> metadata = columns.get(column).getField().getMetadata();
         JsonNode tensor = json(metadata.get(ArrowType.ExtensionType.EXTENSION_METADATA_KEY_METADATA));
-        List<Integer> order = tensor.path("permutation").valueStream().map(JsonNode::asInt).toList();
+        List<Integer> order =
+                tensor.path("permutation").valueStream().map(JsonNode::asInt).toList();
         if (!Comparators.isInOrder(order, Comparator.naturalOrder())) {
             throw new IllegalArgumentException(
                     "holds tensors with permuted axes; store them in row-major order, as NumPy's ascontiguousarray does");
         }
         JsonNode stated = tensor.has("shape") ? tensor.get("shape") : json(metadata.get(SHAPE_KEY));
-        int[] found = stated.valueStream().mapToInt(JsonNode::asInt).filter(dim -> dim > 1).toArray();
+        int[] found = stated.valueStream()
+                .mapToInt(JsonNode::asInt)
+                .filter(dim -> dim > 1)
+                .toArray();
         int[] needed = Arrays.stream(shape.dims()).filter(dim -> dim > 1).toArray();
         if (found.length > 1 && needed.length > 1 && !Arrays.equals(found, needed)) {
-            throw new IllegalArgumentException("holds arrays of the shape " + stated + " where " + shape + " is needed");
+            throw new IllegalArgumentException(
+                    "holds arrays of the shape " + stated + " where " + shape + " is needed");
         }
     }
 
@@ -130,7 +135,10 @@ public final class ArrowTable implements Table {
 
     /** A damaged length must not make Arrow claim the machine's memory. No codec packs tighter than this allows for. */
     private static long mostBytes(long fileBytes) {
-        return (16 << 20) + Math.min(fileBytes * 32_768, Math.max(fileBytes * 2, Runtime.getRuntime().maxMemory()));
+        return (16 << 20)
+                + Math.min(
+                        fileBytes * 32_768,
+                        Math.max(fileBytes * 2, Runtime.getRuntime().maxMemory()));
     }
 
     private <T> T load(Callable<T> step) {
@@ -138,7 +146,9 @@ public final class ArrowTable implements Table {
             return step.call();
         } catch (OutOfMemoryException | OutOfMemoryError e) {
             throw new InvalidInputException(
-                    path + " is damaged, or its record batch at row " + Math.max(0, number) + " is too large for this machine", e);
+                    path + " is damaged, or its record batch at row " + Math.max(0, number)
+                            + " is too large for this machine",
+                    e);
         } catch (Exception e) {
             throw damaged(e);
         }
@@ -150,7 +160,8 @@ public final class ArrowTable implements Table {
         }
         DictionaryEncoding encoding = vector.getField().getDictionary();
         if (encoding != null) {
-            return value(Objects.requireNonNull(dictionaries.get(encoding.getId())).getVector(),
+            return value(
+                    Objects.requireNonNull(dictionaries.get(encoding.getId())).getVector(),
                     Math.toIntExact(((BaseIntVector) vector).getValueAsLong(index)));
         }
         return switch (vector) {
@@ -158,10 +169,16 @@ public final class ArrowTable implements Table {
             // Unlike the narrower unsigned types, this one gives its values as signed.
             case UInt8Vector unsigned -> UnsignedLong.fromLongBits(unsigned.get(index));
             case BaseIntVector integers -> integers.getValueAsLong(index);
-            case LargeListVector list -> items(list.getDataVector(),
-                    Math.toIntExact(list.getElementStartIndex(index)), Math.toIntExact(list.getElementEndIndex(index)));
-            case BaseListVector list -> items(vector.getChildrenFromFields().getFirst(),
-                    list.getElementStartIndex(index), list.getElementEndIndex(index));
+            case LargeListVector list ->
+                items(
+                        list.getDataVector(),
+                        Math.toIntExact(list.getElementStartIndex(index)),
+                        Math.toIntExact(list.getElementEndIndex(index)));
+            case BaseListVector list ->
+                items(
+                        vector.getChildrenFromFields().getFirst(),
+                        list.getElementStartIndex(index),
+                        list.getElementEndIndex(index));
             case StructVector struct -> {
                 Map<String, @Nullable Object> fields = new LinkedHashMap<>();
                 struct.getChildrenFromFields().forEach(field -> fields.put(field.getName(), value(field, index)));
@@ -169,7 +186,9 @@ public final class ArrowTable implements Table {
             }
             default -> {
                 Object other = vector.getObject(index);
-                yield other instanceof Boolean || other instanceof byte[] || other instanceof BigDecimal ? other : other.toString();
+                yield other instanceof Boolean || other instanceof byte[] || other instanceof BigDecimal
+                        ? other
+                        : other.toString();
             }
         };
     }
@@ -190,7 +209,9 @@ public final class ArrowTable implements Table {
             Arrays.setAll(numbers, i -> floats.getValueAsDouble(start + i));
             return numbers;
         }
-        return IntStream.range(start, end).<@Nullable Object>mapToObj(i -> value(items, i)).toList();
+        return IntStream.range(start, end)
+                .<@Nullable Object>mapToObj(i -> value(items, i))
+                .toList();
     }
 
     private static JsonNode json(@Nullable String text) {

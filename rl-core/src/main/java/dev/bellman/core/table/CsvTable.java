@@ -51,16 +51,21 @@ final class CsvTable implements Table {
         reader = open(header.separator());
         records = reader.iterator();
         try {
-            Stream.generate(this::read).takeWhile(Objects::nonNull).limit(SAMPLE_ROWS).forEach(sample::add);
+            Stream.generate(this::read)
+                    .takeWhile(Objects::nonNull)
+                    .limit(SAMPLE_ROWS)
+                    .forEach(sample::add);
         } catch (InvalidInputException e) {
             close();
             throw e;
         }
         numbers = CsvNumbers.of(
                 IntStream.range(0, header.names().size())
-                        .mapToObj(column -> sample.stream().map(row -> field(row, column)).toList())
+                        .mapToObj(column ->
+                                sample.stream().map(row -> field(row, column)).toList())
                         .toList(),
-                header.separator(), decimalMark);
+                header.separator(),
+                decimalMark);
     }
 
     @Override
@@ -73,8 +78,9 @@ final class CsvTable implements Table {
         record = sample.isEmpty() ? read() : sample.remove();
         for (int column = header.names().size(); record != null && column < record.getFieldCount(); column++) {
             if (!text(column).isEmpty()) {
-                throw new InvalidInputException(path + ", " + place() + ": it has " + record.getFieldCount()
-                        + " values where the header has " + header.names().size() + ". A value that holds the separator needs quotes.");
+                throw new InvalidInputException(
+                        path + ", " + place() + ": it has " + record.getFieldCount() + " values where the header has "
+                                + header.names().size() + ". A value that holds the separator needs quotes.");
             }
         }
         return record != null;
@@ -84,7 +90,8 @@ final class CsvTable implements Table {
     public @Nullable Object cell(int column) {
         String text = text(column);
         if (text.indexOf('\uFFFD') >= 0) {
-            throw new IllegalArgumentException("holds " + Suggestions.quote(text) + ", which is not UTF-8. Save the file as CSV UTF-8");
+            throw new IllegalArgumentException(
+                    "holds " + Suggestions.quote(text) + ", which is not UTF-8. Save the file as CSV UTF-8");
         }
         return text.isEmpty() ? null : numbers.get(column).read(text);
     }
@@ -129,9 +136,17 @@ final class CsvTable implements Table {
         for (char separator : SEPARATORS.toCharArray()) {
             try (CsvReader<CsvRecord> start = open(separator)) {
                 start.stream().limit(MOST_TITLE_ROWS).forEach(row -> {
-                    List<String> names = row.getFields().stream().map(SPACE::trimFrom).toList();
-                    candidates.add(new Header(separator, row.getStartingLineNumber(), names,
-                            names.stream().map(Table::fold).distinct().filter(expected::contains).count()));
+                    List<String> names =
+                            row.getFields().stream().map(SPACE::trimFrom).toList();
+                    candidates.add(new Header(
+                            separator,
+                            row.getStartingLineNumber(),
+                            names,
+                            names.stream()
+                                    .map(Table::fold)
+                                    .distinct()
+                                    .filter(expected::contains)
+                                    .count()));
                 });
             } catch (CsvParseException _) {
                 // Under the wrong separator, quotes seem misplaced.
@@ -141,9 +156,12 @@ final class CsvTable implements Table {
         }
         return candidates.stream()
                 .max(Comparator.comparingLong(Header::known)
-                        .thenComparingLong(row -> row.names().stream().filter(name -> name.matches("\\p{L}.*")).count()))
+                        .thenComparingLong(row -> row.names().stream()
+                                .filter(name -> name.matches("\\p{L}.*"))
+                                .count()))
                 .filter(row -> row.names().stream().noneMatch(name -> name.contains("\0")))
-                .orElseThrow(() -> new InvalidInputException(path + " is empty, or is neither CSV in UTF-8 nor Parquet nor Arrow"));
+                .orElseThrow(() -> new InvalidInputException(
+                        path + " is empty, or is neither CSV in UTF-8 nor Parquet nor Arrow"));
     }
 
     /** The next row that holds data. Files that were joined repeat their header. */
@@ -155,7 +173,8 @@ final class CsvTable implements Table {
                 boolean repeats = true;
                 for (int column = 0; (empty || repeats) && column < row.getFieldCount(); column++) {
                     empty &= field(row, column).isEmpty();
-                    repeats &= column < header.names().size() && field(row, column).equals(header.names().get(column));
+                    repeats &= column < header.names().size()
+                            && field(row, column).equals(header.names().get(column));
                 }
                 if (row.getStartingLineNumber() > header.line() && !empty && !repeats) {
                     return row;
@@ -163,8 +182,10 @@ final class CsvTable implements Table {
             }
             return null;
         } catch (CsvParseException | UncheckedIOException e) {
-            throw new InvalidInputException(path + " cannot be read as CSV: " + e.getMessage()
-                    + (e.getCause() == null ? "" : ". " + e.getCause().getMessage()), e);
+            throw new InvalidInputException(
+                    path + " cannot be read as CSV: " + e.getMessage()
+                            + (e.getCause() == null ? "" : ". " + e.getCause().getMessage()),
+                    e);
         }
     }
 }

@@ -68,10 +68,14 @@ final class ParquetTable implements Table {
         number++;
         try {
             if (rows == null) {
-                String[] names = wanted.stream().map(column -> columns.get(column).name()).toArray(String[]::new);
+                String[] names = wanted.stream()
+                        .map(column -> columns.get(column).name())
+                        .toArray(String[]::new);
                 // A projection reads a dot as a step into a group.
                 boolean dotted = Stream.of(names).anyMatch(name -> name.contains("."));
-                rows = file.buildRowReader().projection(dotted ? ColumnProjection.all() : ColumnProjection.columns(names)).build();
+                rows = file.buildRowReader()
+                        .projection(dotted ? ColumnProjection.all() : ColumnProjection.columns(names))
+                        .build();
             }
             if (!rows.hasNext()) {
                 return false;
@@ -113,16 +117,23 @@ final class ParquetTable implements Table {
         return switch (value) {
             case null -> null;
             case PqList list -> {
-                SchemaNode element = node instanceof SchemaNode.GroupNode group && group.isList() ? group.getListElement() : node;
-                yield list.values().stream().<@Nullable Object>map(item -> value(item, element)).toList();
+                SchemaNode element =
+                        node instanceof SchemaNode.GroupNode group && group.isList() ? group.getListElement() : node;
+                yield list.values().stream()
+                        .<@Nullable Object>map(item -> value(item, element))
+                        .toList();
             }
             case PqStruct struct -> {
                 Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-                ((SchemaNode.GroupNode) node).children().forEach(field -> fields.put(field.name(), value(struct.getValue(field.name()), field)));
+                ((SchemaNode.GroupNode) node)
+                        .children()
+                        .forEach(field -> fields.put(field.name(), value(struct.getValue(field.name()), field)));
                 yield fields;
             }
-            case Number whole when node instanceof SchemaNode.PrimitiveNode leaf
-                    && leaf.logicalType() instanceof LogicalType.IntType type && !type.isSigned() ->
+            case Number whole
+            when node instanceof SchemaNode.PrimitiveNode leaf
+                    && leaf.logicalType() instanceof LogicalType.IntType type
+                    && !type.isSigned() ->
                 UnsignedLong.fromLongBits(whole.longValue() & (-1L >>> (Long.SIZE - type.bitWidth())));
             case Number _, Boolean _, byte[] _ -> value;
             default -> value.toString();
@@ -130,7 +141,10 @@ final class ParquetTable implements Table {
     }
 
     private InvalidInputException damaged(Throwable cause) {
-        return new InvalidInputException(path + " is damaged or cut short, or uses a part of Parquet that cannot be read, at row "
-                + Math.max(0, number) + ": " + Throwables.getRootCause(cause).getMessage(), cause);
+        return new InvalidInputException(
+                path + " is damaged or cut short, or uses a part of Parquet that cannot be read, at row "
+                        + Math.max(0, number) + ": "
+                        + Throwables.getRootCause(cause).getMessage(),
+                cause);
     }
 }

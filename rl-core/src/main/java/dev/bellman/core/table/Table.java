@@ -23,7 +23,8 @@ public interface Table extends AutoCloseable {
     /** Moves to the next row, if there is one. */
     boolean next();
 
-    @Nullable Object cell(int column);
+    @Nullable
+    Object cell(int column);
 
     /** A cell as a name, which is compared and not computed with. Empty if it is missing. */
     default String text(int column) {

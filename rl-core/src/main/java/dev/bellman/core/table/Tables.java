@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 
 /** Finds a log's files, and opens each by what it holds. */
 public final class Tables {
-    private static final Pattern EXTENSION = Pattern.compile("(?i).*\\.((csv|tsv)(\\.gz)?|parquet|pq|arrows?|feather|ipc)");
+    private static final Pattern EXTENSION =
+            Pattern.compile("(?i).*\\.((csv|tsv)(\\.gz)?|parquet|pq|arrows?|feather|ipc)");
     private static final Pattern DIGITS = Pattern.compile("\\d+");
 
     private Tables() {}
@@ -36,7 +37,8 @@ public final class Tables {
                     .sorted(Comparator.comparing(Tables::sortKey).thenComparing(Comparator.naturalOrder()))
                     .toList();
             if (files.isEmpty()) {
-                throw new InvalidInputException(path + " holds no file that ends in .csv, .tsv, .parquet, .arrow or .feather");
+                throw new InvalidInputException(
+                        path + " holds no file that ends in .csv, .tsv, .parquet, .arrow or .feather");
             }
             return files;
         } catch (IOException e) {
@@ -58,13 +60,17 @@ public final class Tables {
             try (InputStream in = Files.newInputStream(file)) {
                 start = new String(in.readNBytes(6), StandardCharsets.ISO_8859_1);
             }
-            if (start.startsWith("ARRO") && "ARROW1".startsWith(start) || start.startsWith("\u00ff\u00ff\u00ff\u00ff")) {
+            if (start.startsWith("ARRO") && "ARROW1".startsWith(start)
+                    || start.startsWith("\u00ff\u00ff\u00ff\u00ff")) {
                 return new ArrowTable(file, start.startsWith("A"));
             }
             if (start.startsWith("PK\3\4") || start.startsWith("\u00d0\u00cf\u0011\u00e0")) {
-                throw new InvalidInputException(file + " is a workbook or an archive. Save the sheet as CSV, or unpack it.");
+                throw new InvalidInputException(
+                        file + " is a workbook or an archive. Save the sheet as CSV, or unpack it.");
             }
-            return start.startsWith("PAR1") ? new ParquetTable(file) : new CsvTable(file, start.startsWith("\u001f\u008b"), expected, decimalMark);
+            return start.startsWith("PAR1")
+                    ? new ParquetTable(file)
+                    : new CsvTable(file, start.startsWith("\u001f\u008b"), expected, decimalMark);
         } catch (IOException e) {
             throw unreadable(file, e);
         }

@@ -48,7 +48,10 @@ class LogFormatsTest {
             "[4.0, 2.0] 0 3.0 [5.0, 2.0]",
             "[5.0, 2.0] 0 4.0 unknown");
 
-    public enum Kind { VAN, CAR }
+    public enum Kind {
+        VAN,
+        CAR
+    }
 
     public record Vehicle(double load, Kind kind) {}
 
@@ -76,7 +79,9 @@ class LogFormatsTest {
     void aFolderIsReadInTheOrderOfItsNumbers() throws IOException {
         List<String> lines = CLEAN.lines().toList();
         Files.write(folder.resolve("part-2.csv"), lines.subList(0, 3));
-        Files.write(folder.resolve("part-10.csv"), IntStream.of(0, 3, 4, 5).mapToObj(lines::get).toList());
+        Files.write(
+                folder.resolve("part-10.csv"),
+                IntStream.of(0, 3, 4, 5).mapToObj(lines::get).toList());
         Files.writeString(folder.resolve("_SUCCESS"), "");
         Files.writeString(folder.resolve("~$part-2.csv"), "locked");
         assertThat(rows(folder, "")).isEqualTo(EXPECTED);
@@ -98,8 +103,10 @@ class LogFormatsTest {
                 b;5;2;"hold";4;FALSE;
                 """.replace("\n", "\r\n");
         assertThat(rows(csv(sheet), ", action_labels: [hold, order]")).isEqualTo(EXPECTED);
-        assertThat(InferredSpaces.of(csv(sheet), settings(""))).isEqualTo(new InferredSpaces(SPACES, List.of("Hold", "order")));
-        Path wide = Files.writeString(folder.resolve("wide.txt"), "\uFEFF" + CLEAN.replace(',', '\t'), StandardCharsets.UTF_16LE);
+        assertThat(InferredSpaces.of(csv(sheet), settings("")))
+                .isEqualTo(new InferredSpaces(SPACES, List.of("Hold", "order")));
+        Path wide = Files.writeString(
+                folder.resolve("wide.txt"), "\uFEFF" + CLEAN.replace(',', '\t'), StandardCharsets.UTF_16LE);
         assertThat(rows(wide, "")).isEqualTo(EXPECTED);
     }
 
@@ -126,18 +133,25 @@ class LogFormatsTest {
             """)
     void namesTheRowTheColumnAndTheCause(String from, String to, String message) throws IOException {
         Path file = csv(CLEAN.replace(from, to));
-        assertThatThrownBy(() -> rows(file, "")).isInstanceOf(InvalidInputException.class).hasMessageContainingAll(file.toString(), message);
+        assertThatThrownBy(() -> rows(file, ""))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContainingAll(file.toString(), message);
     }
 
     @Test
     void infersSpacesFromWhatTheColumnsHold() throws IOException {
         Path file = csv("cell,zone,torque,shift,action\n0,north,-1.987,-1,2\n7,South,1.993,1,0\n");
         assertThat(infer(file, "observation: [cell]")).isEqualTo(new Spaces(new Discrete(8), new Discrete(3), false));
-        assertThat(infer(file, "observation: [cell, zone], action: [torque]")).isEqualTo(
-                new Spaces(Space.of(List.of(Field.number("cell"), Field.category("zone", "north", "South"))), Box.of(-2, 2, 1), false));
-        assertThat(infer(file, "observation: [torque], action: [shift, zone]").actions()).isEqualTo(
-                ActionSpace.of(List.of(Field.whole("shift", -1, 1), Field.category("zone", "north", "South"))));
-        assertThat(infer(file, "observation: [torque], continuous: true").actions()).isEqualTo(Box.of(0, 2, 1));
+        assertThat(infer(file, "observation: [cell, zone], action: [torque]"))
+                .isEqualTo(new Spaces(
+                        Space.of(List.of(Field.number("cell"), Field.category("zone", "north", "South"))),
+                        Box.of(-2, 2, 1),
+                        false));
+        assertThat(infer(file, "observation: [torque], action: [shift, zone]").actions())
+                .isEqualTo(
+                        ActionSpace.of(List.of(Field.whole("shift", -1, 1), Field.category("zone", "north", "South"))));
+        assertThat(infer(file, "observation: [torque], continuous: true").actions())
+                .isEqualTo(Box.of(0, 2, 1));
         assertThatThrownBy(() -> infer(csv(CLEAN.replace("1.25", "n/a")), COLUMNS))
                 .hasMessageContaining("row 3: the column price holds 'n/a', where other rows have numbers");
     }
@@ -167,12 +181,15 @@ class LogFormatsTest {
         Spaces records = new Spaces(Space.of(Yard.class), ActionSpace.of(Send.class), false);
         for (String name : List.of("nested.parquet", "nested.arrow")) {
             List<Object> read = new ArrayList<>();
-            new Recording(folder.resolve(name), DataSettings.NONE, records).read(row -> read.addAll(List.of(row.observation(), row.action())), () -> false);
-            assertThat(read).containsExactly(
-                    new Yard(8, List.of(new Vehicle(1.5, Kind.CAR))), new Send(0),
-                    new Yard(200, List.of(new Vehicle(2, Kind.VAN), new Vehicle(0, Kind.CAR))), new Send(1));
+            new Recording(folder.resolve(name), DataSettings.NONE, records)
+                    .read(row -> read.addAll(List.of(row.observation(), row.action())), () -> false);
+            assertThat(read)
+                    .containsExactly(
+                            new Yard(8, List.of(new Vehicle(1.5, Kind.CAR))), new Send(0),
+                            new Yard(200, List.of(new Vehicle(2, Kind.VAN), new Vehicle(0, Kind.CAR))), new Send(1));
         }
-        assertThatThrownBy(() -> new Recording(folder.resolve("beyond.parquet"), DataSettings.NONE, records).read(_ -> {}, () -> false))
+        assertThatThrownBy(() -> new Recording(folder.resolve("beyond.parquet"), DataSettings.NONE, records)
+                        .read(_ -> {}, () -> false))
                 .hasMessageContaining("row 0 (counting from 0): the column vehicle picks element 1 of vehicles");
     }
 
@@ -185,15 +202,23 @@ class LogFormatsTest {
     }
 
     private static Spaces infer(Path file, String yaml) {
-        return InferredSpaces.of(file, Settings.of(DataSettings.class, "{" + yaml + "}")).spaces();
+        return InferredSpaces.of(file, Settings.of(DataSettings.class, "{" + yaml + "}"))
+                .spaces();
     }
 
     private static List<String> rows(Path file, String more) {
         List<String> lines = new ArrayList<>();
-        new Recording(file, settings(more), SPACES).read(row -> lines.add(
-                Arrays.toString((float[]) row.observation()) + " " + row.action() + " " + row.step().reward() + " "
-                        + (row.step().terminated() ? "terminated" : row.known() ? Arrays.toString((float[]) row.step().observation()) : "unknown")),
-                () -> false);
+        new Recording(file, settings(more), SPACES)
+                .read(
+                        row -> lines.add(Arrays.toString((float[]) row.observation()) + " " + row.action() + " "
+                                + row.step().reward() + " "
+                                + (row.step().terminated()
+                                        ? "terminated"
+                                        : row.known()
+                                                ? Arrays.toString(
+                                                        (float[]) row.step().observation())
+                                                : "unknown")),
+                        () -> false);
         return lines;
     }
 }

@@ -251,8 +251,7 @@ class RecordingTest {
     void theLargestUnsignedNumbersStayPositive() throws Exception {
         Python.run(TABLE + "save('unsigned', reward=pa.array([2**63] * 3, pa.uint64()))", folder);
         List<Double> rewards = new ArrayList<>();
-        read(
-                folder.resolve("unsigned"), PAIRS, row -> rewards.add(row.step().reward()));
+        read(folder.resolve("unsigned"), PAIRS, row -> rewards.add(row.step().reward()));
         assertThat(rewards).containsOnly(0x1p63);
     }
 
@@ -267,7 +266,7 @@ class RecordingTest {
                 save("range", action=[0, 3, 1])
                 save("fraction", action=[0.5, 1, 1])
                 save("text", action=["left"] * 3)
-                
+
                 """, folder);
         assertRefused(folder.resolve("done"), "has no column action. Its columns are note, observation");
         assertRefused(
@@ -278,7 +277,8 @@ class RecordingTest {
         assertRefused(folder.resolve("nan"), "row 2 (counting from 0): the column reward holds NaN");
         assertRefused(folder.resolve("range"), "the column action holds 3, not a whole number from 0 to 2");
         assertRefused(folder.resolve("fraction"), "holds 0.5, not a whole number");
-        assertRefused(folder.resolve("text"), "the column action holds 'left', not a number. For actions that are words");
+        assertRefused(
+                folder.resolve("text"), "the column action holds 'left', not a number. For actions that are words");
     }
 
     private static long read(Path file, Spaces spaces, Consumer<Recording.Row> consumer) {
@@ -329,12 +329,13 @@ class RecordingTest {
     private static List<String> fill(Path file, Spaces spaces, Preprocessing preprocessing) {
         Task plain = Task.of(preprocessing.outputSpace(), spaces.actions()).withCopies(2);
         List<String> lines = new ArrayList<>();
-        Prefill.fill(file, DataSettings.NONE, spaces, preprocessing, spaces.masked() ? plain.withMasks() : plain, batch -> {
-            lines.add(row(batch.observations()) + " " + row(batch.actions()) + " " + batch.rewards()[0] + " "
-                    + row(batch.nextObservations())
-                    + (batch.terminated()[0] ? " terminated" : "") + (batch.truncated()[0] ? " truncated" : "")
-                    + (spaces.masked() ? " " + row(batch.nextMasks()) : ""));
-        });
+        Prefill.fill(
+                file, DataSettings.NONE, spaces, preprocessing, spaces.masked() ? plain.withMasks() : plain, batch -> {
+                    lines.add(row(batch.observations()) + " " + row(batch.actions()) + " " + batch.rewards()[0] + " "
+                            + row(batch.nextObservations())
+                            + (batch.terminated()[0] ? " terminated" : "") + (batch.truncated()[0] ? " truncated" : "")
+                            + (spaces.masked() ? " " + row(batch.nextMasks()) : ""));
+                });
         return lines;
     }
 

@@ -18,9 +18,10 @@ final class AssignmentRule {
             taken |= 1 << target;
         }
         Spread.Point way = positions[agent].to(targets[target]);
-        return Spread.MOVES.indexOf(Math.abs(way.x()) >= Math.abs(way.y())
-                ? new Spread.Point(Integer.signum(way.x()), 0)
-                : new Spread.Point(0, Integer.signum(way.y())));
+        return Spread.MOVES.indexOf(
+                Math.abs(way.x()) >= Math.abs(way.y())
+                        ? new Spread.Point(Integer.signum(way.x()), 0)
+                        : new Spread.Point(0, Integer.signum(way.y())));
     }
 
     private record Choice(int target, long cost) {}
@@ -31,7 +32,9 @@ final class AssignmentRule {
         for (int target = 0; target < targets.length; target++) {
             if (((taken >> target) & 1) == 0) {
                 long distance = positions[agent].distance(targets[target]);
-                long cost = distance * (DISTANCE_WEIGHT + distance) + best(positions, targets, agent + 1, taken | (1 << target)).cost();
+                long cost = distance * (DISTANCE_WEIGHT + distance)
+                        + best(positions, targets, agent + 1, taken | (1 << target))
+                                .cost();
                 best = cost < best.cost() ? new Choice(target, cost) : best;
             }
         }

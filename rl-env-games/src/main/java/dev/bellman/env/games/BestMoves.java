@@ -15,7 +15,9 @@ final class BestMoves {
     static int draw(int moves, IntUnaryOperator score, Rng random) {
         int[] scores = IntStream.range(0, moves).map(score).toArray();
         int highest = Arrays.stream(scores).max().orElseThrow();
-        int[] best = IntStream.range(0, moves).filter(move -> scores[move] == highest).toArray();
+        int[] best = IntStream.range(0, moves)
+                .filter(move -> scores[move] == highest)
+                .toArray();
         return best[random.nextInt(best.length)];
     }
 }

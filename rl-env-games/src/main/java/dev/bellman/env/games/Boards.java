@@ -8,16 +8,16 @@ import java.util.function.IntBinaryOperator;
 
 /** Draws a grid with a disc in some cells. */
 final class Boards {
-    
+
     static final int FIRST = 1;
     static final int SECOND = 2;
-    
 
     private static final int CELL = 48;
     private static final int MARGIN = 5;
-    
+
     /** Of a cell that holds nothing, {@link #FIRST}, {@link #SECOND} or their sum. */
-    private static final List<Color> COLORS = List.of(Color.WHITE, new Color(0xd55e00), new Color(0x0072b2), new Color(0x009e73));
+    private static final List<Color> COLORS =
+            List.of(Color.WHITE, new Color(0xd55e00), new Color(0x0072b2), new Color(0x009e73));
 
     private Boards() {}
 

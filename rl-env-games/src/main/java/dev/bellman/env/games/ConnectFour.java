@@ -27,16 +27,24 @@ public final class ConnectFour implements Game<byte[], Integer>, Rendered {
     private int moves;
 
     @Override
-    public int agents() { return 2; }
+    public int agents() {
+        return 2;
+    }
 
     @Override
-    public Bytes observationSpace() { return Bytes.of(ROWS, COLUMNS, CHANNELS); }
+    public Bytes observationSpace() {
+        return Bytes.of(ROWS, COLUMNS, CHANNELS);
+    }
 
     @Override
-    public Discrete actionSpace() { return new Discrete(COLUMNS); }
+    public Discrete actionSpace() {
+        return new Discrete(COLUMNS);
+    }
 
     @Override
-    public boolean hasHiddenInformation() { return false; }
+    public boolean hasHiddenInformation() {
+        return false;
+    }
 
     @Override
     public void reset(long seed) {
@@ -45,7 +53,9 @@ public final class ConnectFour implements Game<byte[], Integer>, Rendered {
     }
 
     @Override
-    public boolean isActing(int agent) { return moves % 2 == agent; }
+    public boolean isActing(int agent) {
+        return moves % 2 == agent;
+    }
 
     @Override
     public byte[] observe(int agent) {
@@ -64,7 +74,9 @@ public final class ConnectFour implements Game<byte[], Integer>, Rendered {
     }
 
     @Override
-    public boolean isLegal(int agent, Integer column) { return landing(discs[0] | discs[1], column) != 0; }
+    public boolean isLegal(int agent, Integer column) {
+        return landing(discs[0] | discs[1], column) != 0;
+    }
 
     @Override
     public void step(List<Integer> actions, double[] rewards) {
@@ -77,7 +89,9 @@ public final class ConnectFour implements Game<byte[], Integer>, Rendered {
     }
 
     @Override
-    public boolean isOver() { return moves == ROWS * COLUMNS || hasFour(discs[0]) || hasFour(discs[1]); }
+    public boolean isOver() {
+        return moves == ROWS * COLUMNS || hasFour(discs[0]) || hasFour(discs[1]);
+    }
 
     @Override
     public Map<String, Opponent<Integer>> opponents() {
@@ -90,7 +104,9 @@ public final class ConnectFour implements Game<byte[], Integer>, Rendered {
     }
 
     @Override
-    public int stepsPerSecond() { return 1; }
+    public int stepsPerSecond() {
+        return 1;
+    }
 
     /** The bit of a column's lowest free cell, or 0 if it is full. */
     static long landing(long taken, int column) {

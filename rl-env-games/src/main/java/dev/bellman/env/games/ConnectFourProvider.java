@@ -10,16 +10,24 @@ import java.util.List;
 /** Offers {@code connect-four}. */
 public final class ConnectFourProvider implements EnvironmentProvider<NoSettings> {
     @Override
-    public String id() { return "connect-four"; }
+    public String id() {
+        return "connect-four";
+    }
 
     @Override
-    public String description() { return "Four in a row on an upright board, for two agents"; }
+    public String description() {
+        return "Four in a row on an upright board, for two agents";
+    }
 
     @Override
-    public Class<NoSettings> settings() { return NoSettings.class; }
+    public Class<NoSettings> settings() {
+        return NoSettings.class;
+    }
 
     @Override
-    public Environment<?, ?> create(NoSettings settings) { return GameEnvironment.of(new ConnectFour()); }
+    public Environment<?, ?> create(NoSettings settings) {
+        return GameEnvironment.of(new ConnectFour());
+    }
 
     @Override
     public List<Preset> presets() {

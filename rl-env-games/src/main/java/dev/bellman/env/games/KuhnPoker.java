@@ -32,16 +32,24 @@ public final class KuhnPoker implements Game<float[], Integer>, Dealt {
     private final List<Integer> moves = new ArrayList<>();
 
     @Override
-    public int agents() { return 2; }
+    public int agents() {
+        return 2;
+    }
 
     @Override
-    public Box observationSpace() { return Box.of(0, 1, CARDS + 2 * SEEN_MOVES); }
+    public Box observationSpace() {
+        return Box.of(0, 1, CARDS + 2 * SEEN_MOVES);
+    }
 
     @Override
-    public Discrete actionSpace() { return new Discrete(2); }
+    public Discrete actionSpace() {
+        return new Discrete(2);
+    }
 
     @Override
-    public boolean hasHiddenInformation() { return true; }
+    public boolean hasHiddenInformation() {
+        return true;
+    }
 
     @Override
     public void reset(long seed) {
@@ -49,7 +57,9 @@ public final class KuhnPoker implements Game<float[], Integer>, Dealt {
     }
 
     @Override
-    public int deals() { return CARDS * (CARDS - 1); }
+    public int deals() {
+        return CARDS * (CARDS - 1);
+    }
 
     @Override
     public void deal(int index) {
@@ -59,7 +69,9 @@ public final class KuhnPoker implements Game<float[], Integer>, Dealt {
     }
 
     @Override
-    public boolean isActing(int agent) { return moves.size() % 2 == agent; }
+    public boolean isActing(int agent) {
+        return moves.size() % 2 == agent;
+    }
 
     @Override
     public float[] observe(int agent) {
@@ -86,10 +98,16 @@ public final class KuhnPoker implements Game<float[], Integer>, Dealt {
     }
 
     @Override
-    public boolean isOver() { return moves.size() > 1 && !moves.equals(List.of(PASS, BET)); }
+    public boolean isOver() {
+        return moves.size() > 1 && !moves.equals(List.of(PASS, BET));
+    }
 
     @Override
     public Map<String, Opponent<Integer>> opponents() {
-        return Map.of("perfect", (agent, random) -> random.nextDouble() < Objects.requireNonNull(EQUILIBRIUM.get(moves))[cards[agent]] ? BET : PASS);
+        return Map.of(
+                "perfect",
+                (agent, random) -> random.nextDouble() < Objects.requireNonNull(EQUILIBRIUM.get(moves))[cards[agent]]
+                        ? BET
+                        : PASS);
     }
 }

@@ -34,8 +34,11 @@ final class PerfectTicTacToe {
         if (known != null) {
             return known;
         }
-        int best = IntStream.range(0, TicTacToe.CELLS).filter(cell -> isFree(own | other, cell))
-                .map(cell -> -outcome(other, own | (1 << cell))).max().orElseThrow();
+        int best = IntStream.range(0, TicTacToe.CELLS)
+                .filter(cell -> isFree(own | other, cell))
+                .map(cell -> -outcome(other, own | (1 << cell)))
+                .max()
+                .orElseThrow();
         OUTCOMES.put(position, best);
         return best;
     }

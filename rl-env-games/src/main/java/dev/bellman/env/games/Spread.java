@@ -35,7 +35,8 @@ public final class Spread implements Game<float[], Integer>, Rendered {
         }
     }
 
-    static final List<Point> MOVES = List.of(new Point(0, 0), new Point(-1, 0), new Point(1, 0), new Point(0, -1), new Point(0, 1));
+    static final List<Point> MOVES =
+            List.of(new Point(0, 0), new Point(-1, 0), new Point(1, 0), new Point(0, -1), new Point(0, 1));
 
     private final int side;
     private final Point[] positions;
@@ -48,25 +49,39 @@ public final class Spread implements Game<float[], Integer>, Rendered {
     }
 
     @Override
-    public int agents() { return positions.length; }
+    public int agents() {
+        return positions.length;
+    }
 
     @Override
-    public int team(int agent) { return 0; }
+    public int team(int agent) {
+        return 0;
+    }
 
     @Override
-    public Box observationSpace() { return Box.of(-side, 2 * side, seenNumbers()); }
+    public Box observationSpace() {
+        return Box.of(-side, 2 * side, seenNumbers());
+    }
 
     @Override
-    public Optional<Box> stateSpace() { return Optional.of(Box.of(-side, 2 * side, seenNumbers() + 2)); }
+    public Optional<Box> stateSpace() {
+        return Optional.of(Box.of(-side, 2 * side, seenNumbers() + 2));
+    }
 
     @Override
-    public Discrete actionSpace() { return new Discrete(MOVES.size()); }
+    public Discrete actionSpace() {
+        return new Discrete(MOVES.size());
+    }
 
     @Override
-    public boolean hasHiddenInformation() { return false; }
+    public boolean hasHiddenInformation() {
+        return false;
+    }
 
     @Override
-    public OptionalInt stepLimit() { return OptionalInt.of(3 * side); }
+    public OptionalInt stepLimit() {
+        return OptionalInt.of(3 * side);
+    }
 
     @Override
     public void reset(long seed) {
@@ -77,7 +92,9 @@ public final class Spread implements Game<float[], Integer>, Rendered {
     }
 
     @Override
-    public boolean isActing(int agent) { return true; }
+    public boolean isActing(int agent) {
+        return true;
+    }
 
     @Override
     public float[] observe(int agent) {
@@ -91,10 +108,14 @@ public final class Spread implements Game<float[], Integer>, Rendered {
         int[] others = nearestFirst(own, positions, agent);
         FloatBuffer state = FloatBuffer.allocate(seenNumbers() + 2);
         for (int goal : goals) {
-            state.put(targets[goal].x() - own.x()).put(targets[goal].y() - own.y()).put(own.distance(targets[goal]));
+            state.put(targets[goal].x() - own.x())
+                    .put(targets[goal].y() - own.y())
+                    .put(own.distance(targets[goal]));
         }
         for (int other : others) {
-            state.put(positions[other].x() - own.x()).put(positions[other].y() - own.y()).put(other < agent ? 1 : 0);
+            state.put(positions[other].x() - own.x())
+                    .put(positions[other].y() - own.y())
+                    .put(other < agent ? 1 : 0);
             for (int goal : goals) {
                 state.put(positions[other].distance(targets[goal]));
             }
@@ -109,7 +130,9 @@ public final class Spread implements Game<float[], Integer>, Rendered {
     }
 
     @Override
-    public boolean isOver() { return distanceLeft() == 0; }
+    public boolean isOver() {
+        return distanceLeft() == 0;
+    }
 
     @Override
     public Map<String, Opponent<Integer>> opponents() {
@@ -118,12 +141,17 @@ public final class Spread implements Game<float[], Integer>, Rendered {
 
     @Override
     public BufferedImage render() {
-        return Boards.draw(side, side, (y, x) -> (Arrays.asList(positions).contains(new Point(x, y)) ? Boards.FIRST : 0)
-                + (Arrays.asList(targets).contains(new Point(x, y)) ? Boards.SECOND : 0));
+        return Boards.draw(
+                side,
+                side,
+                (y, x) -> (Arrays.asList(positions).contains(new Point(x, y)) ? Boards.FIRST : 0)
+                        + (Arrays.asList(targets).contains(new Point(x, y)) ? Boards.SECOND : 0));
     }
 
     @Override
-    public int stepsPerSecond() { return 2; }
+    public int stepsPerSecond() {
+        return 2;
+    }
 
     private int seenNumbers() {
         return 3 * agents() + (agents() - 1) * (3 + agents());
@@ -142,7 +170,9 @@ public final class Spread implements Game<float[], Integer>, Rendered {
     }
 
     private Point moved(Point from, Point move) {
-        return new Point(Math.clamp((long) from.x() + move.x(), 0, side - 1), Math.clamp((long) from.y() + move.y(), 0, side - 1));
+        return new Point(
+                Math.clamp((long) from.x() + move.x(), 0, side - 1),
+                Math.clamp((long) from.y() + move.y(), 0, side - 1));
     }
 
     /** The indexes of the points, but for {@code skipped}. */

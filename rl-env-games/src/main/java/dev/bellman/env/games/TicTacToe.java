@@ -21,16 +21,24 @@ public final class TicTacToe implements Game<float[], Integer>, Rendered {
     private int moves;
 
     @Override
-    public int agents() { return 2; }
+    public int agents() {
+        return 2;
+    }
 
     @Override
-    public Box observationSpace() { return Box.of(0, 1, 2 * CELLS); }
+    public Box observationSpace() {
+        return Box.of(0, 1, 2 * CELLS);
+    }
 
     @Override
-    public Discrete actionSpace() { return new Discrete(CELLS); }
+    public Discrete actionSpace() {
+        return new Discrete(CELLS);
+    }
 
     @Override
-    public boolean hasHiddenInformation() { return false; }
+    public boolean hasHiddenInformation() {
+        return false;
+    }
 
     @Override
     public void reset(long seed) {
@@ -39,7 +47,9 @@ public final class TicTacToe implements Game<float[], Integer>, Rendered {
     }
 
     @Override
-    public boolean isActing(int agent) { return moves % 2 == agent; }
+    public boolean isActing(int agent) {
+        return moves % 2 == agent;
+    }
 
     @Override
     public float[] observe(int agent) {
@@ -52,7 +62,9 @@ public final class TicTacToe implements Game<float[], Integer>, Rendered {
     }
 
     @Override
-    public boolean isLegal(int agent, Integer cell) { return (((marks[0] | marks[1]) >> cell) & 1) == 0; }
+    public boolean isLegal(int agent, Integer cell) {
+        return (((marks[0] | marks[1]) >> cell) & 1) == 0;
+    }
 
     @Override
     public void step(List<Integer> actions, double[] rewards) {
@@ -65,7 +77,9 @@ public final class TicTacToe implements Game<float[], Integer>, Rendered {
     }
 
     @Override
-    public boolean isOver() { return moves == CELLS || hasLine(marks[0]) || hasLine(marks[1]); }
+    public boolean isOver() {
+        return moves == CELLS || hasLine(marks[0]) || hasLine(marks[1]);
+    }
 
     @Override
     public Map<String, Opponent<Integer>> opponents() {
@@ -78,7 +92,9 @@ public final class TicTacToe implements Game<float[], Integer>, Rendered {
     }
 
     @Override
-    public int stepsPerSecond() { return 1; }
+    public int stepsPerSecond() {
+        return 1;
+    }
 
     static boolean hasLine(int cells) {
         for (int line : LINES) {

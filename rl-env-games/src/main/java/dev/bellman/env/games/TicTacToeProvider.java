@@ -8,14 +8,22 @@ import dev.bellman.api.plugin.NoSettings;
 /** Offers {@code tictactoe}. */
 public final class TicTacToeProvider implements EnvironmentProvider<NoSettings> {
     @Override
-    public String id() { return "tictactoe"; }
+    public String id() {
+        return "tictactoe";
+    }
 
     @Override
-    public String description() { return "Three in a row, for two agents"; }
+    public String description() {
+        return "Three in a row, for two agents";
+    }
 
     @Override
-    public Class<NoSettings> settings() { return NoSettings.class; }
+    public Class<NoSettings> settings() {
+        return NoSettings.class;
+    }
 
     @Override
-    public Environment<?, ?> create(NoSettings settings) { return GameEnvironment.of(new TicTacToe()); }
+    public Environment<?, ?> create(NoSettings settings) {
+        return GameEnvironment.of(new TicTacToe());
+    }
 }

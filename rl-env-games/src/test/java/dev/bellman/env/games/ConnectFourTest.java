@@ -15,7 +15,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ConnectFourTest extends GameContract {
     @Override
-    protected Game<?, ?> createGame() { return new ConnectFour(); }
+    protected Game<?, ?> createGame() {
+        return new ConnectFour();
+    }
 
     /** As counted by Edelkamp and Kissmann, and by Tromp (OEIS A212693). */
     @Test
@@ -56,15 +58,20 @@ class ConnectFourTest extends GameContract {
             for (int move = 0; move < 42 && !ConnectFour.hasFour(sides[1 - move % 2]); move++) {
                 long own = sides[move % 2];
                 long other = sides[1 - move % 2];
-                assertThat(minimax(own, other, ConnectFourSearch.move(own, other, 4, random), 4)).isEqualTo(best(own, other, 4));
-                sides[move % 2] |= ConnectFour.landing(own | other, ConnectFourSearch.move(own, other, 1 + game % 2, random));
+                assertThat(minimax(own, other, ConnectFourSearch.move(own, other, 4, random), 4))
+                        .isEqualTo(best(own, other, 4));
+                sides[move % 2] |=
+                        ConnectFour.landing(own | other, ConnectFourSearch.move(own, other, 1 + game % 2, random));
             }
         }
     }
 
     private static int best(long own, long other, int depth) {
-        return IntStream.range(0, depth == 0 ? 0 : ConnectFour.COLUMNS).filter(column -> ConnectFour.landing(own | other, column) != 0)
-                .map(column -> minimax(own, other, column, depth)).max().orElse(0);
+        return IntStream.range(0, depth == 0 ? 0 : ConnectFour.COLUMNS)
+                .filter(column -> ConnectFour.landing(own | other, column) != 0)
+                .map(column -> minimax(own, other, column, depth))
+                .max()
+                .orElse(0);
     }
 
     private static int minimax(long own, long other, int column, int depth) {

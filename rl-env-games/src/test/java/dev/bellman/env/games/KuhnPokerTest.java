@@ -10,7 +10,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class KuhnPokerTest extends GameContract {
     @Override
-    protected Game<?, ?> createGame() { return new KuhnPoker(); }
+    protected Game<?, ?> createGame() {
+        return new KuhnPoker();
+    }
 
     /** In deal 0 the first agent has the lower card. */
     @ParameterizedTest

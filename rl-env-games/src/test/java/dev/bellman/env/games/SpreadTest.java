@@ -8,7 +8,9 @@ import org.junit.jupiter.api.Test;
 
 class SpreadTest extends GameContract {
     @Override
-    protected Game<?, ?> createGame() { return new Spread(3, 7); }
+    protected Game<?, ?> createGame() {
+        return new Spread(3, 7);
+    }
 
     @Test
     void theRuleLeavesTheNearestTargetToAnAgentThatHasNoOther() {

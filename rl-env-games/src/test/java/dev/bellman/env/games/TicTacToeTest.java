@@ -12,7 +12,9 @@ import org.junit.jupiter.api.Test;
 
 class TicTacToeTest extends GameContract {
     @Override
-    protected Game<?, ?> createGame() { return new TicTacToe(); }
+    protected Game<?, ?> createGame() {
+        return new TicTacToe();
+    }
 
     @Test
     void hasThePublishedNumbersOfGames() {
@@ -24,8 +26,12 @@ class TicTacToeTest extends GameContract {
     @Test
     void perfectPlayOpensAnywhereAndAnswersACornerInTheCentre() {
         Rng random = new Rng(1);
-        assertThat(IntStream.range(0, 200).map(_ -> PerfectTicTacToe.move(0, 0, random)).distinct()).hasSize(9);
-        assertThat(IntStream.range(0, 200).map(_ -> PerfectTicTacToe.move(0, 1, random))).containsOnly(4);
+        assertThat(IntStream.range(0, 200)
+                        .map(_ -> PerfectTicTacToe.move(0, 0, random))
+                        .distinct())
+                .hasSize(9);
+        assertThat(IntStream.range(0, 200).map(_ -> PerfectTicTacToe.move(0, 1, random)))
+                .containsOnly(4);
         assertThat(PerfectTicTacToe.outcome(0, 0)).isZero();
     }
 

@@ -26,8 +26,12 @@ public enum Fault {
             "Drawing disturbs the episode, or pictures vary in size",
             "render() must change no field, draw no random number of the episode, and always give the same size."),
     WRONG_MODEL("The transition model disagrees with the steps", "Derive step and model() from one function."),
-    WRONG_AGENTS("A game describes its agents wrongly", "Only agents that are present may act, teams and the marks of roles must hold throughout, and simultaneous moves are hidden information."),
-    WRONG_OPPONENT("A game's own opponent breaks the rules", "It must give a legal action, and search on a copy of the position."),
+    WRONG_AGENTS(
+            "A game describes its agents wrongly",
+            "Only agents that are present may act, teams and the marks of roles must hold throughout, and simultaneous moves are hidden information."),
+    WRONG_OPPONENT(
+            "A game's own opponent breaks the rules",
+            "It must give a legal action, and search on a copy of the position."),
     INCOMPLETE_SYNC(
             "The saved state is incomplete",
             "Pass every field that changes through sync, or drop Stateful and let Bellman replay the episode.");

@@ -58,12 +58,19 @@ final class GameCheck {
     private void inspect(int agent) {
         Object observation = Objects.requireNonNull(game.observe(agent), "observe returned null");
         if (!game.observationSpace().contains(observation)) {
-            found(Fault.OBSERVATION_OUTSIDE_SPACE, "the observation of agent " + agent + " does not fit " + game.observationSpace());
+            found(
+                    Fault.OBSERVATION_OUTSIDE_SPACE,
+                    "the observation of agent " + agent + " does not fit " + game.observationSpace());
         } else if (traits.roles() > 1 && !marksOneRole((float[]) observation)) {
-            found(Fault.WRONG_AGENTS, "the last " + traits.roles() + " numbers that agent " + agent + " sees are not one 1 among zeros");
+            found(
+                    Fault.WRONG_AGENTS,
+                    "the last " + traits.roles() + " numbers that agent " + agent + " sees are not one 1 among zeros");
         }
         if (traits.state().filter(space -> !space.contains(game.state(agent))).isPresent()) {
-            found(Fault.OBSERVATION_OUTSIDE_SPACE, "the state for agent " + agent + " does not fit " + traits.state().get());
+            found(
+                    Fault.OBSERVATION_OUTSIDE_SPACE,
+                    "the state for agent " + agent + " does not fit "
+                            + traits.state().get());
         }
         if (game.team(agent) != teams[agent]) {
             found(Fault.WRONG_AGENTS, "agent " + agent + " has changed its team");
@@ -78,14 +85,18 @@ final class GameCheck {
         if (!traits.hidden() && IntStream.of(acting).map(game::team).distinct().count() > 1) {
             found(Fault.WRONG_AGENTS, "agents of different teams act at once, and hasHiddenInformation is false");
         }
-        new TreeMap<>(game.opponents()).forEach((name, opponent) -> IntStream.of(acting).limit(2).forEach(agent -> inspect(name, opponent, agent)));
+        new TreeMap<>(game.opponents())
+                .forEach((name, opponent) ->
+                        IntStream.of(acting).limit(2).forEach(agent -> inspect(name, opponent, agent)));
     }
 
     private void inspect(String name, Opponent<Object> opponent, int agent) {
         int before = digest();
         Object action = opponent.act(agent, new Rng(seed));
         if (action == null || !match.allows(agent, action)) {
-            found(Fault.WRONG_OPPONENT, "'" + name + "' chose " + action + " for agent " + agent + ", which is not legal");
+            found(
+                    Fault.WRONG_OPPONENT,
+                    "'" + name + "' chose " + action + " for agent " + agent + ", which is not legal");
         } else if (digest() != before) {
             found(Fault.WRONG_OPPONENT, "'" + name + "' changed the game");
         }
@@ -94,7 +105,8 @@ final class GameCheck {
     private int digest() {
         Tensor seen = game.observationSpace().batch(teams.length);
         agents().forEach(agent -> game.observationSpace().write(game.observe(agent), seen, agent));
-        return Arrays.hashCode(IntStream.range(0, seen.shape().size()).mapToDouble(seen::get).toArray());
+        return Arrays.hashCode(
+                IntStream.range(0, seen.shape().size()).mapToDouble(seen::get).toArray());
     }
 
     private boolean marksOneRole(float[] observation) {
