@@ -3,6 +3,7 @@ package dev.bellman.core.table;
 import com.google.common.base.CharMatcher;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.tensor.Shape;
+import java.text.Normalizer;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -43,6 +44,6 @@ public interface Table extends AutoCloseable {
 
     /** The form in which names and words are compared: people vary their letter case and what stands between words. */
     static String fold(String name) {
-        return CharMatcher.whitespace().trimAndCollapseFrom(name, '_').toLowerCase(Locale.ROOT);
+        return CharMatcher.whitespace().trimAndCollapseFrom(Normalizer.normalize(name, Normalizer.Form.NFKC), '_').toLowerCase(Locale.ROOT);
     }
 }
