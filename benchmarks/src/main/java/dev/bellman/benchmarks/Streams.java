@@ -27,11 +27,14 @@ public final class Streams {
         int streams = Integer.parseInt(arguments[1]);
         long steps = Long.parseLong(arguments[2]);
         AtomicReference<Progress> latest = new AtomicReference<>();
-        Pipeline<?, ?> pipeline = Pipeline.of(arguments[0]).set("copies", streams).steps(steps).onProgress(latest::set);
+        Pipeline<?, ?> pipeline =
+                Pipeline.of(arguments[0]).set("copies", streams).steps(steps).onProgress(latest::set);
         CartPole spaces = new CartPole();
         try (Session<float[], Integer> session = pipeline.session(spaces.observationSpace(), spaces.actionSpace())) {
             long began = System.nanoTime();
-            List<Thread> threads = IntStream.range(0, streams).mapToObj(index -> Thread.startVirtualThread(() -> play(session, index))).toList();
+            List<Thread> threads = IntStream.range(0, streams)
+                    .mapToObj(index -> Thread.startVirtualThread(() -> play(session, index)))
+                    .toList();
             long before = 0;
             long start = began;
             for (int part = 1; part <= PARTS; part++) {
@@ -41,16 +44,26 @@ public final class Streams {
                 long decisions = session.counts().decisions();
                 long now = System.nanoTime();
                 System.gc();
-                System.out.printf(Locale.ROOT, "%,d decisions: %,.0f a second, %.1f MB%n", decisions, (decisions - before) * 1e9 / (now - start),
-                        (Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory()) / 1e6);
+                System.out.printf(
+                        Locale.ROOT,
+                        "%,d decisions: %,.0f a second, %.1f MB%n",
+                        decisions,
+                        (decisions - before) * 1e9 / (now - start),
+                        (Runtime.getRuntime().totalMemory()
+                                        - Runtime.getRuntime().freeMemory())
+                                / 1e6);
                 before = decisions;
                 start = now;
             }
             for (Thread thread : threads) {
                 thread.join();
             }
-            System.out.printf(Locale.ROOT, "%,.0f a second in all; mean return %.0f; %s%n", before * 1e9 / (start - began),
-                    Objects.requireNonNull(latest.get()).meanReturn().orElse(Double.NaN), session.counts());
+            System.out.printf(
+                    Locale.ROOT,
+                    "%,.0f a second in all; mean return %.0f; %s%n",
+                    before * 1e9 / (start - began),
+                    Objects.requireNonNull(latest.get()).meanReturn().orElse(Double.NaN),
+                    session.counts());
         }
     }
 

@@ -12,11 +12,16 @@ public final class JobShop {
         Result<float[], Integer> result = train(1001);
         System.out.printf("learned: %.0f%n", -result.meanReturn());
         for (String rule : List.of("priority", "exhaustive")) {
-            System.out.printf("%s: %.0f%n", rule, -result.baseline(rule).evaluation().meanReturn());
+            System.out.printf(
+                    "%s: %.0f%n", rule, -result.baseline(rule).evaluation().meanReturn());
         }
     }
 
     static Result<float[], Integer> train(long seed) {
-        return Pipeline.of("ppo", Scheduling::new).steps(100_000).set("eval.final_episodes", 100).seed(seed).train();
+        return Pipeline.of("ppo", Scheduling::new)
+                .steps(100_000)
+                .set("eval.final_episodes", 100)
+                .seed(seed)
+                .train();
     }
 }

@@ -37,7 +37,11 @@ final class Scheduling extends SimulationEnvironment<float[], Integer> implement
     /** The two textbook rules: always the costliest job, or that only once the present kind has run out. */
     @Override
     public Map<String, Function<float[], Integer>> baselines() {
-        return Map.of("priority", _ -> costliest(), "exhaustive", _ -> isLegal(shop.setUpFor()) ? shop.setUpFor() : costliest());
+        return Map.of(
+                "priority",
+                _ -> costliest(),
+                "exhaustive",
+                _ -> isLegal(shop.setUpFor()) ? shop.setUpFor() : costliest());
     }
 
     /** Tells the agent the time and what it has cost since the last decision, and returns the observation. */

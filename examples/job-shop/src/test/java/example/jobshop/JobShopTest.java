@@ -12,7 +12,8 @@ class JobShopTest {
         Result<float[], Integer> result = JobShop.train(1001);
 
         for (String rule : List.of("priority", "exhaustive")) {
-            assertThat(-result.meanReturn()).isLessThan(-1.02 * result.baseline(rule).evaluation().meanReturn());
+            assertThat(-result.meanReturn())
+                    .isLessThan(-1.02 * result.baseline(rule).evaluation().meanReturn());
         }
     }
 }

@@ -329,7 +329,7 @@ public final class Pipeline<O, A> {
             throw new InvalidInputException(
                     "A session cannot score baselines: the caller runs its environment. Leave them out, or use train().");
         }
-        SessionSettings settings = SessionSettings.resolve(catalog, layers, spaces, out(), resumes());
+        SessionSettings settings = SessionSettings.resolve(catalog, layers, spaces, out(), resumes(), late != null);
         return new Session<>(settings, new StreamState(spaces, masked, constraints), runner(), late);
     }
 

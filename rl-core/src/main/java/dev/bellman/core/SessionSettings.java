@@ -34,7 +34,12 @@ record SessionSettings(AgentConfig agentConfig, long lastStep, Optional<Path> ou
 
     /** Refuses by name each setting that a session cannot honour. */
     static SessionSettings resolve(
-            Catalog catalog, List<Layer> layers, Spaces spaces, Optional<Path> out, boolean resumes) {
+            Catalog catalog,
+            List<Layer> layers,
+            Spaces spaces,
+            Optional<Path> out,
+            boolean resumes,
+            boolean lateRewards) {
         Layer given = layers.stream().reduce(Layer.EMPTY, Layer::overriddenBy);
         List<String> refused = given.values().entrySet().stream()
                 .filter(entry -> NEEDS_AN_ENVIRONMENT.matcher(entry.getKey()).matches()
@@ -51,8 +56,9 @@ record SessionSettings(AgentConfig agentConfig, long lastStep, Optional<Path> ou
         List<Layer> all = new ArrayList<>(layers);
         all.addFirst(
                 resumes ? stored(catalog, out.orElseThrow(), spaces) : Layer.of("copies", 1, Origin.of("a session")));
-        AgentConfig config =
-                resumes ? Resolver.restore(catalog, all, spaces, false) : Resolver.resolve(catalog, all, spaces);
+        AgentConfig config = resumes
+                ? Resolver.restore(catalog, all, spaces, false)
+                : Resolver.resolve(catalog, all, spaces, lateRewards);
         boolean ends =
                 config.run().steps().isPresent() || given.get("budget_steps").isPresent();
         return new SessionSettings(config, ends ? config.run().lastStep() : Long.MAX_VALUE, out, resumes);

@@ -11,11 +11,13 @@ public record ActionValues(Task task, Trunk trunk, NetworkSettings settings) {
     /** The values {@code [batch]} of {@code actions} at {@link Trunk#encode encoded} observations. */
     public Node of(Parameters parameters, Node encoded, Node actions) {
         if (task.actions() instanceof Discrete) {
-            return trunk.actionScores(parameters.child("head"), encoded, trunk.features(parameters, encoded), 1, 1).pick(actions);
+            return trunk.actionScores(parameters.child("head"), encoded, trunk.features(parameters, encoded), 1, 1)
+                    .pick(actions);
         }
         Node x = trunk.vector(parameters.child("observations"), encoded).concat(encode(encoded, actions));
         for (int i = 0; i < settings.hidden().size(); i++) {
-            x = trunk.layers(Math.sqrt(2)).dense(parameters.child("dense" + i), x, settings.hidden().get(i), settings.activation());
+            x = trunk.layers(Math.sqrt(2))
+                    .dense(parameters.child("dense" + i), x, settings.hidden().get(i), settings.activation());
         }
         return trunk.head(parameters.child("head"), x, 1, 1).reshape(x.dim(0));
     }

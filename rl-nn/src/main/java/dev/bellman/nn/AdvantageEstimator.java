@@ -21,12 +21,25 @@ public record AdvantageEstimator(double discount, double lambda, int stride) {
             float[] rewards, float[] values, boolean[] ends, float[] endValues, int count, float[] advantages) {
         float[] elapsed = new float[count];
         Arrays.fill(elapsed, 1);
-        estimate(rewards, elapsed, values, ends, endValues, IntStream.range(stride, stride + count).toArray(), advantages);
+        estimate(
+                rewards,
+                elapsed,
+                values,
+                ends,
+                endValues,
+                IntStream.range(stride, stride + count).toArray(),
+                advantages);
     }
 
     /** Likewise for steps that took the time {@code elapsed}, each with the later position of its successor, whatever the stride. */
     public void estimate(
-            float[] rewards, float[] elapsed, float[] values, boolean[] ends, float[] endValues, int[] successors, float[] advantages) {
+            float[] rewards,
+            float[] elapsed,
+            float[] values,
+            boolean[] ends,
+            float[] endValues,
+            int[] successors,
+            float[] advantages) {
         for (int i = successors.length - 1; i >= 0; i--) {
             double future = ends[i] ? endValues[i] : values[successors[i]] + lambda * advantages[successors[i]];
             advantages[i] = (float) (rewards[i] + Horizon.discount(discount, elapsed[i]) * future - values[i]);

@@ -26,14 +26,17 @@ public final class Imitation {
         PolicyHead taken = head instanceof PolicyHead.Composite composite
                 ? parts(composite, task.parts().orElseThrow().parts())
                 : asTaken(head, task.actions());
-        return DistributionGraph.of(taken, task, masks, actions).logProbability(actions).negate();
+        return DistributionGraph.of(taken, task, masks, actions)
+                .logProbability(actions)
+                .negate();
     }
 
     private static PolicyHead parts(PolicyHead.Composite head, List<ActionParts.Part> parts) {
         UnaryOperator<List<PolicyHead>> taken = heads -> IntStream.range(0, parts.size())
                 .mapToObj(i -> asTaken(heads.get(i), RecordHeads.space(parts.get(i))))
                 .toList();
-        return new PolicyHead.Composite(head.actions(), head.parts(), head.given().andThen(taken), head.leading());
+        return new PolicyHead.Composite(
+                head.actions(), head.parts(), head.given().andThen(taken), head.leading());
     }
 
     private static PolicyHead asTaken(PolicyHead head, ActionSpace<?> space) {
@@ -45,10 +48,12 @@ public final class Imitation {
         Node deviation = head.outputs().getLast();
         Node least = scale.toDistances(deviation.filled(LEAST_DEVIATION));
         if (head instanceof PolicyHead.Squashed) {
-            return new PolicyHead.Gaussian(scale.toActions(mean.tanh()), scale.toDistances(deviation).plus(least));
+            return new PolicyHead.Gaussian(
+                    scale.toActions(mean.tanh()), scale.toDistances(deviation).plus(least));
         }
         // The gradient passes the clipping, so a mean that is wrongly outside its range comes back.
-        Node clipped = Distribution.of(head, box).exported().firstEntry().getValue().flatten();
+        Node clipped =
+                Distribution.of(head, box).exported().firstEntry().getValue().flatten();
         return new PolicyHead.Gaussian(mean.plus(clipped.minus(mean).stopGradient()), deviation.plus(least));
     }
 }

@@ -20,17 +20,23 @@ public record LogScale(double level, double unit) {
         Batch batch = Batch.of(ROWS).withFloats(Columns.REWARDS, Columns.DISCOUNTS);
         log.sample(random, discount, batch);
         float[] rewards = batch.floats(Columns.REWARDS);
-        double horizon = 1 / Math.max(1 / LONGEST_HORIZON, 1 - PolicyLearning.mean(batch.floats(Columns.DISCOUNTS), ROWS));
+        double horizon =
+                1 / Math.max(1 / LONGEST_HORIZON, 1 - PolicyLearning.mean(batch.floats(Columns.DISCOUNTS), ROWS));
         double level = PolicyLearning.mean(rewards, ROWS) * horizon;
         new LogScale(level, 1).adjust(batch);
-        double meanSquare = IntStream.range(0, ROWS).mapToDouble(i -> (double) rewards[i] * rewards[i]).sum() / ROWS;
-        return new LogScale(level, Math.max(Math.sqrt(meanSquare * horizon), Math.max(1e-4 * Math.abs(level), Float.MIN_NORMAL)));
+        double meanSquare = IntStream.range(0, ROWS)
+                        .mapToDouble(i -> (double) rewards[i] * rewards[i])
+                        .sum()
+                / ROWS;
+        return new LogScale(
+                level, Math.max(Math.sqrt(meanSquare * horizon), Math.max(1e-4 * Math.abs(level), Float.MIN_NORMAL)));
     }
 
     /** Lets {@code statistics} measure a sample of the log's observations. */
     public static void measure(Dataset log, Task task, RandomGenerator random, ObservationStatistics statistics) {
         int rows = Math.clamp(ROWS / task.observations().shape().size(), 1, 256);
-        Batch batch = Batch.of(rows).with(Columns.OBSERVATIONS, task.observations().batch(rows));
+        Batch batch =
+                Batch.of(rows).with(Columns.OBSERVATIONS, task.observations().batch(rows));
         for (int seen = 0; seen < ROWS / 4; seen += rows) {
             log.sample(random, 1, batch);
             statistics.add(batch.tensor(Columns.OBSERVATIONS));

@@ -37,7 +37,11 @@ public final class ObservationStatistics implements Stateful {
 
         void add(Tensor observations, int offset) {
             // The weights of a policy that the run started from fit only the statistics that came with them.
-            inherited = inherited || (normalizer.count() == 0 && backend.read(variable(name, "scale", vector.length)).floats()[0] != 0);
+            inherited = inherited
+                    || (normalizer.count() == 0
+                            && backend.read(variable(name, "scale", vector.length))
+                                            .floats()[0]
+                                    != 0);
             if (inherited) {
                 return;
             }

@@ -38,15 +38,17 @@ public record PolicyHeads(Task task, Trunk trunk, double initialDeviation) {
         return switch (task.actions()) {
             case Discrete _ -> new PolicyHead.Categorical(outputs.get());
             case Box box -> gaussian(policy, outputs.get(), new ActionScale(box));
-            case RecordSpace<?> _ -> new RecordHeads(trunk, task.parts().orElseThrow(), initialDeviation)
-                    .head(policy.child("parts"), encoded, features);
+            case RecordSpace<?> _ ->
+                new RecordHeads(trunk, task.parts().orElseThrow(), initialDeviation)
+                        .head(policy.child("parts"), encoded, features);
         };
     }
 
     /** For so many real actions, with deviations that depend on the observation. */
     public static Normal normal(Trunk trunk, Parameters policy, Node features, int count) {
         Node outputs = trunk.head(policy.child("head"), features, 2 * count, GAIN);
-        return new Normal(outputs.slice(0, count), outputs.slice(count, 2 * count).clip(LEAST_LOG_DEVIATION, MOST_LOG_DEVIATION));
+        return new Normal(
+                outputs.slice(0, count), outputs.slice(count, 2 * count).clip(LEAST_LOG_DEVIATION, MOST_LOG_DEVIATION));
     }
 
     private PolicyHead gaussian(Parameters policy, Node outputs, ActionScale scale) {

@@ -30,7 +30,6 @@ public final class RecordHeads {
     private static final double LEAST_DEVIATION = 0.25;
 
     private static final double GAIN = 0.01;
-    
 
     private final Trunk trunk;
     private final List<ActionParts.Part> parts;
@@ -101,7 +100,7 @@ public final class RecordHeads {
     }
 
     /** What later heads see of a choice. */
-    static Node choice(Trunk trunk,ActionParts.Part part, Node encoded, Node value) {
+    static Node choice(Trunk trunk, ActionParts.Part part, Node encoded, Node value) {
         if (part.list() != null) {
             return trunk.records().element(encoded, part.list(), value);
         }
@@ -134,7 +133,8 @@ public final class RecordHeads {
     }
 
     private Node logDeviation(Parameters parameters) {
-        return parameters.get(PolicyHeads.LOG_DEVIATION, Shape.of(1), Initializers.constant(StrictMath.log(initialDeviation)));
+        return parameters.get(
+                PolicyHeads.LOG_DEVIATION, Shape.of(1), Initializers.constant(StrictMath.log(initialDeviation)));
     }
 
     private static Box box(ActionParts.Part part) {

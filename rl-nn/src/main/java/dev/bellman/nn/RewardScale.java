@@ -76,7 +76,7 @@ public final class RewardScale implements Stateful {
         for (int copy = 0; copy < transitions.size(); copy++) {
             if (!transitions.isIdle(copy)) {
                 rewards.add(Math.clamp(transitions.rewards()[copy], range.low(), range.high()));
-            countLength(transitions, copy);
+                countLength(transitions, copy);
             }
         }
         moveLevel();
@@ -194,7 +194,8 @@ public final class RewardScale implements Stateful {
     }
 
     private boolean mayBeLevel(double candidate) {
-        return !timed && longestUnfinished < shortestFinished
+        return !timed
+                && longestUnfinished < shortestFinished
                 && Math.max(rewards.max() - candidate, candidate - rewards.min()) < tolerance * Math.abs(candidate);
     }
 

@@ -46,8 +46,13 @@ public final class RolloutBuffer implements Stateful {
     /** Ints, only once a round has had idle rows: the row that each step came from. */
     private static final String STREAMS = "streams";
 
-    private static final Set<String> NOT_KEPT =
-            Set.of(Columns.NEXT_OBSERVATIONS, Columns.NEXT_MASKS, Columns.NEXT_CRITIC_STATES, Columns.TERMINATED, Columns.TRUNCATED, Columns.IDLE);
+    private static final Set<String> NOT_KEPT = Set.of(
+            Columns.NEXT_OBSERVATIONS,
+            Columns.NEXT_MASKS,
+            Columns.NEXT_CRITIC_STATES,
+            Columns.TERMINATED,
+            Columns.TRUNCATED,
+            Columns.IDLE);
     private static final Set<String> NOT_LEARNED_FROM =
             Set.of(Columns.REWARDS, Columns.ELAPSED, VALUES, ENDS, END_VALUES, STREAMS);
 
@@ -72,8 +77,9 @@ public final class RolloutBuffer implements Stateful {
     /** Likewise, with minibatches that consist of sequences: so many consecutive steps of one copy. */
     public RolloutBuffer(Batch step, int capacity, int sequenceSteps) {
         this.sequenceSteps = sequenceSteps;
-        columns =
-                step.select(name -> !NOT_KEPT.contains(name)).resized(capacity).withFloats(ADVANTAGES, Columns.RETURNS, Columns.ELAPSED);
+        columns = step.select(name -> !NOT_KEPT.contains(name))
+                .resized(capacity)
+                .withFloats(ADVANTAGES, Columns.RETURNS, Columns.ELAPSED);
     }
 
     /** New columns for what a learner adds to each of so many transitions. */
@@ -102,7 +108,8 @@ public final class RolloutBuffer implements Stateful {
      */
     public void collect(Transitions step, Batch estimates, int length, NextValues nextValues, Runnable learn) {
         if (step.idle() != null && columns.find(STREAMS) == null) {
-            int[] streams = IntStream.range(0, columns.rows()).map(i -> i % step.size()).toArray();
+            int[] streams =
+                    IntStream.range(0, columns.rows()).map(i -> i % step.size()).toArray();
             columns = columns.with(STREAMS, Tensor.ofInts(Shape.of(streams.length), streams));
         }
         int room = length - size;
@@ -264,7 +271,9 @@ public final class RolloutBuffer implements Stateful {
         if (!timed) {
             Arrays.fill(elapsed, 1);
         }
-        columns.select(name -> !name.equals(ADVANTAGES) && !name.equals(Columns.RETURNS) && (timed || !name.equals(Columns.ELAPSED)))
+        columns.select(name -> !name.equals(ADVANTAGES)
+                        && !name.equals(Columns.RETURNS)
+                        && (timed || !name.equals(Columns.ELAPSED)))
                 .sync(state, size);
     }
 

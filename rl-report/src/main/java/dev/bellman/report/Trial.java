@@ -74,7 +74,8 @@ public record Trial(
     public static Trial finished(Map<String, String> setting, long seed, Path runFolder, JsonNode summary) {
         JsonNode score = summary.has("mean_return") ? summary.get("mean_return") : summary.at("/log/estimated_return");
         if (score.isMissingNode() && summary.has("log")) {
-            return failed(setting, seed, runFolder, "it has neither an environment nor an estimated return to be ranked by");
+            return failed(
+                    setting, seed, runFolder, "it has neither an environment nor an estimated return to be ranked by");
         }
         double meanReturn = score.asDouble(Double.NaN);
         return Double.isFinite(meanReturn)

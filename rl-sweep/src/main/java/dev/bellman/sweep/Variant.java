@@ -116,7 +116,9 @@ record Variant(
                 Stream.of(configuration.environmentSpec(), configuration.evaluated())
                         .distinct()
                         .flatMap(spec -> spec.choice().make(EnvironmentProvider::dataFiles).values().stream()),
-                Stream.concat(settings(configuration).values().values().stream().flatMap(Variant::namedFiles), filesInFolders(configuration.run())));
+                Stream.concat(
+                        settings(configuration).values().values().stream().flatMap(Variant::namedFiles),
+                        filesInFolders(configuration.run())));
         return Fingerprints.combine(Stream.of(
                         classes.map(fingerprints::code),
                         Stream.of(fingerprints.sharedLibraries()),
@@ -128,7 +130,10 @@ record Variant(
 
     private static Stream<Path> filesInFolders(RunSettings run) {
         return Stream.concat(
-                Stream.concat(run.data().file().stream(), run.prefill().stream()).filter(Files::isDirectory).map(Tables::files).flatMap(List::stream),
+                Stream.concat(run.data().file().stream(), run.prefill().stream())
+                        .filter(Files::isDirectory)
+                        .map(Tables::files)
+                        .flatMap(List::stream),
                 run.from().filter(Files::isDirectory).map(StartingPolicy::file).stream());
     }
 

@@ -183,7 +183,8 @@ final class DqnAgent implements Agent {
         batch.columns().setRows(0, transitions.columns(), 0, batch.size());
         for (int copy = 0; copy < batch.size(); copy++) {
             batch.returns().floats()[copy] = transitions.rewards()[copy];
-            batch.discounts().floats()[copy] = transitions.terminated()[copy] ? 0 : (float) transitions.discount(copy, settings.gamma());
+            batch.discounts().floats()[copy] =
+                    transitions.terminated()[copy] ? 0 : (float) transitions.discount(copy, settings.gamma());
             batch.weights().floats()[copy] = transitions.isIdle(copy) ? 0 : (float) batch.size() / count;
         }
         refreshScales();

@@ -105,7 +105,9 @@ final class PqnAgent implements Agent {
 
     @Override
     public Batch notes() {
-        return estimates.select(RolloutBuffer.VALUES::equals).with(policy.state().notes(copies));
+        return estimates
+                .select(RolloutBuffer.VALUES::equals)
+                .with(policy.state().notes(copies));
     }
 
     @Override

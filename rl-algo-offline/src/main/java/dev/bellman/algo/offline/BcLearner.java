@@ -34,6 +34,7 @@ final class BcLearner implements OfflineLearner {
     private static final int MOST_CHECKED_ROWS = 1 << 13;
     /** In nats. */
     private static final double LEAST_GAIN = 0.002;
+
     private static final int FALLS = 3;
     private static final double FALL = 0.25;
 
@@ -63,14 +64,17 @@ final class BcLearner implements OfflineLearner {
         this.resources = resources;
         NetworkBackend backend = resources.backend();
         Task task = network.task();
-        batch = Dataset.allocate(task, settings.batchSize()).select(Set.of(Columns.OBSERVATIONS, Columns.MASKS, Columns.ACTIONS)::contains);
+        batch = Dataset.allocate(task, settings.batchSize())
+                .select(Set.of(Columns.OBSERVATIONS, Columns.MASKS, Columns.ACTIONS)::contains);
         optimizer = new Optimizer(settings.optimizer(), backend, false);
         Parameters candidate = new Parameters("candidate");
         sizes = SizedGraphs.of(task.observations(), batch.rows(), (observations, inputs) -> {
             Node actions = inputs.of(Columns.ACTIONS, batch.tensor(Columns.ACTIONS));
             Node losses = network.loss(candidate, network.trunk().encode(observations), actions, batch, inputs);
             return new Sized(
-                    optimizer.compile(Objective.minimize(losses.mean(), candidate), inputs), inputs.compile(backend, Graph.of(losses)), losses);
+                    optimizer.compile(Objective.minimize(losses.mean(), candidate), inputs),
+                    inputs.compile(backend, Graph.of(losses)),
+                    losses);
         });
         Parameters policy = network.parameters();
         network.head(policy, network.trunk().encode(task.observations().input(Columns.OBSERVATIONS, 1)));
@@ -90,8 +94,13 @@ final class BcLearner implements OfflineLearner {
     public void open(Dataset training, Dataset heldOut) {
         this.training = training;
         checked = heldOut.size() > 0 ? heldOut : training;
-        interval = Math.clamp(training.size() / batch.rows(), FEWEST_UPDATES_BETWEEN_CHECKS, MOST_UPDATES_BETWEEN_CHECKS);
-        LogScale.measure(training, network.task(), resources.random("statistics"), network.trunk().statistics(resources.backend()));
+        interval =
+                Math.clamp(training.size() / batch.rows(), FEWEST_UPDATES_BETWEEN_CHECKS, MOST_UPDATES_BETWEEN_CHECKS);
+        LogScale.measure(
+                training,
+                network.task(),
+                resources.random("statistics"),
+                network.trunk().statistics(resources.backend()));
         check();
     }
 
@@ -154,7 +163,8 @@ final class BcLearner implements OfflineLearner {
             int filled = log.spread(from, count, 1, batch);
             Sized sized = sizes.load(batch.tensor(Columns.OBSERVATIONS));
             sized.check().run();
-            sum += filled * PolicyLearning.mean(sized.check().result(sized.losses()).floats(), filled);
+            sum += filled
+                    * PolicyLearning.mean(sized.check().result(sized.losses()).floats(), filled);
         }
         latestLoss = sum / count;
         boolean gained = latestLoss < bestLoss - LEAST_GAIN;

@@ -65,9 +65,16 @@ final class IqlLearner implements OfflineLearner {
         policy = network.parameters();
         batch = Dataset.allocate(network.task(), settings.batchSize()).select(name -> !name.equals(Columns.NEXT_MASKS));
         optimizer = new Optimizer(settings.optimizer(), backend, false);
-        sizes = new SizedGraphs<>(network.task().observations(), batch.rows(), List.of(Columns.OBSERVATIONS, Columns.NEXT_OBSERVATIONS),
+        sizes = new SizedGraphs<>(
+                network.task().observations(),
+                batch.rows(),
+                List.of(Columns.OBSERVATIONS, Columns.NEXT_OBSERVATIONS),
                 (seen, inputs) -> optimizer.compile(
-                        objective(network.trunk().encode(seen.getFirst()), network.trunk().encode(seen.getLast()), inputs), inputs));
+                        objective(
+                                network.trunk().encode(seen.getFirst()),
+                                network.trunk().encode(seen.getLast()),
+                                inputs),
+                        inputs));
         moveTargets = backend.compile(ValueLearning.follow(targets, critics, settings.targetMix()));
         Rng random = resources.random("weights");
         Stream.of(policy, value, critics).forEach(part -> part.initialize(backend, random));
@@ -78,21 +85,33 @@ final class IqlLearner implements OfflineLearner {
 
     /** The squared error, weighted so that its minimum is that expectile of the targets. {@code errors} are targets less predictions. */
     static Node expectileLoss(Node errors, double expectile) {
-        return errors.greater(0).select(errors.filled(expectile), errors.filled(1 - expectile)).stopGradient().times(errors.square());
+        return errors.greater(0)
+                .select(errors.filled(expectile), errors.filled(1 - expectile))
+                .stopGradient()
+                .times(errors.square());
     }
 
     /** The weights of advantage-weighted regression (Peng et al., 2019). */
     static Node advantageWeights(Node advantages, double inverseTemperature, double most) {
-        return advantages.times(inverseTemperature).min(StrictMath.log(most)).exp().stopGradient();
+        return advantages
+                .times(inverseTemperature)
+                .min(StrictMath.log(most))
+                .exp()
+                .stopGradient();
     }
 
     @Override
     public void open(Dataset training, Dataset heldOut) {
         if (!training.hasRewards()) {
-            throw new InvalidInputException("iql needs rewards, and the log has no column reward. Name the right one with data.reward, or use bc.");
+            throw new InvalidInputException(
+                    "iql needs rewards, and the log has no column reward. Name the right one with data.reward, or use bc.");
         }
         this.training = training;
-        LogScale.measure(training, network.task(), resources.random("statistics"), network.trunk().statistics(resources.backend()));
+        LogScale.measure(
+                training,
+                network.task(),
+                resources.random("statistics"),
+                network.trunk().statistics(resources.backend()));
         scale = LogScale.of(training, settings.gamma(), resources.random("rewards"));
     }
 
@@ -152,7 +171,10 @@ final class IqlLearner implements OfflineLearner {
                 .times(weights)
                 .mean();
 
-        Node meanSquare = MEAN_SQUARE.read().times(1 - MEAN_SQUARE_RATE).plus(advantages.square().mean().times(MEAN_SQUARE_RATE));
+        Node meanSquare = MEAN_SQUARE
+                .read()
+                .times(1 - MEAN_SQUARE_RATE)
+                .plus(advantages.square().mean().times(MEAN_SQUARE_RATE));
         Node standardized = advantages.dividedBy(meanSquare.sqrt().plus(1e-8).broadcast(advantages.shape()));
         Node policyLoss = network.loss(policy, observations, actions, batch, inputs)
                 .times(advantageWeights(standardized, settings.inverseTemperature(), settings.maxWeight()))
@@ -168,6 +190,7 @@ final class IqlLearner implements OfflineLearner {
 
     private Node values(Node encoded) {
         Trunk trunk = network.trunk();
-        return trunk.head(value.child("head"), trunk.features(value, encoded), 1, 1).reshape(encoded.dim(0));
+        return trunk.head(value.child("head"), trunk.features(value, encoded), 1, 1)
+                .reshape(encoded.dim(0));
     }
 }

@@ -21,12 +21,16 @@ import dev.bellman.nn.Trunk;
  * @param squashed whether that is soft actor-critic, rather than a policy gradient
  */
 record PolicyNetwork(Task task, Trunk trunk, boolean squashed) {
-    static final String SQUASH = "Whether bounded real actions pass through tanh, so that sac can start from the policy; otherwise ppo can.";
+    static final String SQUASH =
+            "Whether bounded real actions pass through tanh, so that sac can start from the policy; otherwise ppo can.";
 
     private static final double INITIAL_DEVIATION = 0.5;
 
     static PolicyNetwork of(Task task, NetworkSettings settings, boolean squash) {
-        return new PolicyNetwork(task, new Trunk(task, settings), squash && task.actions() instanceof Box box && ActionScale.isBounded(box));
+        return new PolicyNetwork(
+                task,
+                new Trunk(task, settings),
+                squash && task.actions() instanceof Box box && ActionScale.isBounded(box));
     }
 
     /** New parameters under the names of a stored policy. */
@@ -41,13 +45,15 @@ record PolicyNetwork(Task task, Trunk trunk, boolean squashed) {
     PolicyHead head(Parameters parameters, Node encoded) {
         Node features = trunk.features(parameters, encoded);
         return squashed
-                ? PolicyHeads.normal(trunk, parameters, features, task.actionCount()).squashed()
+                ? PolicyHeads.normal(trunk, parameters, features, task.actionCount())
+                        .squashed()
                 : new PolicyHeads(task, trunk, INITIAL_DEVIATION).head(parameters, encoded, features);
     }
 
     /** The negative log-likelihood {@code [batch]} of the batch's actions, which {@code actions} reads. */
     Node loss(Parameters parameters, Node encoded, Node actions, Batch batch, Inputs inputs) {
         Tensor masks = batch.find(Columns.MASKS);
-        return Imitation.loss(head(parameters, encoded), task, masks == null ? null : inputs.of(Columns.MASKS, masks), actions);
+        return Imitation.loss(
+                head(parameters, encoded), task, masks == null ? null : inputs.of(Columns.MASKS, masks), actions);
     }
 }

@@ -17,12 +17,14 @@ class IqlRulesTest {
 
     @Test
     void anExpectileWeighsTargetsAboveThePredictionMore() {
-        assertThat(evaluate(IqlLearner.expectileLoss(errors, 0.8))).containsExactly(new float[] {0.8f, 0.2f, 7.2f}, within(1e-5f));
+        assertThat(evaluate(IqlLearner.expectileLoss(errors, 0.8)))
+                .containsExactly(new float[] {0.8f, 0.2f, 7.2f}, within(1e-5f));
     }
 
     @Test
     void weightsGrowWithTheAdvantageUpToTheirLimit() {
-        assertThat(evaluate(IqlLearner.advantageWeights(errors, 2, 100))).containsExactly(new float[] {0.0183f, 2.7183f, 100}, within(1e-3f));
+        assertThat(evaluate(IqlLearner.advantageWeights(errors, 2, 100)))
+                .containsExactly(new float[] {0.0183f, 2.7183f, 100}, within(1e-3f));
     }
 
     private static float[] evaluate(Node node) {

@@ -71,6 +71,12 @@ public final class PpoProvider extends PolicyProvider<PpoSettings> {
                 + (task.observations() instanceof RecordSpace ? "budget_steps: 2_000_000\n" : "");
     }
 
+    /** A reward that names its decision already holds most of what that decision caused, so later ones add mostly noise. */
+    @Override
+    public String recommendForLateRewards(Task task) {
+        return "algorithm.gae_lambda: 0.6";
+    }
+
     /** Against a changing opponent a policy circles an equilibrium, and closes in only as its steps shrink. */
     @Override
     public String adapt(PpoSettings settings, Task task, Budget budget) {

@@ -19,8 +19,6 @@ import java.util.List;
 record Sac(SacSettings settings, Task task, Trunk trunk) implements Algorithm {
     static final String POLICY = "policy";
 
-    
-
     @Override
     public Learner learner(Resources resources) {
         return new SacAgent(this, resources);

@@ -86,7 +86,9 @@ public final class SacProvider implements AlgorithmProvider<SacSettings> {
         boolean late = settings.warmupSteps() > budget.total() / 2;
         return Schedules.stretch(
                         OptimizerSettings.RATE_KEY, settings.optimizer().learningRate(), budget)
-                + (settings.criticWarmupSteps() > budget.total() / 2 ? "algorithm.critic_warmup_steps: " + budget.total() / 2 + "\n" : "")
+                + (settings.criticWarmupSteps() > budget.total() / 2
+                        ? "algorithm.critic_warmup_steps: " + budget.total() / 2 + "\n"
+                        : "")
                 + (late ? "algorithm.warmup_steps: " + budget.total() / 10 : "");
     }
 

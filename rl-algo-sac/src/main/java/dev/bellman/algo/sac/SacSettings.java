@@ -21,8 +21,13 @@ public record SacSettings(
 
         @Setting(value = "500", min = 0, doc = "The random steps that fill the replay memory before learning starts.")
         long warmupSteps,
-        @Setting(value = "0", min = 0, doc = "The first steps, in which the critics learn and the policy stays as it is. Above 0, it also plays those of warmup_steps.")
-                long criticWarmupSteps,
+
+        @Setting(
+                value = "0",
+                min = 0,
+                doc =
+                        "The first steps, in which the critics learn and the policy stays as it is. Above 0, it also plays those of warmup_steps.")
+        long criticWarmupSteps,
 
         @Setting(value = "1", min = 1, doc = "The steps between rounds of updates.")
         int trainEverySteps,

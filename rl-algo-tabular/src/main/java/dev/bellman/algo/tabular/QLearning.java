@@ -85,22 +85,22 @@ final class QLearning implements Agent {
         }
         steps++;
         double target = batch.rewards()[copy];
-            if (!batch.terminated()[copy]) {
-                int next = batch.nextObservations().ints()[copy];
-                target += batch.discount(copy, settings.gamma()) * values[next * actionCount + best(next, batch.nextMasks(), copy)];
-            }
-            int state = batch.observations().ints()[copy];
-            int entry = state * actionCount + batch.actions().ints()[copy];
-            double rate = settings.learningRate() * (decay == 0 ? 1 : decay / (decay + visits[entry]));
-            double change = rate * (target - values[entry]);
-            values[entry] += change;
-            visits[entry]++;
-            int leader = state * actionCount + leaders[state];
-            if (entry == leader ? change < 0 : values[entry] >= values[leader]) {
-                leaders[state] = search(state, null, 0);
-            }
-            DivergenceException.requireFinite("an action's value", (float) values[entry]);
-        
+        if (!batch.terminated()[copy]) {
+            int next = batch.nextObservations().ints()[copy];
+            target += batch.discount(copy, settings.gamma())
+                    * values[next * actionCount + best(next, batch.nextMasks(), copy)];
+        }
+        int state = batch.observations().ints()[copy];
+        int entry = state * actionCount + batch.actions().ints()[copy];
+        double rate = settings.learningRate() * (decay == 0 ? 1 : decay / (decay + visits[entry]));
+        double change = rate * (target - values[entry]);
+        values[entry] += change;
+        visits[entry]++;
+        int leader = state * actionCount + leaders[state];
+        if (entry == leader ? change < 0 : values[entry] >= values[leader]) {
+            leaders[state] = search(state, null, 0);
+        }
+        DivergenceException.requireFinite("an action's value", (float) values[entry]);
     }
 
     /** The first legal action of the highest value. */

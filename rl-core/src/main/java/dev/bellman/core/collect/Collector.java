@@ -196,7 +196,7 @@ public final class Collector implements PartMasks {
         if (waiting != null) {
             closeDecision(row, waiting);
         }
-        
+
         if (terminated || truncated) {
             steps.active()[row] = false;
             cut[row] = !terminated;
@@ -315,7 +315,6 @@ public final class Collector implements PartMasks {
     private void recordElapsed(int row) {
         double elapsed = steps.elapsed()[row];
         transitions.elapsed()[row] = elapsed == 1 ? 1 : requireElapsed(elapsed);
-        
     }
 
     private void closeDecision(int row, boolean[] waitingRows) {

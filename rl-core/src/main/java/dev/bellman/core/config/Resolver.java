@@ -40,6 +40,7 @@ public final class Resolver {
     private final Catalog catalog;
     private final Problems problems = new Problems();
     private Layer user;
+    private boolean lateRewards;
     private final List<Layer> below = new ArrayList<>();
 
     private Resolver(Catalog catalog, List<Layer> layers) {
@@ -60,8 +61,9 @@ public final class Resolver {
     }
 
     /** The agent config for an environment that Bellman does not run: the user's own loop does. */
-    public static AgentConfig resolve(Catalog catalog, List<Layer> layers, Spaces spaces) {
+    public static AgentConfig resolve(Catalog catalog, List<Layer> layers, Spaces spaces, boolean lateRewards) {
         Resolver resolver = new Resolver(catalog, layers);
+        resolver.lateRewards = lateRewards;
         resolver.below.addAll(Presets.ofAlgorithm(catalog, resolver.user));
         return resolver.adapted(resolver.agentConfig(Optional.of(spaces), false, true), OptionalInt.empty());
     }
@@ -210,6 +212,11 @@ public final class Resolver {
                 plugin.filter(known -> known.provider().takesRecordActions()).isPresent();
         Optional<Task> task = observationSpec.flatMap(known -> attempt(() -> known.task(1, modelled, takesRecords)));
         if (task.isPresent() && plugin.isPresent() && fits(plugin.get(), task.get()) && recommend) {
+            if (lateRewards) {
+                below.addFirst(Layer.parse(
+                        plugin.get().provider().recommendForLateRewards(task.get()),
+                        Origin.of("recommended by " + plugin.get().id() + " for late rewards")));
+            }
             below.addFirst(Layer.parse(
                     plugin.get().provider().recommend(task.get()),
                     Origin.of("recommended by " + plugin.get().id())));

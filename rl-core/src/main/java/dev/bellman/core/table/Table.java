@@ -44,6 +44,8 @@ public interface Table extends AutoCloseable {
 
     /** The form in which names and words are compared: people vary their letter case and what stands between words. */
     static String fold(String name) {
-        return CharMatcher.whitespace().trimAndCollapseFrom(Normalizer.normalize(name, Normalizer.Form.NFKC), '_').toLowerCase(Locale.ROOT);
+        return CharMatcher.whitespace()
+                .trimAndCollapseFrom(Normalizer.normalize(name, Normalizer.Form.NFKC), '_')
+                .toLowerCase(Locale.ROOT);
     }
 }

@@ -17,7 +17,9 @@ final class ActionRepair {
     private final @Nullable ActionParts parts;
 
     ActionRepair(Spaces spaces) {
-        parts = spaces.actions() instanceof RecordSpace<?> record ? new ActionParts(spaces.observations(), record) : null;
+        parts = spaces.actions() instanceof RecordSpace<?> record
+                ? new ActionParts(spaces.observations(), record)
+                : null;
     }
 
     /** Moves each choice of the batch's one action to the nearest legal value, and returns whether any moved. */

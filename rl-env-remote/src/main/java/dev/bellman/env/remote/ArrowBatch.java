@@ -43,7 +43,8 @@ final class ArrowBatch {
         rows = Math.toIntExact(batch.length());
         for (int column = 0; column < starts.length; column++) {
             rowBytes[column] = columns.get(column).rowBytes();
-            starts[column] = Math.toIntExact(body + batch.buffers(BUFFERS_PER_COLUMN * column + 2).offset());
+            starts[column] = Math.toIntExact(
+                    body + batch.buffers(BUFFERS_PER_COLUMN * column + 2).offset());
             Objects.checkFromIndexSize(starts[column], (long) rows * rowBytes[column], bytes.limit());
         }
     }
@@ -67,7 +68,9 @@ final class ArrowBatch {
             FieldNode.createFieldNode(builder, rows, 0);
         }
         int nodes = builder.endVector();
-        long body = columns.stream().mapToLong(column -> padded((long) rows * column.rowBytes())).sum();
+        long body = columns.stream()
+                .mapToLong(column -> padded((long) rows * column.rowBytes()))
+                .sum();
         long offset = body;
         RecordBatch.startBuffersVector(builder, BUFFERS_PER_COLUMN * columns.size());
         for (WireColumn column : columns.reversed()) {
@@ -82,7 +85,8 @@ final class ArrowBatch {
         byte[] metadata = builder.sizedByteArray();
         int length = (int) padded(metadata.length);
         ByteBuffer message = Channel.newMessage(kind, PREFIX_BYTES + length + body);
-        return new ArrowBatch(columns, message.putInt(CONTINUATION).putInt(length).put(metadata), Channel.HEADER_BYTES);
+        return new ArrowBatch(
+                columns, message.putInt(CONTINUATION).putInt(length).put(metadata), Channel.HEADER_BYTES);
     }
 
     ByteBuffer message() {
@@ -95,7 +99,8 @@ final class ArrowBatch {
 
     /** The bytes of one row of one column. */
     ByteBuffer cell(int column, int row) {
-        return bytes.slice(starts[column] + row * rowBytes[column], rowBytes[column]).order(ByteOrder.LITTLE_ENDIAN);
+        return bytes.slice(starts[column] + row * rowBytes[column], rowBytes[column])
+                .order(ByteOrder.LITTLE_ENDIAN);
     }
 
     /** Fills a cell from a row of a {@link Batch}'s column. */

@@ -38,7 +38,10 @@ record Description(
 
     static Description of(Environment<?, ?> copy) {
         return new Description(
-                new Spaces(copy.observationSpace(), copy.actionSpace(), copy instanceof Masked || copy instanceof Constrained),
+                new Spaces(
+                        copy.observationSpace(),
+                        copy.actionSpace(),
+                        copy instanceof Masked || copy instanceof Constrained),
                 copy.stepLimit(),
                 copy.passMark(),
                 copy instanceof Rendered scene ? OptionalInt.of(scene.stepsPerSecond()) : OptionalInt.empty(),
@@ -51,12 +54,19 @@ record Description(
         ActionSpace<?> actions = (ActionSpace<?>) SpaceJson.read(json.path("actions"));
         JsonNode published = json.path("published");
         return new Description(
-                new Spaces(SpaceJson.read(json.path("observations")), actions, json.path("masked").asBoolean()),
+                new Spaces(
+                        SpaceJson.read(json.path("observations")),
+                        actions,
+                        json.path("masked").asBoolean()),
                 whole(json.path("step_limit")),
-                json.path("pass_mark").isNumber() ? OptionalDouble.of(json.path("pass_mark").asDouble()) : OptionalDouble.empty(),
+                json.path("pass_mark").isNumber()
+                        ? OptionalDouble.of(json.path("pass_mark").asDouble())
+                        : OptionalDouble.empty(),
                 whole(json.path("steps_per_second")),
                 published.isObject()
-                        ? Optional.of(new Benchmarked.Baseline(published.path("random").asDouble(), published.path("human").asDouble()))
+                        ? Optional.of(new Benchmarked.Baseline(
+                                published.path("random").asDouble(),
+                                published.path("human").asDouble()))
                         : Optional.empty(),
                 json.path("rules").asBoolean(),
                 json.optional("game").map(GameLayout::read));
@@ -70,7 +80,8 @@ record Description(
         stepLimit.ifPresent(limit -> json.put("step_limit", limit));
         passMark.ifPresent(mark -> json.put("pass_mark", mark));
         stepsPerSecond.ifPresent(pace -> json.put("steps_per_second", pace));
-        published.ifPresent(scores -> json.putObject("published").put("random", scores.random()).put("human", scores.human()));
+        published.ifPresent(scores ->
+                json.putObject("published").put("random", scores.random()).put("human", scores.human()));
         return json;
     }
 
@@ -86,7 +97,8 @@ record Description(
 
     /** The columns of the answer to either: two flags, and then all that an environment writes, the observations first. */
     List<WireColumn> resultColumns() {
-        Batch steps = LegalActions.addTo(spaces.newSteps(1).columns(), LegalActions.of(spaces, 1)).select(name -> !name.equals(Columns.ACTIONS));
+        Batch steps = LegalActions.addTo(spaces.newSteps(1).columns(), LegalActions.of(spaces, 1))
+                .select(name -> !name.equals(Columns.ACTIONS));
         return Stream.concat(
                         Stream.of(WireColumn.MEASURED, WireColumn.REPLACED),
                         steps.names().stream().map(name -> WireColumn.of(steps, name)))

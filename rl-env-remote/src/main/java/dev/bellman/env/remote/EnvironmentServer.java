@@ -62,7 +62,9 @@ final class EnvironmentServer implements AutoCloseable {
         EnvironmentServer server;
         try {
             Layer settings = Layer.of("env", Json.plain(opening.path("env")), Origin.of("the settings"));
-            server = new EnvironmentServer(EnvironmentFactory.here(catalog.get(), settings), opening.path("repair").asBoolean());
+            server = new EnvironmentServer(
+                    EnvironmentFactory.here(catalog.get(), settings),
+                    opening.path("repair").asBoolean());
         } catch (RuntimeException e) {
             channel.send(Channel.FAILURE, failure(e));
             return;
@@ -91,8 +93,11 @@ final class EnvironmentServer implements AutoCloseable {
                     case "close" -> {
                         return;
                     }
-                    case "render" -> channel.send(Pictures.message(((Rendered) Objects.requireNonNull(copy).environment()).render()));
-                    default -> channel.send(Channel.JSON, Objects.requireNonNull(copy).answer(question));
+                    case "render" ->
+                        channel.send(Pictures.message(
+                                ((Rendered) Objects.requireNonNull(copy).environment()).render()));
+                    default ->
+                        channel.send(Channel.JSON, Objects.requireNonNull(copy).answer(question));
                 }
             } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError e) {
                 channel.send(Channel.FAILURE, failure(e));
@@ -103,14 +108,16 @@ final class EnvironmentServer implements AutoCloseable {
     private ArrowBatch play(Channel.Message message) {
         boolean resets = message.kind() == Channel.RESET;
         ArrowBatch request = ArrowBatch.read(resets ? Description.resetColumns() : stepColumns, message.content());
-        ArrowBatch result = results.computeIfAbsent(request.rows(), rows -> ArrowBatch.allocate(Channel.RESULT, resultColumns, rows));
+        ArrowBatch result = results.computeIfAbsent(
+                request.rows(), rows -> ArrowBatch.allocate(Channel.RESULT, resultColumns, rows));
         boolean shared = request.rows() > 1 && (resets ? slowResets : slowSteps);
         AtomicLong nanos = new AtomicLong();
         List<CompletableFuture<?>> jobs = new ArrayList<>();
         for (int i = 0; i < request.rows(); i++) {
             int row = i;
             int index = request.cell(0, row).getInt();
-            ServedCopy copy = copies.computeIfAbsent(index, _ -> new ServedCopy(factory.get(), description.spaces(), repairs));
+            ServedCopy copy =
+                    copies.computeIfAbsent(index, _ -> new ServedCopy(factory.get(), description.spaces(), repairs));
             Runnable job = () -> {
                 long start = System.nanoTime();
                 try {
@@ -136,12 +143,18 @@ final class EnvironmentServer implements AutoCloseable {
 
     private JsonNode describe() {
         ObjectNode json = description.json();
-        resultColumns.forEach(column -> json.withArrayProperty("columns").addObject().put("name", column.name()).put("type", column.type()).put("width", column.width()));
+        resultColumns.forEach(column -> json.withArrayProperty("columns")
+                .addObject()
+                .put("name", column.name())
+                .put("type", column.type())
+                .put("width", column.width()));
         return json;
     }
 
     private static JsonNode failure(Throwable cause) {
-        ObjectNode json = Json.object().put("message", Failures.describe(cause)).put("bad_input", cause instanceof InvalidInputException);
+        ObjectNode json = Json.object()
+                .put("message", Failures.describe(cause))
+                .put("bad_input", cause instanceof InvalidInputException);
         return cause instanceof RowException known ? json.put("copy", known.row()) : json;
     }
 }

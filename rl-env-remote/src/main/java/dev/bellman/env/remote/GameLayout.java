@@ -28,14 +28,29 @@ import java.util.stream.IntStream;
  *
  * @param deals 0 unless it is {@link Dealt}
  */
-record GameLayout(Space<Object> observations, ActionSpace<Object> actions, List<Integer> teams, int roles, boolean hidden, Optional<Box> state, int deals, List<String> opponents) {
+record GameLayout(
+        Space<Object> observations,
+        ActionSpace<Object> actions,
+        List<Integer> teams,
+        int roles,
+        boolean hidden,
+        Optional<Box> state,
+        int deals,
+        List<String> opponents) {
     /** What is known of one agent after a turn. {@code state} and {@code mask} are empty where the game has none. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record View(boolean acting, boolean present, double reward, Object observation, float[] state, byte[] mask) {}
 
     static GameLayout of(Game<Object, Object> game) {
-        return new GameLayout(game.observationSpace(), game.actionSpace(), IntStream.range(0, game.agents()).mapToObj(game::team).toList(),
-                game.roles(), game.hasHiddenInformation(), game.stateSpace(), game instanceof Dealt dealt ? dealt.deals() : 0, List.copyOf(game.opponents().keySet()));
+        return new GameLayout(
+                game.observationSpace(),
+                game.actionSpace(),
+                IntStream.range(0, game.agents()).mapToObj(game::team).toList(),
+                game.roles(),
+                game.hasHiddenInformation(),
+                game.stateSpace(),
+                game instanceof Dealt dealt ? dealt.deals() : 0,
+                List.copyOf(game.opponents().keySet()));
     }
 
     @SuppressWarnings("unchecked") // Their values only pass through.
@@ -52,7 +67,8 @@ record GameLayout(Space<Object> observations, ActionSpace<Object> actions, List<
     }
 
     JsonNode json() {
-        ObjectNode json = Json.object().put("roles", roles).put("hidden", hidden).put("deals", deals);
+        ObjectNode json =
+                Json.object().put("roles", roles).put("hidden", hidden).put("deals", deals);
         json.set("observations", SpaceJson.write(observations));
         json.set("actions", SpaceJson.write(actions));
         json.set("teams", Json.tree(teams));
@@ -88,14 +104,22 @@ record GameLayout(Space<Object> observations, ActionSpace<Object> actions, List<
 
     Object readAction(float[] turn, int agent) {
         int size = actions.shape().size();
-        return maskWidth() > 0 ? (int) turn[1 + agent]
-                : actions.read(Tensor.ofFloats(actions.shape().prepend(1), Arrays.copyOfRange(turn, 1 + agent * size, 1 + (agent + 1) * size)), 0);
+        return maskWidth() > 0
+                ? (int) turn[1 + agent]
+                : actions.read(
+                        Tensor.ofFloats(
+                                actions.shape().prepend(1),
+                                Arrays.copyOfRange(turn, 1 + agent * size, 1 + (agent + 1) * size)),
+                        0);
     }
 
     void writeView(View view, ByteBuffer bytes) {
         Tensor row = observations.batch(1);
         observations.write(view.observation(), row, 0);
-        bytes.put((byte) (view.acting() ? 1 : 0)).put((byte) (view.present() ? 1 : 0)).putDouble(view.reward()).put(view.mask());
+        bytes.put((byte) (view.acting() ? 1 : 0))
+                .put((byte) (view.present() ? 1 : 0))
+                .putDouble(view.reward())
+                .put(view.mask());
         take(bytes, Float.BYTES * stateSize()).asFloatBuffer().put(view.state());
         ByteBuffer target = take(bytes, observationBytes());
         switch (row.type()) {

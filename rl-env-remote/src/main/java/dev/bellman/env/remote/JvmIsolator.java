@@ -23,8 +23,11 @@ public final class JvmIsolator implements Isolator {
     @Override
     public Environment<?, ?> create(Request request) {
         String home = System.getenv().getOrDefault("BELLMAN_WORKER_JAVA_HOME", System.getProperty("java.home"));
-        List<String> command = new ArrayList<>(List.of(Path.of(home, "bin", "java").toString()));
-        ManagementFactory.getRuntimeMXBean().getInputArguments().stream().filter(PRIVATE_FLAG.asMatchPredicate().negate()).forEach(command::add);
+        List<String> command =
+                new ArrayList<>(List.of(Path.of(home, "bin", "java").toString()));
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(PRIVATE_FLAG.asMatchPredicate().negate())
+                .forEach(command::add);
         command.addAll(List.of("-cp", System.getProperty("java.class.path")));
         command.addAll(workerArguments());
         request.plugin().entry().ifPresent(plugin -> command.add(plugin.toString()));
@@ -32,7 +35,8 @@ public final class JvmIsolator implements Isolator {
             try {
                 return new ProcessConnection(new ProcessBuilder(command));
             } catch (IOException e) {
-                throw new BellmanException("Cannot start a worker with " + command.getFirst() + ": " + Failures.reason(e), e);
+                throw new BellmanException(
+                        "Cannot start a worker with " + command.getFirst() + ": " + Failures.reason(e), e);
             }
         });
     }
@@ -41,7 +45,10 @@ public final class JvmIsolator implements Isolator {
     static List<String> workerArguments() {
         // A simulator that leaks is cured by a new worker.
         List<String> arguments = new ArrayList<>(List.of("-Xms16m", "-XX:+ExitOnOutOfMemoryError"));
-        Splitter.on(' ').omitEmptyStrings().split(System.getenv().getOrDefault("BELLMAN_WORKER_OPTS", "")).forEach(arguments::add);
+        Splitter.on(' ')
+                .omitEmptyStrings()
+                .split(System.getenv().getOrDefault("BELLMAN_WORKER_OPTS", ""))
+                .forEach(arguments::add);
         arguments.add(WorkerMain.class.getName());
         return arguments;
     }

@@ -31,7 +31,9 @@ final class LegalActions {
             return Optional.empty();
         }
         ActionParts parts = new ActionParts(spaces.observations(), record);
-        return parts.flat().map(flat -> new LegalActions(parts, Tensor.zeros(DataType.BYTE, Shape.of(rows, ((Discrete) flat).count()))));
+        return parts.flat()
+                .map(flat -> new LegalActions(
+                        parts, Tensor.zeros(DataType.BYTE, Shape.of(rows, ((Discrete) flat).count()))));
     }
 
     /** These columns, and the list's if there is one. */

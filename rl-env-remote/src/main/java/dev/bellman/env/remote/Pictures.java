@@ -11,7 +11,9 @@ final class Pictures {
     static ByteBuffer message(BufferedImage picture) {
         int height = picture.getHeight();
         int width = picture.getWidth();
-        ByteBuffer message = Channel.newMessage(Channel.PICTURE, 2 * Integer.BYTES + 3L * height * width).putInt(height).putInt(width);
+        ByteBuffer message = Channel.newMessage(Channel.PICTURE, 2 * Integer.BYTES + 3L * height * width)
+                .putInt(height)
+                .putInt(width);
         for (int pixel : picture.getRGB(0, 0, width, height, null, 0, width)) {
             message.put((byte) (pixel >> 16)).put((byte) (pixel >> 8)).put((byte) pixel);
         }

@@ -26,15 +26,21 @@ final class Questions implements Constrained<Object>, Rendered, Benchmarked {
 
     Map<String, Double> metrics() {
         Map<String, Double> metrics = new LinkedHashMap<>();
-        ask(call("metrics")).properties().forEach(metric -> metrics.put(metric.getKey(), metric.getValue().asDouble(Double.NaN)));
+        ask(call("metrics"))
+                .properties()
+                .forEach(
+                        metric -> metrics.put(metric.getKey(), metric.getValue().asDouble(Double.NaN)));
         return metrics;
     }
 
     /** The rules play in the worker, on the observation that it has there. */
     Map<String, Function<Object, Object>> rules() {
         Map<String, Function<Object, Object>> rules = new LinkedHashMap<>();
-        ask(call("rules")).forEach(name -> rules.put(name.asText(),
-                _ -> ActionJson.read(description.spaces().actions(), ask(call("act").put("rule", name.asText())))));
+        ask(call("rules"))
+                .forEach(name -> rules.put(
+                        name.asText(),
+                        _ -> ActionJson.read(
+                                description.spaces().actions(), ask(call("act").put("rule", name.asText())))));
         return rules;
     }
 
@@ -45,7 +51,10 @@ final class Questions implements Constrained<Object>, Rendered, Benchmarked {
 
     @Override
     public boolean mayBeLegal(Object action, int parts) {
-        return ask(call("legal").put("parts", parts).set("action", ActionJson.write(description.spaces().actions(), action))).asBoolean();
+        return ask(call("legal")
+                        .put("parts", parts)
+                        .set("action", ActionJson.write(description.spaces().actions(), action)))
+                .asBoolean();
     }
 
     @Override

@@ -58,7 +58,9 @@ public record Relay(String host, int port, String secret) implements Serializabl
         } catch (IOException _) {
             // One of the two ends has gone.
         }
-        process.onExit().completeOnTimeout(process, SECONDS_TO_END, TimeUnit.SECONDS).join();
+        process.onExit()
+                .completeOnTimeout(process, SECONDS_TO_END, TimeUnit.SECONDS)
+                .join();
         process.descendants().forEach(ProcessHandle::destroyForcibly);
         process.destroyForcibly();
     }

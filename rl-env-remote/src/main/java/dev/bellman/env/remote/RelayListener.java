@@ -46,7 +46,9 @@ final class RelayListener implements AutoCloseable {
             socket.getOutputStream().write(Handshake.START);
             if (socket.getInputStream().read() == Handshake.START) {
                 socket.setSoTimeout(0);
-                return Optional.of(new SocketConnection(socket, new Channel(new BufferedInputStream(socket.getInputStream()), socket.getOutputStream())));
+                return Optional.of(new SocketConnection(
+                        socket,
+                        new Channel(new BufferedInputStream(socket.getInputStream()), socket.getOutputStream())));
             }
         } catch (IOException _) {
             // Its executor has gone since it was offered.

@@ -43,7 +43,11 @@ final class RemoteEnvironment implements VectorEnvironment<Object, Object>, Base
         this.pool = pool;
         copies = pool.take(rows);
         description = pool.description();
-        shares = copies.stream().map(RemoteCopy::worker).distinct().map(worker -> new Share(worker, new ArrayList<>())).toList();
+        shares = copies.stream()
+                .map(RemoteCopy::worker)
+                .distinct()
+                .map(worker -> new Share(worker, new ArrayList<>()))
+                .toList();
         measured = new boolean[rows];
         legal = LegalActions.of(description.spaces(), rows);
         announced = new boolean[rows];
@@ -96,7 +100,8 @@ final class RemoteEnvironment implements VectorEnvironment<Object, Object>, Base
         }
         begun[row] = false;
         if (masked() && actionSpace() instanceof RecordSpace) {
-            boolean listed = copies.get(row).worker().resultColumns().getLast().name().equals(LegalActions.COLUMN);
+            boolean listed =
+                    copies.get(row).worker().resultColumns().getLast().name().equals(LegalActions.COLUMN);
             batch.setConstraints(row, listed ? legal.orElseThrow().constraints(row) : questions(row));
         }
     }
@@ -147,7 +152,10 @@ final class RemoteEnvironment implements VectorEnvironment<Object, Object>, Base
                     // Workers that start or replay do so side by side.
                     repeats.add(CompletableFuture.runAsync(
                             () -> store(share, share.worker().repeat(share.copies()), columns),
-                            job -> Thread.ofPlatform().daemon().name("bellman-worker-start").start(job)));
+                            job -> Thread.ofPlatform()
+                                    .daemon()
+                                    .name("bellman-worker-start")
+                                    .start(job)));
                 }
             } catch (BellmanException e) {
                 // The other workers' answers must still be read, or they would be taken for the next ones.
@@ -181,7 +189,10 @@ final class RemoteEnvironment implements VectorEnvironment<Object, Object>, Base
         for (int column = Worker.OBSERVATIONS; column < names.size(); column++) {
             String name = names.get(column).name();
             // After a reset, the row still tells how its last episode ended.
-            if (share.copies().getFirst().steps() >= 0 || column == Worker.OBSERVATIONS || name.equals(Columns.MASKS) || name.equals(LegalActions.COLUMN)) {
+            if (share.copies().getFirst().steps() >= 0
+                    || column == Worker.OBSERVATIONS
+                    || name.equals(Columns.MASKS)
+                    || name.equals(LegalActions.COLUMN)) {
                 Object target = columns.column(name);
                 for (int i = 0; i < result.rows(); i++) {
                     result.read(column, i, target, share.copies().get(i).row());

@@ -27,7 +27,8 @@ final class RemoteEnvironments {
         WorkerPool pool = new WorkerPool(spec);
         RemoteEnvironment first = new RemoteEnvironment(pool, 1);
         Deque<RemoteEnvironment> made = new ArrayDeque<>(List.of(first));
-        Environment<?, ?> plain = Vectorized.of(rows -> made.isEmpty() ? new RemoteEnvironment(pool, rows) : made.remove());
+        Environment<?, ?> plain =
+                Vectorized.of(rows -> made.isEmpty() ? new RemoteEnvironment(pool, rows) : made.remove());
         Questions questions = first.questions(0);
         Map<Class<?>, Object> extras = new LinkedHashMap<>();
         pool.description().stepsPerSecond().ifPresent(_ -> extras.put(Rendered.class, questions));
@@ -47,13 +48,16 @@ final class RemoteEnvironments {
     @SuppressWarnings("ReferenceEquality") // A copy equals itself alone.
     private static Object extend(Object base, Map<Class<?>, Object> extras) {
         Class<?>[] interfaces = Stream.concat(
-                        Stream.<Class<?>>iterate(base.getClass(), Objects::nonNull, Class::getSuperclass).flatMap(type -> Stream.of(type.getInterfaces())),
+                        Stream.<Class<?>>iterate(base.getClass(), Objects::nonNull, Class::getSuperclass)
+                                .flatMap(type -> Stream.of(type.getInterfaces())),
                         extras.keySet().stream())
                 .distinct()
                 .toArray(Class<?>[]::new);
         return Proxy.newProxyInstance(Environment.class.getClassLoader(), interfaces, (proxy, method, arguments) -> {
             try {
-                return method.getName().equals("equals") ? proxy == arguments[0] : method.invoke(extras.getOrDefault(method.getDeclaringClass(), base), arguments);
+                return method.getName().equals("equals")
+                        ? proxy == arguments[0]
+                        : method.invoke(extras.getOrDefault(method.getDeclaringClass(), base), arguments);
             } catch (InvocationTargetException e) {
                 throw e.getCause();
             }

@@ -104,7 +104,9 @@ final class RemoteGame implements Game<Object, Object>, Measured {
     @Override
     public void step(List<Object> actions, double[] rewards) {
         float[] turn = new float[layout.turnSpace().shape().size()];
-        IntStream.range(0, agents()).filter(this::isActing).forEach(agent -> layout.writeAction(actions.get(agent), turn, agent));
+        IntStream.range(0, agents())
+                .filter(this::isActing)
+                .forEach(agent -> layout.writeAction(actions.get(agent), turn, agent));
         play(turn);
         Arrays.setAll(rewards, agent -> views.get(agent).reward());
     }
@@ -138,7 +140,9 @@ final class RemoteGame implements Game<Object, Object>, Measured {
     public boolean isLegal(int agent, Object action) {
         return action instanceof Integer index
                 ? views.get(agent).mask()[index] != 0
-                : questions.ask(about(agent).set("action", ActionJson.write(layout.actions(), action))).asBoolean();
+                : questions
+                        .ask(about(agent).set("action", ActionJson.write(layout.actions(), action)))
+                        .asBoolean();
     }
 
     @Override
@@ -146,8 +150,11 @@ final class RemoteGame implements Game<Object, Object>, Measured {
         return Maps.toMap(layout.opponents(), name -> new Opponent<>() {
             @Override
             public Object act(int agent, Rng random) {
-                JsonNode answer = questions.ask(about(agent).put("opponent", name).put("random", GameLayout.exchange(random, OptionalLong.empty())));
-                GameLayout.exchange(random, OptionalLong.of(answer.path("random").asLong()));
+                JsonNode answer = questions.ask(about(agent)
+                        .put("opponent", name)
+                        .put("random", GameLayout.exchange(random, OptionalLong.empty())));
+                GameLayout.exchange(
+                        random, OptionalLong.of(answer.path("random").asLong()));
                 return ActionJson.read(layout.actions(), answer.path("action"));
             }
 

@@ -79,7 +79,8 @@ final class ServedCopy {
     @SuppressWarnings("unchecked") // It is asked only about values of its own spaces.
     JsonNode answer(JsonNode question) {
         return switch (question.path("call").asText()) {
-            case "metrics" -> Json.tree(Maps.filterValues(row.metrics(0), value -> value != null && Double.isFinite(value)));
+            case "metrics" ->
+                Json.tree(Maps.filterValues(row.metrics(0), value -> value != null && Double.isFinite(value)));
             case "agent" -> ((ServedGame) environment).answer(question);
             case "rules" -> {
                 rules = ((Baselines<Object, Object>) environment).baselines();
@@ -87,7 +88,8 @@ final class ServedCopy {
             }
             case "act" -> {
                 rules = rules == null ? ((Baselines<Object, Object>) environment).baselines() : rules;
-                Function<Object, Object> rule = Objects.requireNonNull(rules.get(question.path("rule").asText()), "the rule is gone");
+                Function<Object, Object> rule =
+                        Objects.requireNonNull(rules.get(question.path("rule").asText()), "the rule is gone");
                 yield ActionJson.write(row.actionSpace(), rule.apply(batch.observation(0)));
             }
             default -> {

@@ -38,8 +38,14 @@ final class ServedGame implements Environment<byte[], float[]>, Measured, Render
     }
 
     Description description() {
-        return new Description(new Spaces(observationSpace(), actionSpace(), false), game.stepLimit(), OptionalDouble.empty(),
-                game instanceof Rendered scene ? OptionalInt.of(scene.stepsPerSecond()) : OptionalInt.empty(), Optional.empty(), false, Optional.of(layout));
+        return new Description(
+                new Spaces(observationSpace(), actionSpace(), false),
+                game.stepLimit(),
+                OptionalDouble.empty(),
+                game instanceof Rendered scene ? OptionalInt.of(scene.stepsPerSecond()) : OptionalInt.empty(),
+                Optional.empty(),
+                false,
+                Optional.of(layout));
     }
 
     @Override
@@ -66,7 +72,11 @@ final class ServedGame implements Environment<byte[], float[]>, Measured, Render
         if (turn[0] > 0) {
             ((Dealt) game).deal((int) turn[0] - 1);
         } else {
-            game.step(IntStream.range(0, rewards.length).mapToObj(agent -> isActing(agent) ? layout.readAction(turn, agent) : null).toList(), rewards);
+            game.step(
+                    IntStream.range(0, rewards.length)
+                            .mapToObj(agent -> isActing(agent) ? layout.readAction(turn, agent) : null)
+                            .toList(),
+                    rewards);
         }
         return new Step<>(views(rewards), 0, game.isOver());
     }
@@ -77,7 +87,9 @@ final class ServedGame implements Environment<byte[], float[]>, Measured, Render
         if (question.has("action")) {
             return Json.tree(game.isLegal(agent, ActionJson.read(layout.actions(), question.path("action"))));
         }
-        Opponent<Object> opponent = opponents.computeIfAbsent(new Seat(question.path("opponent").asText(), agent), seat -> game.opponents().get(seat.opponent()));
+        Opponent<Object> opponent = opponents.computeIfAbsent(
+                new Seat(question.path("opponent").asText(), agent),
+                seat -> game.opponents().get(seat.opponent()));
         if (!question.has("random")) {
             opponent.left(agent);
             return Json.object();
@@ -85,7 +97,9 @@ final class ServedGame implements Environment<byte[], float[]>, Measured, Render
         Rng random = new Rng(0);
         GameLayout.exchange(random, OptionalLong.of(question.path("random").asLong()));
         JsonNode action = ActionJson.write(layout.actions(), opponent.act(agent, random));
-        return Json.object().put("random", GameLayout.exchange(random, OptionalLong.empty())).set("action", action);
+        return Json.object()
+                .put("random", GameLayout.exchange(random, OptionalLong.empty()))
+                .set("action", action);
     }
 
     @Override
@@ -116,7 +130,10 @@ final class ServedGame implements Environment<byte[], float[]>, Measured, Render
                 mask[action] = (byte) (game.isLegal(agent, action) ? 1 : 0);
             }
             float[] state = layout.state().isPresent() ? game.state(agent) : new float[0];
-            layout.writeView(new GameLayout.View(acting, game.isPresent(agent), rewards[agent], game.observe(agent), state, mask), bytes);
+            layout.writeView(
+                    new GameLayout.View(
+                            acting, game.isPresent(agent), rewards[agent], game.observe(agent), state, mask),
+                    bytes);
         }
         return bytes.array();
     }

@@ -95,7 +95,8 @@ public final class SparkIsolator implements Isolator, AutoCloseable {
                 throw e;
             }
         } catch (IOException e) {
-            throw new BellmanException("Cannot start Spark's driver with " + submit.getFirst() + ": " + Failures.reason(e), e);
+            throw new BellmanException(
+                    "Cannot start Spark's driver with " + submit.getFirst() + ": " + Failures.reason(e), e);
         }
     }
 
@@ -119,7 +120,9 @@ public final class SparkIsolator implements Isolator, AutoCloseable {
         List<String> names = Splitter.on(' ').splitToList(line.substring(ADDRESS.length()));
         RelayListener listener = new RelayListener(InetAddress.getByName(names.getLast()));
         Relay relay = listener.relay(names.getFirst());
-        process.outputWriter(StandardCharsets.UTF_8).append(relay.port() + "\n" + relay.secret() + "\n").flush();
+        process.outputWriter(StandardCharsets.UTF_8)
+                .append(relay.port() + "\n" + relay.secret() + "\n")
+                .flush();
         return new Driver(process, listener, log);
     }
 
@@ -163,6 +166,9 @@ public final class SparkIsolator implements Isolator, AutoCloseable {
         } catch (IOException _) {
             // It has ended already.
         }
-        process.onExit().completeOnTimeout(process, SECONDS_TO_END, TimeUnit.SECONDS).join().destroyForcibly();
+        process.onExit()
+                .completeOnTimeout(process, SECONDS_TO_END, TimeUnit.SECONDS)
+                .join()
+                .destroyForcibly();
     }
 }

@@ -42,7 +42,9 @@ final class StandardStreams {
     private static void call(String function, long first, long second) {
         Linker linker = Linker.nativeLinker();
         try {
-            linker.downcallHandle(linker.defaultLookup().findOrThrow(function), FunctionDescriptor.ofVoid(ValueLayout.JAVA_LONG, ValueLayout.JAVA_LONG))
+            linker.downcallHandle(
+                            linker.defaultLookup().findOrThrow(function),
+                            FunctionDescriptor.ofVoid(ValueLayout.JAVA_LONG, ValueLayout.JAVA_LONG))
                     .invokeExact(first, second);
         } catch (Throwable e) {
             throw new BellmanException("Cannot call " + function + ": " + e, e);

@@ -24,21 +24,25 @@ record WireColumn(String name, String type, int width) {
     static WireColumn of(Batch batch, String name) {
         return switch (batch.column(name)) {
             case Tensor tensor ->
-                new WireColumn(name, switch (tensor.type()) {
-                    case FLOAT -> "float32";
-                    case INT -> "int32";
-                    case BYTE -> "uint8";
-                }, tensor.rowSize());
+                new WireColumn(
+                        name,
+                        switch (tensor.type()) {
+                            case FLOAT -> "float32";
+                            case INT -> "int32";
+                            case BYTE -> "uint8";
+                        },
+                        tensor.rowSize());
             case double[] _ -> new WireColumn(name, "float64", 1);
             default -> new WireColumn(name, "uint8", 1);
         };
     }
 
     int rowBytes() {
-        return width * switch (type) {
-            case "uint8" -> 1;
-            case "float32", "int32" -> 4;
-            default -> 8;
-        };
+        return width
+                * switch (type) {
+                    case "uint8" -> 1;
+                    case "float32", "int32" -> 4;
+                    default -> 8;
+                };
     }
 }

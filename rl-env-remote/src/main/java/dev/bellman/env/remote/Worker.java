@@ -82,7 +82,8 @@ final class Worker {
 
     /** The request to reset these copies with their seeds. It is overwritten by the next. */
     ArrowBatch resetRequest(List<RemoteCopy> some) {
-        ArrowBatch request = resets.computeIfAbsent(some.size(), rows -> ArrowBatch.allocate(Channel.RESET, Description.resetColumns(), rows));
+        ArrowBatch request = resets.computeIfAbsent(
+                some.size(), rows -> ArrowBatch.allocate(Channel.RESET, Description.resetColumns(), rows));
         for (int i = 0; i < some.size(); i++) {
             request.cell(0, i).putInt(some.get(i).index());
             request.cell(1, i).putLong(some.get(i).seed());
@@ -92,7 +93,9 @@ final class Worker {
 
     /** The request to step these copies, whose actions go in column 1. */
     ArrowBatch stepRequest(List<RemoteCopy> some) {
-        ArrowBatch request = steps.computeIfAbsent(some.size(), rows -> ArrowBatch.allocate(Channel.STEP, description().stepColumns(), rows));
+        ArrowBatch request = steps.computeIfAbsent(
+                some.size(),
+                rows -> ArrowBatch.allocate(Channel.STEP, description().stepColumns(), rows));
         for (int i = 0; i < some.size(); i++) {
             request.cell(0, i).putInt(some.get(i).index());
         }
@@ -111,7 +114,8 @@ final class Worker {
     }
 
     /** The result of the request that was sent, or null if it has to be {@link #repeat repeated}. */
-    @Nullable ArrowBatch tryReceive(List<RemoteCopy> some) {
+    @Nullable
+    ArrowBatch tryReceive(List<RemoteCopy> some) {
         try {
             return opened && !lost ? receive(some) : null;
         } catch (IOException _) {
@@ -173,12 +177,18 @@ final class Worker {
 
     private void replace(int deaths, List<RemoteCopy> some) {
         String ending = awaitEnd();
-        String how = timer.hasExpired() ? "did not answer within its hang_seconds (" + spec.hangSeconds() + ")" : ending;
+        String how =
+                timer.hasExpired() ? "did not answer within its hang_seconds (" + spec.hangSeconds() + ")" : ending;
         if (deaths >= MOST_DEATHS) {
-            String where = some.isEmpty() || !opened ? "as it started" : "at " + some.getFirst().place();
-            String others = some.size() < 2 ? "" : ", or in one of the " + (some.size() - 1) + " other copies that it holds";
+            String where = some.isEmpty() || !opened
+                    ? "as it started"
+                    : "at " + some.getFirst().place();
+            String others =
+                    some.size() < 2 ? "" : ", or in one of the " + (some.size() - 1) + " other copies that it holds";
             String message = "its worker died " + deaths + " times " + where + others + ". The last time it " + how;
-            throw some.isEmpty() ? new BellmanException("The environment cannot start: " + message) : new RowException(some.getFirst().row(), message);
+            throw some.isEmpty()
+                    ? new BellmanException("The environment cannot start: " + message)
+                    : new RowException(some.getFirst().row(), message);
         }
         System.err.println("A worker " + how + ". Another replays its episodes.");
         connection = spec.launcher().get();
@@ -204,26 +214,36 @@ final class Worker {
         connection.channel().awaitGreeting();
         JsonNode json = answer(Channel.JSON, seconds, List.of()).json();
         description = Description.read(json);
-        resultColumns = json.path("columns").valueStream()
-                .map(column -> new WireColumn(column.path("name").asText(), column.path("type").asText(), column.path("width").asInt()))
+        resultColumns = json.path("columns")
+                .valueStream()
+                .map(column -> new WireColumn(
+                        column.path("name").asText(),
+                        column.path("type").asText(),
+                        column.path("width").asInt()))
                 .toList();
         if (!description.resultColumns().containsAll(resultColumns)
-                || !description.resultColumns().stream().limit(OBSERVATIONS + 1).toList().equals(resultColumns.stream().limit(OBSERVATIONS + 1).toList())) {
-            throw new BellmanException("A worker offers the columns " + resultColumns + ", which do not fit " + description.spaces());
+                || !description.resultColumns().stream()
+                        .limit(OBSERVATIONS + 1)
+                        .toList()
+                        .equals(resultColumns.stream().limit(OBSERVATIONS + 1).toList())) {
+            throw new BellmanException(
+                    "A worker offers the columns " + resultColumns + ", which do not fit " + description.spaces());
         }
         opened = true;
     }
 
     private void replay() throws IOException {
-        List<RemoteCopy> playing = copies.stream().filter(copy -> copy.steps() >= 0).toList();
+        List<RemoteCopy> playing =
+                copies.stream().filter(copy -> copy.steps() >= 0).toList();
         for (int step = -1; !playing.isEmpty(); step++) {
             int now = step;
             ArrowBatch result = step < 0 ? reset(playing) : stepAsLogged(playing, _ -> now);
             for (int i = 0; i < playing.size(); i++) {
                 RemoteCopy copy = playing.get(i);
                 if (copy.steps() == step + 1 && !copy.isLatest(result.cell(OBSERVATIONS, i))) {
-                    throw new BellmanException("its worker died, and the next did not repeat the episode with seed " + copy.seed()
-                            + " from the same actions. rl check finds the cause, and rl resume goes on with new episodes");
+                    throw new BellmanException(
+                            "its worker died, and the next did not repeat the episode with seed " + copy.seed()
+                                    + " from the same actions. rl check finds the cause, and rl resume goes on with new episodes");
                 }
             }
             playing = playing.stream().filter(copy -> copy.steps() > now + 1).toList();
@@ -251,7 +271,8 @@ final class Worker {
     }
 
     private ArrowBatch receive(List<RemoteCopy> some) throws IOException {
-        ArrowBatch result = ArrowBatch.read(resultColumns, answer(Channel.RESULT, spec.hangSeconds(), some).content());
+        ArrowBatch result = ArrowBatch.read(
+                resultColumns, answer(Channel.RESULT, spec.hangSeconds(), some).content());
         if (result.rows() != some.size()) {
             throw new BellmanException("a worker answered with " + result.rows() + " rows, not " + some.size());
         }

@@ -30,7 +30,8 @@ public final class WorkerMain {
         // An orphan gets another parent, so this one is noted now.
         Optional<ProcessHandle> parent = ProcessHandle.current().parent();
         Thread.ofPlatform().daemon().name("bellman-parent-check").start(() -> {
-            while (parent.filter(ProcessHandle::isAlive).isPresent() == parent.isPresent() && ProcessHandle.current().parent().equals(parent)) {
+            while (parent.filter(ProcessHandle::isAlive).isPresent() == parent.isPresent()
+                    && ProcessHandle.current().parent().equals(parent)) {
                 Uninterruptibles.sleepUninterruptibly(PARENT_CHECK_INTERVAL);
             }
             Uninterruptibles.sleepUninterruptibly(TIME_TO_CLOSE);

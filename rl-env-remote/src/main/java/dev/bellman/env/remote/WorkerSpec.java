@@ -12,4 +12,9 @@ import java.util.function.Supplier;
  * @param workers how many workers hold a vector environment of so many rows
  * @param shared whether several vector environments may keep their copies in the same workers
  */
-record WorkerSpec(Supplier<Connection> launcher, JsonNode opening, double hangSeconds, IntUnaryOperator workers, boolean shared) {}
+record WorkerSpec(
+        Supplier<Connection> launcher,
+        JsonNode opening,
+        double hangSeconds,
+        IntUnaryOperator workers,
+        boolean shared) {}

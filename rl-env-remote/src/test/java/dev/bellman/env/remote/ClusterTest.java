@@ -48,7 +48,8 @@ class ClusterTest {
 
     @Test
     void aRelayOfAnotherRunIsNotHeard() throws Exception {
-        try (RelayListener listener = new RelayListener(LOOPBACK); RelayListener other = new RelayListener(LOOPBACK)) {
+        try (RelayListener listener = new RelayListener(LOOPBACK);
+                RelayListener other = new RelayListener(LOOPBACK)) {
             Relay own = listener.relay(LOOPBACK.getHostAddress());
             Relay stranger = new Relay(own.host(), own.port(), other.relay("").secret());
 
@@ -59,16 +60,23 @@ class ClusterTest {
 
     @Test
     void aMessageOverTheLimitIsRefusedUnread() {
-        byte[] header = ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putInt(Channel.MOST_BYTES + 1).array();
+        byte[] header = ByteBuffer.allocate(8)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(Channel.MOST_BYTES + 1)
+                .array();
 
-        assertThatThrownBy(new Channel(new ByteArrayInputStream(header), OutputStream.nullOutputStream())::receive).hasMessageContaining("limit of 256 MiB");
+        assertThatThrownBy(new Channel(new ByteArrayInputStream(header), OutputStream.nullOutputStream())::receive)
+                .hasMessageContaining("limit of 256 MiB");
     }
 
     @Test
     void aBatchThatIsCutShortIsRefused() {
-        ByteBuffer message = ArrowBatch.allocate(Channel.RESET, Description.resetColumns(), 3).message();
+        ByteBuffer message = ArrowBatch.allocate(Channel.RESET, Description.resetColumns(), 3)
+                .message();
         int length = message.capacity() - Channel.HEADER_BYTES;
-        IntFunction<ArrowBatch> read = bytes -> ArrowBatch.read(Description.resetColumns(), message.slice(Channel.HEADER_BYTES, bytes).order(ByteOrder.LITTLE_ENDIAN));
+        IntFunction<ArrowBatch> read = bytes -> ArrowBatch.read(
+                Description.resetColumns(),
+                message.slice(Channel.HEADER_BYTES, bytes).order(ByteOrder.LITTLE_ENDIAN));
 
         assertThat(read.apply(length).rows()).isEqualTo(3);
         assertThatThrownBy(() -> read.apply(length - 1)).hasMessageContaining("not the Arrow batch that was due");

@@ -24,17 +24,33 @@ import java.util.stream.IntStream;
 /** A walk along a line, which can keep its state in a static field, wait, die and hang. It needs rl-api alone, so that scripts can make a plugin of it. */
 public final class FragileProvider implements EnvironmentProvider<FragileProvider.Settings> {
     /** What goes wrong at the fourth step of an episode. */
-    public enum Trouble { NONE, THROW, HALT, HANG, FORGET }
+    public enum Trouble {
+        NONE,
+        THROW,
+        HALT,
+        HANG,
+        FORGET
+    }
 
     public record Settings(
-            @Setting(value = "false", doc = "Whether all copies in a JVM share their state.") boolean shared,
-            @Setting(value = "0", doc = "The wait in each step.") int waitMillis,
-            @Setting(value = "none", doc = "What goes wrong.") Trouble trouble,
-            @Setting(doc = "A folder in which each trouble leaves a file.") Optional<Path> marks,
-            @Setting(value = "1000", doc = "How many of those it takes for the trouble to end.") int times) {}
+            @Setting(value = "false", doc = "Whether all copies in a JVM share their state.")
+            boolean shared,
+
+            @Setting(value = "0", doc = "The wait in each step.")
+            int waitMillis,
+
+            @Setting(value = "none", doc = "What goes wrong.")
+            Trouble trouble,
+
+            @Setting(doc = "A folder in which each trouble leaves a file.")
+            Optional<Path> marks,
+
+            @Setting(value = "1000", doc = "How many of those it takes for the trouble to end.")
+            int times) {}
 
     /** A move, of which only those to the right may be long. */
-    public record Move(boolean right, @Range(min = 1, max = 2) int length) {}
+    public record Move(
+            boolean right, @Range(min = 1, max = 2) int length) {}
 
     private static final int[] SHARED = new int[2];
 
@@ -60,7 +76,8 @@ public final class FragileProvider implements EnvironmentProvider<FragileProvide
 
     /** Its state is its position and its step. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Walk(Settings settings, int[] state) implements Environment<float[], Move>, Constrained<Move>, Measured, Baselines<float[], Move> {
+    private record Walk(Settings settings, int[] state)
+            implements Environment<float[], Move>, Constrained<Move>, Measured, Baselines<float[], Move> {
         @Override
         public Space<float[]> observationSpace() {
             return Box.unbounded(2);
@@ -92,7 +109,9 @@ public final class FragileProvider implements EnvironmentProvider<FragileProvide
                 }
             }
             pause(settings.waitMillis());
-            long shown = settings.trouble() == Trouble.FORGET ? ProcessHandle.current().pid() : state[1];
+            long shown = settings.trouble() == Trouble.FORGET
+                    ? ProcessHandle.current().pid()
+                    : state[1];
             return new Step<>(new float[] {state[0], shown}, -Math.abs(state[0]), Math.abs(state[0]) > 12);
         }
 
@@ -117,13 +136,18 @@ public final class FragileProvider implements EnvironmentProvider<FragileProvide
         }
 
         private boolean isDue() {
-            return settings.marks().isEmpty() || IntStream.range(0, settings.times()).anyMatch(time -> {
-                try {
-                    return settings.marks().get().resolve("trouble-" + time).toFile().createNewFile();
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
-            });
+            return settings.marks().isEmpty()
+                    || IntStream.range(0, settings.times()).anyMatch(time -> {
+                        try {
+                            return settings.marks()
+                                    .get()
+                                    .resolve("trouble-" + time)
+                                    .toFile()
+                                    .createNewFile();
+                        } catch (IOException e) {
+                            throw new UncheckedIOException(e);
+                        }
+                    });
         }
 
         private static void pause(int millis) {

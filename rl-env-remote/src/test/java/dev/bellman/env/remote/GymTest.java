@@ -12,7 +12,6 @@ import dev.bellman.api.env.Masked;
 import dev.bellman.api.env.Measured;
 import dev.bellman.api.env.Rendered;
 import dev.bellman.api.env.Step;
-import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Bytes;
 import dev.bellman.api.tensor.Tensor;
 import dev.bellman.core.Pipeline;
@@ -48,8 +47,13 @@ class GymTest {
 
     @Test
     void aRunLearnsTheSameWhateverTheNumberOfWorkers() {
-        Function<Integer, Result<float[], Integer>> train = workers -> Pipeline.<float[], Integer>of("ppo", "gym:CartPole-v1")
-                .set("env.workers", workers).set("env.arguments.max_episode_steps", 30).set("eval.final_episodes", 5).steps(2048).train();
+        Function<Integer, Result<float[], Integer>> train =
+                workers -> Pipeline.<float[], Integer>of("ppo", "gym:CartPole-v1")
+                        .set("env.workers", workers)
+                        .set("env.arguments.max_episode_steps", 30)
+                        .set("eval.final_episodes", 5)
+                        .steps(2048)
+                        .train();
         Result<float[], Integer> one = train.apply(1);
 
         assertThat(train.apply(2).weightsSha256()).isEqualTo(one.weightsSha256());
@@ -65,7 +69,9 @@ class GymTest {
             walk.reset(-1);
             assertThat(IntStream.range(0, 3).filter(((Masked) walk)::isLegal)).containsExactly(0, 1);
             for (int step = 1; step <= 5; step++) {
-                assertThat(walk.step(0)).usingRecursiveComparison().isEqualTo(new Step<>(new float[] {step}, 2.5, false));
+                assertThat(walk.step(0))
+                        .usingRecursiveComparison()
+                        .isEqualTo(new Step<>(new float[] {step}, 2.5, false));
             }
             assertThat(IntStream.range(0, 3).filter(((Masked) walk)::isLegal)).containsExactly(0, 2);
             assertThat(((Measured) walk).metrics()).isEqualTo(Map.of("cost.fuel", 2.5));
@@ -74,11 +80,15 @@ class GymTest {
 
     @Test
     void nestedSpacesAreRecords() {
-        try (Environment<Map<String, Object>, Map<String, Object>> echo = sample("Echo-v0", Map.of("space", "nested"))) {
-            Map<String, Object> action = Map.of("gear", "3", "pair", Map.of("0", new float[] {0.5f, -1}, "1", "1"), "speed", 4f);
+        try (Environment<Map<String, Object>, Map<String, Object>> echo =
+                sample("Echo-v0", Map.of("space", "nested"))) {
+            Map<String, Object> action =
+                    Map.of("gear", "3", "pair", Map.of("0", new float[] {0.5f, -1}, "1", "1"), "speed", 4f);
             echo.reset(1);
 
-            assertThat(echo.step(action).observation()).usingRecursiveComparison().isEqualTo(action);
+            assertThat(echo.step(action).observation())
+                    .usingRecursiveComparison()
+                    .isEqualTo(action);
         }
     }
 
@@ -97,7 +107,9 @@ class GymTest {
             echo.reset(1);
             Rng random = new Rng(1);
             for (int i = 0; i < 30; i++) {
-                Object action = i == 0 && space.equals("doubles") ? new float[] {0.3f, 2} : echo.actionSpace().sample(random);
+                Object action = i == 0 && space.equals("doubles")
+                        ? new float[] {0.3f, 2}
+                        : echo.actionSpace().sample(random);
                 Tensor sent = echo.actionSpace().batch(1);
                 Tensor seen = echo.observationSpace().batch(1);
                 echo.actionSpace().write(action, sent, 0);
@@ -111,11 +123,14 @@ class GymTest {
     @Tag("learning")
     @Test
     void oneOfShowsOnlyTheChosenPart() {
-        try (Environment<Map<String, Object>, Map<String, Object>> echo = sample("Echo-v0", Map.of("space", "either"))) {
+        try (Environment<Map<String, Object>, Map<String, Object>> echo =
+                sample("Echo-v0", Map.of("space", "either"))) {
             echo.reset(1);
 
-            assertThat(echo.step(Map.of("which", "1", "0", "1", "1", new float[] {0.5f})).observation())
-                    .usingRecursiveComparison().isEqualTo(Map.of("which", "1", "0", "0", "1", new float[] {0.5f}));
+            assertThat(echo.step(Map.of("which", "1", "0", "1", "1", new float[] {0.5f}))
+                            .observation())
+                    .usingRecursiveComparison()
+                    .isEqualTo(Map.of("which", "1", "0", "0", "1", new float[] {0.5f}));
         }
     }
 
@@ -127,7 +142,8 @@ class GymTest {
             walk.reset(1);
             Constrained<Map<String, Object>> constraints = (Constrained<Map<String, Object>>) walk;
 
-            assertThat(Stream.of("0", "1").filter(second -> constraints.isLegal(Map.of("0", "0", "1", second)))).containsExactly("0");
+            assertThat(Stream.of("0", "1").filter(second -> constraints.isLegal(Map.of("0", "0", "1", second))))
+                    .containsExactly("0");
         }
     }
 
@@ -138,7 +154,8 @@ class GymTest {
             assertThat(camera.reset(1)).isEqualTo(picture());
             BufferedImage drawn = ((Rendered) camera).render();
 
-            assertThat(List.of(drawn.getWidth(), drawn.getHeight(), drawn.getRGB(1, 0) & 0xFFFFFF)).containsExactly(8, 6, 0x030405);
+            assertThat(List.of(drawn.getWidth(), drawn.getHeight(), drawn.getRGB(1, 0) & 0xFFFFFF))
+                    .containsExactly(8, 6, 0x030405);
             assertThat(((Rendered) camera).stepsPerSecond()).isEqualTo(7);
         }
     }
@@ -149,7 +166,9 @@ class GymTest {
         try (Environment<byte[], Integer> plain = sample("Camera-v0", Map.of("layout", "last"));
                 Environment<Map<String, Object>, Integer> nested = sample("Camera-v0", Map.of("layout", "dict"))) {
             assertThat(plain.reset(1)).isEqualTo(picture());
-            assertThat(nested.reset(1)).usingRecursiveComparison().isEqualTo(Map.of("eye", picture(), "word", List.of("g", "o")));
+            assertThat(nested.reset(1))
+                    .usingRecursiveComparison()
+                    .isEqualTo(Map.of("eye", picture(), "word", List.of("g", "o")));
         }
     }
 
@@ -160,7 +179,8 @@ class GymTest {
             walk.step(0);
             walk.step(0);
 
-            assertThatThrownBy(() -> walk.step(0)).hasMessageMatching("KeyError: 'wheel' \\(sample_environments.py:\\d+\\)");
+            assertThatThrownBy(() -> walk.step(0))
+                    .hasMessageMatching("KeyError: 'wheel' \\(sample_environments.py:\\d+\\)");
         }
     }
 
@@ -169,10 +189,12 @@ class GymTest {
     @ValueSource(strings = {"exit", "hang"})
     void aWorkerThatDiesOrHangsIsReplaced(String trouble) {
         Path once = folder.resolve("once");
-        try (Environment<float[], Integer> walk = sample("Walk-v0", Map.of("trouble", trouble, "once", once.toString()))) {
+        try (Environment<float[], Integer> walk =
+                sample("Walk-v0", Map.of("trouble", trouble, "once", once.toString()))) {
             walk.reset(1);
 
-            assertThat(Stream.generate(() -> walk.step(0).observation()[0]).limit(4)).containsExactly(1f, 2f, 3f, 4f);
+            assertThat(Stream.generate(() -> walk.step(0).observation()[0]).limit(4))
+                    .containsExactly(1f, 2f, 3f, 4f);
             assertThat(once).exists();
         }
     }
@@ -182,12 +204,17 @@ class GymTest {
         GymSettings settings = new GymSettings("CartPole-v1", Map.of(), Optional.empty(), 60);
         String bare = script("exec \"$BELLMAN_PYTHON\" -S \"$@\"");
 
-        assertThatThrownBy(() -> GymProvider.open(settings, "no-such-python")).isInstanceOf(InvalidInputException.class)
+        assertThatThrownBy(() -> GymProvider.open(settings, "no-such-python"))
+                .isInstanceOf(InvalidInputException.class)
                 .hasMessageContainingAll("no-such-python", "BELLMAN_PYTHON");
-        assertThatThrownBy(() -> GymProvider.open(settings, bare)).isInstanceOf(InvalidInputException.class).hasMessageContaining("No module named");
-        assertThatThrownBy(() -> Pipeline.of("ppo", "gym:CartPol-v1").train()).isInstanceOf(InvalidInputException.class)
+        assertThatThrownBy(() -> GymProvider.open(settings, bare))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining("No module named");
+        assertThatThrownBy(() -> Pipeline.of("ppo", "gym:CartPol-v1").train())
+                .isInstanceOf(InvalidInputException.class)
                 .hasMessageContainingAll("CartPol-v1", "Did you mean: `CartPole`");
-        assertThatThrownBy(() -> sample("Echo-v0", Map.of("space", "graph"))).isInstanceOf(InvalidInputException.class)
+        assertThatThrownBy(() -> sample("Echo-v0", Map.of("space", "graph")))
+                .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining("its observations hold a Graph space");
     }
 
@@ -195,8 +222,10 @@ class GymTest {
     private <O, A> Environment<O, A> sample(String id, Map<String, Object> arguments) {
         try {
             // A launcher may print before Python starts.
-            String python = script("echo starting; PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=src/test/python exec \"$BELLMAN_PYTHON\" \"$@\"");
-            return (Environment<O, A>) GymProvider.open(new GymSettings("sample_environments:" + id, arguments, Optional.empty(), 5), python);
+            String python = script(
+                    "echo starting; PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=src/test/python exec \"$BELLMAN_PYTHON\" \"$@\"");
+            return (Environment<O, A>) GymProvider.open(
+                    new GymSettings("sample_environments:" + id, arguments, Optional.empty(), 5), python);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

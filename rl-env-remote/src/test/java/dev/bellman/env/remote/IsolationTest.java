@@ -37,7 +37,8 @@ class IsolationTest {
     @Test
     void aWorkerThatDiesChangesNoResult() {
         Result<Object, Object> clean = pipeline(2).train();
-        Result<Object, Object> isolated = troubled(2, "halt", 1).set("isolation.copies_per_worker", 2).train();
+        Result<Object, Object> isolated =
+                troubled(2, "halt", 1).set("isolation.copies_per_worker", 2).train();
 
         assertThat(marks.resolve("trouble-0")).exists();
         assertThat(isolated.weightsSha256()).isEqualTo(clean.weightsSha256());
@@ -47,8 +48,12 @@ class IsolationTest {
 
     @Test
     void anEnvironmentGivenInJavaIsRefused() {
-        assertThatThrownBy(() -> pipeline(1).provider(new FragileProvider()).set("isolation.enabled", true).train())
-                .isInstanceOf(InvalidInputException.class).hasMessageContaining("META-INF/services");
+        assertThatThrownBy(() -> pipeline(1)
+                        .provider(new FragileProvider())
+                        .set("isolation.enabled", true)
+                        .train())
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining("META-INF/services");
     }
 
     @Tag("learning")
@@ -58,12 +63,20 @@ class IsolationTest {
         Set<ProcessHandle> killed = new HashSet<>();
         Rng random = new Rng(1);
         AtomicLong next = new AtomicLong(64);
-        Result<Object, Object> isolated = pipeline(8).steps(4096).set("env.shared", true).set("env.wait_millis", 25).set("isolation.enabled", true)
+        Result<Object, Object> isolated = pipeline(8)
+                .steps(4096)
+                .set("env.shared", true)
+                .set("env.wait_millis", 25)
+                .set("isolation.enabled", true)
                 .onProgress(progress -> {
                     if (killed.size() < 20 && progress.steps() >= next.get()) {
                         next.set(progress.steps() + 64);
                         // The first worker only told the spaces, and holds none of the copies that train.
-                        List<ProcessHandle> training = workers().stream().sorted(Comparator.comparing(worker -> worker.info().startInstant().orElseThrow())).skip(1).toList();
+                        List<ProcessHandle> training = workers().stream()
+                                .sorted(Comparator.comparing(
+                                        worker -> worker.info().startInstant().orElseThrow()))
+                                .skip(1)
+                                .toList();
                         ProcessHandle victim = training.get(random.nextInt(training.size()));
                         victim.destroyForcibly();
                         killed.add(victim);
@@ -79,8 +92,14 @@ class IsolationTest {
     @ParameterizedTest
     @ValueSource(strings = {"tictactoe", "kuhn-poker"})
     void aGameIsLearnedAndScoredAsInOneProcess(String game) {
-        Function<Boolean, Result<Object, Object>> train = isolated -> Pipeline.of("ppo", game).set("copies", 1).set("algorithm.rollout_steps", 64).set("algorithm.batch_size", 64)
-                .set("eval", Map.of("every_steps", 0, "final_episodes", 10, "copies", 1)).set("isolation.enabled", isolated).steps(256).train();
+        Function<Boolean, Result<Object, Object>> train = isolated -> Pipeline.of("ppo", game)
+                .set("copies", 1)
+                .set("algorithm.rollout_steps", 64)
+                .set("algorithm.batch_size", 64)
+                .set("eval", Map.of("every_steps", 0, "final_episodes", 10, "copies", 1))
+                .set("isolation.enabled", isolated)
+                .steps(256)
+                .train();
         Result<Object, Object> clean = train.apply(false);
         Result<Object, Object> isolated = train.apply(true);
 
@@ -91,7 +110,11 @@ class IsolationTest {
     @Tag("learning")
     @Test
     void aWorkerThatHangsIsReplaced() {
-        assertThat(troubled(1, "hang", 2).set("isolation.hang_seconds", 3).train().weightsSha256()).isEqualTo(pipeline(1).train().weightsSha256());
+        assertThat(troubled(1, "hang", 2)
+                        .set("isolation.hang_seconds", 3)
+                        .train()
+                        .weightsSha256())
+                .isEqualTo(pipeline(1).train().weightsSha256());
         assertThat(marks.resolve("trouble-1")).exists();
     }
 
@@ -103,7 +126,8 @@ class IsolationTest {
             forget | 1 | the next did not repeat the episode
             """)
     void whatAReplayCannotCureStopsTheRun(String trouble, int times, String message) {
-        assertThatThrownBy(troubled(1, trouble, times)::train).hasMessageContainingAll("at step", "of episode 1 in copy 0", message);
+        assertThatThrownBy(troubled(1, trouble, times)::train)
+                .hasMessageContainingAll("at step", "of episode 1 in copy 0", message);
     }
 
     @Tag("learning")
@@ -111,9 +135,14 @@ class IsolationTest {
     void noWorkerOutlivesAKilledRunEvenIfItHangs() throws Exception {
         Process run = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "--add-modules=jdk.incubator.vector", "-cp", System.getProperty("java.class.path"),
-                        HangingRun.class.getName(), marks.toString())
-                .redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+                        "--add-modules=jdk.incubator.vector",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        HangingRun.class.getName(),
+                        marks.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
         while (run.isAlive() && !Files.exists(marks.resolve("trouble-0"))) {
             Thread.sleep(50);
         }
@@ -134,17 +163,30 @@ class IsolationTest {
         private HangingRun() {}
 
         static void main(String[] args) {
-            pipeline(1).set("isolation.enabled", true).set("env.trouble", "hang").set("env.marks", args[0]).train();
+            pipeline(1)
+                    .set("isolation.enabled", true)
+                    .set("env.trouble", "hang")
+                    .set("env.marks", args[0])
+                    .train();
         }
     }
 
     private Pipeline<Object, Object> troubled(int copies, String trouble, int times) {
-        return pipeline(copies).set("isolation.enabled", true).set("env.trouble", trouble).set("env.marks", marks).set("env.times", times);
+        return pipeline(copies)
+                .set("isolation.enabled", true)
+                .set("env.trouble", trouble)
+                .set("env.marks", marks)
+                .set("env.times", times);
     }
 
     private static Pipeline<Object, Object> pipeline(int copies) {
-        return Pipeline.of("ppo", "fragile").set("copies", copies).set("algorithm.rollout_steps", 64).set("threads", 1)
-                .set("eval.every_steps", 0).set("eval.final_episodes", 1).steps(256);
+        return Pipeline.of("ppo", "fragile")
+                .set("copies", copies)
+                .set("algorithm.rollout_steps", 64)
+                .set("threads", 1)
+                .set("eval.every_steps", 0)
+                .set("eval.final_episodes", 1)
+                .steps(256);
     }
 
     private static List<ProcessHandle> workers() {

@@ -25,7 +25,8 @@ import java.util.zip.ZipOutputStream;
 record Bundle(List<String> plugins, List<String> variables) implements Serializable {
     static final String NAME = "bellman";
 
-    static Bundle pack(String home, List<String> sources, Map<String, Set<String>> dataFiles, Path archive) throws IOException {
+    static Bundle pack(String home, List<String> sources, Map<String, Set<String>> dataFiles, Path archive)
+            throws IOException {
         List<String> plugins = new ArrayList<>();
         try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(archive))) {
             zip.setLevel(Deflater.NO_COMPRESSION);
@@ -50,15 +51,13 @@ record Bundle(List<String> plugins, List<String> variables) implements Serializa
             environment.put("CUDA_VISIBLE_DEVICES", String.join(",", gpus));
         }
         return new Worker(
-                flags(root),
-                sweep,
-                plugins.stream().map(root::resolve).toList(),
-                environment);
+                flags(root), sweep, plugins.stream().map(root::resolve).toList(), environment);
     }
 
     /** A JVM that runs from this bundle, with {@code arguments} between Bellman's flags and the plugins. */
     ProcessBuilder process(Path root, List<String> arguments) {
-        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(flags(root));
         command.addAll(arguments);
         plugins.forEach(plugin -> command.add(root.resolve(plugin).toString()));
@@ -73,7 +72,8 @@ record Bundle(List<String> plugins, List<String> variables) implements Serializa
 
     private Map<String, String> environment(Path root) {
         Map<String, String> environment = new HashMap<>();
-        variables.forEach(variable -> environment.put(variable, root.resolve("data").resolve(variable).toString()));
+        variables.forEach(variable ->
+                environment.put(variable, root.resolve("data").resolve(variable).toString()));
         return environment;
     }
 

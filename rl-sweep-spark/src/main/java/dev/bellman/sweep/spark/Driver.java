@@ -16,7 +16,8 @@ import org.apache.spark.api.java.JavaSparkContext;
 public final class Driver {
     private Driver() {}
 
-    public static void main(String[] args) throws IOException, InterruptedException, URISyntaxException, ExecutionException {
+    public static void main(String[] args)
+            throws IOException, InterruptedException, URISyntaxException, ExecutionException {
         if (args.length > 0 && args[0].equals("--workers")) {
             WorkerDriver.run(List.of(args).subList(1, args.length));
         } else if (args.length == 2 && args[0].equals("--job")) {
@@ -82,7 +83,8 @@ public final class Driver {
         if (job.trials().isEmpty()) {
             return;
         }
-        SparkConf configuration = configuration(String.valueOf(Path.of(job.sweep()).getFileName()));
+        SparkConf configuration =
+                configuration(String.valueOf(Path.of(job.sweep()).getFileName()));
         Path archive = Files.createTempFile("bellman", ".zip");
         try (JavaSparkContext spark = new JavaSparkContext(configuration)) {
             Bundle bundle = Bundle.pack(job.home(), job.plugins(), job.dataFiles(), archive);

@@ -54,15 +54,18 @@ final class WorkerDriver {
             Bundle bundle = Bundle.pack(args.getFirst(), given.getOrDefault("plugin", List.of()), dataFiles, archive);
             spark.sc().addArchive(archive.toUri() + "#" + Bundle.NAME);
             String host = spark.getConf().get("spark.driver.host");
-            System.out.println(SparkIsolator.ADDRESS + host + " " + spark.getConf().get("spark.driver.bindAddress", host));
+            System.out.println(
+                    SparkIsolator.ADDRESS + host + " " + spark.getConf().get("spark.driver.bindAddress", host));
             BufferedReader trainer = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
             Relay relay = new Relay(host, Integer.parseInt(trainer.readLine()), trainer.readLine());
-            Thread end = Thread.ofPlatform().daemon().start(() -> trainer.lines().forEach(_ -> {}));
+            Thread end =
+                    Thread.ofPlatform().daemon().start(() -> trainer.lines().forEach(_ -> {}));
             fillSlots(spark, new RelayTask(relay, bundle, given.getOrDefault("java", List.of())), end);
         }
     }
 
-    private static void fillSlots(JavaSparkContext spark, RelayTask task, Thread end) throws InterruptedException, ExecutionException {
+    private static void fillSlots(JavaSparkContext spark, RelayTask task, Thread end)
+            throws InterruptedException, ExecutionException {
         List<JavaFutureAction<Void>> jobs = new ArrayList<>();
         int filled = 0;
         while (end.isAlive()) {
