@@ -80,6 +80,4 @@ final class SweepCommand implements Callable<Integer> {
             return results.best().isEmpty() ? Main.FAILED : 0;
         }
     }
-
-    /** The folder above the one that holds this jar. */
 }

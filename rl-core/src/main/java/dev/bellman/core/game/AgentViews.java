@@ -17,9 +17,7 @@ final class AgentViews {
     static List<Double> numbers(Game<Object, Object> game, int agent) {
         Tensor row = game.observationSpace().batch(1);
         game.observationSpace().write(game.observe(agent), row, 0);
-        return IntStream.range(0, row.rowSize())
-                .mapToObj(i -> (double) row.get(i))
-                .toList();
+        return IntStream.range(0, row.rowSize()).mapToObj(row::get).toList();
     }
 
     /** It copies the observation, since a game may use one array for all its agents. An agent that is not {@code acting} is not asked what is legal. */

@@ -7,7 +7,11 @@ import dev.bellman.api.game.Game;
 import dev.bellman.api.game.Match;
 import dev.bellman.api.game.Opponent;
 import dev.bellman.api.tensor.Tensor;
+import dev.bellman.core.game.FrozenPolicy.Seat;
 import dev.bellman.core.loop.ActionLog;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +26,7 @@ final class TrainingMatches implements Stateful {
     private final long seed;
     private final ActionLog log = new ActionLog();
     private final Tensor action;
-    private final FrozenPolicy.@Nullable Seat[] seats;
+    private final List<@Nullable Seat> seats;
     private long number = -1;
     private int rival;
     private int learningTeam;
@@ -34,7 +38,7 @@ final class TrainingMatches implements Stateful {
         this.seed = seed;
         match = new Match<>(game, stepLimit);
         action = game.actionSpace().batch(1);
-        seats = new FrozenPolicy.Seat[game.agents()];
+        seats = new ArrayList<>(Collections.nCopies(game.agents(), null));
     }
 
     Game<Object, Object> game() {
@@ -58,7 +62,7 @@ final class TrainingMatches implements Stateful {
         number++;
         Rng random = new Rng(Rng.derive(matchSeed(), "pool"));
         rival = pool.draw(random);
-        learningTeam = game.team(random.nextInt(seats.length));
+        learningTeam = game.team(random.nextInt(seats.size()));
         log.clear();
         lost = false;
         match.start(matchSeed(), this::newSeat);
@@ -66,7 +70,7 @@ final class TrainingMatches implements Stateful {
 
     void playTurn() {
         match.playTurn();
-        for (int agent = 0; agent < seats.length && !(game instanceof Stateful); agent++) {
+        for (int agent = 0; agent < seats.size() && !(game instanceof Stateful); agent++) {
             Object taken = match.action(agent);
             if (taken != null) {
                 game.actionSpace().write(taken, action, 0);
@@ -97,8 +101,8 @@ final class TrainingMatches implements Stateful {
             match.seat(this::newSeat);
             lost |= match.hasEnded();
         }
-        for (int agent = 0; agent < seats.length; agent++) {
-            FrozenPolicy.Seat seat = seats[agent];
+        for (int agent = 0; agent < seats.size(); agent++) {
+            Seat seat = seats.get(agent);
             if (seat != null) {
                 state.sync("seat" + agent, seat);
             }
@@ -110,17 +114,19 @@ final class TrainingMatches implements Stateful {
     }
 
     private @Nullable Opponent<Object> newSeat(int agent) {
-        seats[agent] = rival < 0 || game.team(agent) == learningTeam
-                ? null
-                : pool.member(rival).join(game);
-        return seats[agent];
+        seats.set(
+                agent,
+                rival < 0 || game.team(agent) == learningTeam
+                        ? null
+                        : pool.member(rival).join(game));
+        return seats.get(agent);
     }
 
     /** Returns false if the game no longer takes the actions that it took. */
     private boolean replay(int turns) {
         int read = 0;
         while (match.turns() < turns && !match.hasEnded()) {
-            for (int agent = 0; agent < seats.length; agent++) {
+            for (int agent = 0; agent < seats.size(); agent++) {
                 if (match.isActing(agent)) {
                     if (!log.read(read++, action, 0)
                             || !match.allows(agent, game.actionSpace().read(action, 0))) {
@@ -135,7 +141,7 @@ final class TrainingMatches implements Stateful {
     }
 
     private int observationHash() {
-        return IntStream.range(0, seats.length)
+        return IntStream.range(0, seats.size())
                 .map(agent ->
                         match.isActing(agent) ? AgentViews.numbers(game, agent).hashCode() : 0)
                 .reduce(0, (hash, next) -> 31 * hash + next);

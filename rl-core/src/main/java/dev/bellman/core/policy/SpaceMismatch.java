@@ -31,7 +31,7 @@ public final class SpaceMismatch {
             return Optional.empty();
         }
         if (stored instanceof RecordSpace != present instanceof RecordSpace
-                || !stored.shape().equals(present.shape()) && !(stored instanceof RecordSpace)) {
+                || (!stored.shape().equals(present.shape()) && !(stored instanceof RecordSpace))) {
             return Optional.of("its " + what + "s are " + stored + ", and this run's are " + present);
         }
         Map<String, String> own = ImmutableMap.copyOf(before);

@@ -281,10 +281,7 @@ final class ValueReader {
 
     private static void describe(RecordLayout layout, int base, boolean bounded, Slot[] slots) {
         for (RecordLayout.Leaf leaf : layout.leaves()) {
-            Arrays.fill(
-                    slots,
-                    base + leaf.offset(),
-                    base + leaf.end(),
+            Slot slot =
                     switch (leaf.field()) {
                         case Field.Category category ->
                             Slot.below(
@@ -295,7 +292,8 @@ final class ValueReader {
                         case Field.Numbers range -> new Slot(range.whole(), Slot.ANY.min(), Slot.ANY.max(), List.of());
                         case Field.Index _ -> Slot.below(Integer.MAX_VALUE, List.of());
                         default -> Slot.below(256, List.of());
-                    });
+                    };
+            Arrays.fill(slots, base + leaf.offset(), base + leaf.end(), slot);
         }
         for (RecordLayout.ListLayout list : layout.lists()) {
             slots[list.countOffset()] = Slot.below(list.max() + 1, List.of());

@@ -1,6 +1,7 @@
 package dev.bellman.core.table;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -133,7 +134,7 @@ final class CsvTable implements Table {
     /** With none of the expected names anywhere, it is the first of the widest rows, so that a refusal can list the columns. */
     private Header findHeader(Set<String> expected) throws IOException {
         List<Header> candidates = new ArrayList<>();
-        for (char separator : SEPARATORS.toCharArray()) {
+        for (char separator : Lists.charactersOf(SEPARATORS)) {
             try (CsvReader<CsvRecord> start = open(separator)) {
                 start.stream().limit(MOST_TITLE_ROWS).forEach(row -> {
                     List<String> names =

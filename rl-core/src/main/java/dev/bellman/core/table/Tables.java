@@ -60,7 +60,7 @@ public final class Tables {
             try (InputStream in = Files.newInputStream(file)) {
                 start = new String(in.readNBytes(6), StandardCharsets.ISO_8859_1);
             }
-            if (start.startsWith("ARRO") && "ARROW1".startsWith(start)
+            if ((start.startsWith("ARRO") && "ARROW1".startsWith(start))
                     || start.startsWith("\u00ff\u00ff\u00ff\u00ff")) {
                 return new ArrowTable(file, start.startsWith("A"));
             }

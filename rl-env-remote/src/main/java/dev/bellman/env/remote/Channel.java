@@ -67,7 +67,7 @@ final class Channel {
     }
 
     void send(ByteBuffer message) throws IOException {
-        output.write(message.array());
+        output.write(message.array(), message.arrayOffset(), message.capacity());
         output.flush();
     }
 
@@ -88,7 +88,7 @@ final class Channel {
         if (length > buffer.capacity()) {
             buffer = allocate(length);
         }
-        if (input.readNBytes(buffer.clear().limit(length).array(), 0, length) < length) {
+        if (input.readNBytes(buffer.clear().limit(length).array(), buffer.arrayOffset(), length) < length) {
             throw new EOFException();
         }
     }
