@@ -10,7 +10,8 @@ package dev.bellman.api.env;
  * @param lifeLost learning treats this step as terminal, while the episode and its score go on
  * @param elapsed the simulated time from the decision to this observation, usually 1. What follows the step is discounted by
  *     {@code gamma} to this power; the step's own reward is not
- * * @param <O> the observation's type
+ *
+ * @param <O> the observation's type
  */
 public record Step<O>(
         O observation, double reward, boolean terminated, boolean truncated, boolean lifeLost, double elapsed) {
