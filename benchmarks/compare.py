@@ -1,11 +1,15 @@
 """Runs Bellman and its peers in turn and prints the ratios. A ratio above 1 means that Bellman is faster."""
 
 import argparse
+import contextlib
+import os
 import statistics
+import sys
 from collections.abc import Callable
 
 import atari
 import launches
+import offline
 import scaling
 import storage
 import sweeping
@@ -40,6 +44,11 @@ def dqn() -> None:
 def ppo() -> None:
     """PPO likewise"""
     zoo("ppo", 7_820, {"JAX": "jax_cartpole.py", "SB3": "sb3_cartpole.py"})
+
+
+def ppo_wide() -> None:
+    """PPO on 1,024 copies of CartPole, with one epoch"""
+    zoo("ppo-wide", 1_200, {"JAX": "jax_cartpole.py"}, "cartpole")
 
 
 def a2c() -> None:
@@ -149,6 +158,24 @@ def api() -> None:
     compare(config.name, ours, median_run("--config", config)["train_seconds"], "s", "rl train")
 
 
+def streams() -> None:
+    """A session with 1,000 streams of CartPole, each on a virtual thread"""
+    for line in java("dev.bellman.benchmarks.Streams", "ppo", 1000, 3_000_000).output.splitlines():
+        show("ppo", line)
+
+
+def gym() -> None:
+    """PPO on Gymnasium's Acrobot with SB3's defaults, and a round of environments that do nothing"""
+    steps = 102_400
+    work = untuned.ppo(steps, 8, [64, 64], 256, 64, "gym:Acrobot-v1")
+    work["algorithm"]["epochs"] = 10
+    ours = median_run("--config", settings_file(work))["train_seconds"]
+    compare("learning", ours, peer("sb3_gym.py", "ppo", "Acrobot-v1", steps).numbers("learn_s")[0], "s", "SB3")
+    with contextlib.chdir(HERE / "remote"):
+        for copies, workers in [(1, 1), (8, 1), (8, 2)]:
+            show(f"an empty round of {copies} in {workers} workers, 4 times", java("Round.java", copies, workers).output.strip())
+
+
 def kernels() -> None:
     """Matrix products, rows x depth x columns"""
     shapes = ["64x256x256", "256x64x64", "32x3136x512", "100x400x300", "1024x1024x1024"]
@@ -162,6 +189,7 @@ PARTS: dict[str, Callable[[], None]] = {
     for part in [
         dqn,
         ppo,
+        ppo_wide,
         a2c,
         pqn,
         sac,
@@ -173,12 +201,17 @@ PARTS: dict[str, Callable[[], None]] = {
         q_learning,
         same_bytes,
         api,
+        streams,
+        offline.log_updates,
+        offline.log_rows,
+        gym,
         kernels,
         launches.launches,
         untuned.shapes,
         untuned.shapes_avx2,
         untuned.shapes_onnx,
         untuned.runs,
+        scaling.scaling,
         scaling.value_iteration,
         scaling.commands,
         sweeping.sweeps,
@@ -200,6 +233,7 @@ def main() -> None:
     names = parser.parse_args().parts or list(PARTS)
     if unknown := [name for name in names if name not in PARTS]:
         parser.error(f"there is no part {unknown[0]}; choose from {', '.join(PARTS)}")
+    os.environ["BELLMAN_PYTHON"] = sys.executable
     for name in names:
         print(f"{name}: {PARTS[name].__doc__}", flush=True)
         PARTS[name]()

@@ -1,9 +1,5 @@
-"""Time learning from logs: an update beside PyTorch's, and whole runs on logs of growing length in a heap of 1 GB.
+"""Time learning from logs: an update beside PyTorch's, and whole runs on logs of growing length in a heap of 1 GB."""
 
-Usage: offline.py [updates] [rows]
-"""
-
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +25,8 @@ def write_log(rows: int, suffix: str) -> Path:
     return file
 
 
-def updates() -> None:
+def log_updates() -> None:
+    """One update of bc and iql at width 64"""
     log = write_log(100_000, ".parquet")
     for algorithm, steps in (("bc", 100_000), ("iql", 30_000)):
         settings = ["--steps", steps, "--threads", 1, "--set", "data.estimate_updates=0"]
@@ -37,7 +34,8 @@ def updates() -> None:
         compare(f"{algorithm}, one update", ours, peer("torch_offline.py", algorithm).numbers("us")[0], "us", "PyTorch")
 
 
-def rows() -> None:
+def log_rows() -> None:
+    """Logs of 1M to 10M rows in a heap of 1 GB"""
     for suffix in (".csv", ".parquet"):
         for count in (1_000_000, 3_000_000, 10_000_000):
             log = write_log(count, suffix)
@@ -45,8 +43,3 @@ def rows() -> None:
             timed = train("iql", "--data", log, *COLUMNS, *settings, flags="-Xmx1g")
             show(f"{count:,} rows of {suffix}, read and 1,000 updates", f"{timed.seconds:9.1f} s")
             log.unlink()
-
-
-if __name__ == "__main__":
-    for name in sys.argv[1:] or ["updates", "rows"]:
-        {"updates": updates, "rows": rows}[name]()

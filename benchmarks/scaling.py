@@ -1,10 +1,38 @@
-"""How time grows with size."""
+"""How time grows with size, and falls with cores."""
 
+import os
 import random
 import statistics
 from pathlib import Path
+from typing import Any
 
-from measure import median_seconds, rl, scratch, settings_file, show, train
+from measure import java, median_seconds, rl, scratch, settings_file, show, train
+
+
+WIDE = {"network": {"hidden": [256, 256]}, "batch_size": 4096, "rollout_steps": 32, "epochs": 4}
+# Evaluation, logs and checkpoints are as by default.
+LARGE: dict[str, dict[str, Any]] = {
+    "ppo": {"env": "cartpole", "steps": 655_360, "copies": 1024, "algorithm": {"id": "ppo", **WIDE}},
+    "pqn": {"env": "cartpole", "steps": 983_040, "copies": 1024, "algorithm": {"id": "pqn", **WIDE}},
+    "dqn": {"env": "paddle", "steps": 24_000, "algorithm": {"id": "dqn", "batch_size": 128, "train_every_steps": 16}},
+    "sac": {
+        "env": "pendulum",
+        "steps": 2500,
+        "algorithm": {"id": "sac", "batch_size": 512, "network": {"hidden": [256, 256]}},
+    },
+}
+
+
+def scaling() -> None:
+    """Large runs on 1, 2, 4 and more threads, and the share of their work that is serial"""
+    cores = os.cpu_count() or 1
+    counts = sorted({2**power for power in range(cores.bit_length())} | {cores})
+    for name, settings in LARGE.items():
+        file = settings_file(settings)
+        seconds = [train("--config", file, "--threads", threads)["train_seconds"] for threads in counts]
+        for threads, taken in zip(counts, seconds, strict=True):
+            show(f"{name}, threads: {threads}", f"{taken:9.3g} s {seconds[0] / taken:7.2f}x")
+        show(name, java("dev.bellman.benchmarks.SerialShare", file, scratch()).output)
 
 
 def lake(side: int) -> Path:

@@ -1,7 +1,7 @@
 """Time CartPole-v1 training compiled whole by JAX, environment included, with the settings of sb3_cartpole.py.
 
-PQN has those of configs/pqn-cartpole.yaml.
-Usage: jax_cartpole.py dqn|ppo|pqn SEED
+PQN and ppo-wide have those of their files in configs.
+Usage: jax_cartpole.py dqn|ppo|ppo-wide|pqn SEED
 """
 
 import sys
@@ -65,7 +65,7 @@ def dqn(key: Array) -> Tree:
     return lax.scan(burst, first, jnp.arange(196))[0][0][0]
 
 
-def ppo(key: Array) -> Tree:
+def ppo(key: Array, copies: int = 8, rollouts: int = 391, epochs: int = 20, batches: int = 1) -> Tree:
     def value(nets: list[Net], x: Array) -> Array:
         return forward(nets[1], x, jnp.tanh)[..., 0]
 
@@ -74,44 +74,57 @@ def ppo(key: Array) -> Tree:
 
     def rollout(carry: Tree, i: Array) -> Tree:
         learner, state, age = carry
-        nets, left = learner[0], 1 - i / 391
+        nets, left = learner[0], 1 - i / rollouts
 
         def act(env: Tree, k: Array) -> Tree:
             pick, env_key = random.split(k)
-            action = random.categorical(pick, log_policy(nets, env[0]))
-            state, age, after, fell, ended = step(env_key, env[0], env[1], action)
-            return (state, age), (env[0], action, after, fell, ended)
+            logs = log_policy(nets, env[0])
+            action = random.categorical(pick, logs)
+            state, age, _, fell, ended = step(env_key, env[0], env[1], action)
+            return (state, age), (env[0], action, logs[jnp.arange(copies), action], fell, ended)
 
-        (state, age), (seen, action, after, fell, ended) = lax.scan(
+        (state, age), (seen, action, before, fell, ended) = lax.scan(
             act, (state, age), random.split(random.fold_in(key, i), 32)
         )
         values = value(nets, seen)
-        delta = 1 + 0.98 * ~fell * value(nets, after) - values
+        # At the step limit a state's own value stands for the next one's, which saves a pass over all next states.
+        following = jnp.where(ended, values, jnp.concatenate([values[1:], value(nets, state)[None]]))
+        delta = 1 + 0.98 * ~fell * following - values
 
         def gae(later: Array, now: Tree) -> Tree:
             return (now[0] + 0.98 * 0.8 * ~now[1] * later,) * 2
 
-        advantage = lax.scan(gae, jnp.zeros(8), (delta, ended), reverse=True)[1]
+        advantage = lax.scan(gae, jnp.zeros(copies), (delta, ended), reverse=True)[1]
         returns, advantage = (advantage + values).ravel(), advantage.ravel()
         advantage = (advantage - advantage.mean()) / (advantage.std() + 1e-8)
-        seen = seen.reshape(256, 4)
+        seen, action = seen.reshape(-1, 4), action.ravel()
 
-        def chosen(nets: list[Net]) -> Tree:
-            return log_policy(nets, seen)[jnp.arange(256), action.ravel()]
+        def chosen(nets: list[Net], seen: Array, action: Array) -> Tree:
+            return log_policy(nets, seen)[jnp.arange(len(action)), action]
 
-        before = chosen(nets)
+        def learn(learner: Tree, batch: Tree) -> Tree:
+            seen, action, before, advantage, returns = batch
 
-        def loss(nets: list[Net]) -> Tree:
-            ratio = jnp.exp(chosen(nets) - before)
-            gain = jnp.minimum(ratio * advantage, ratio.clip(1 - 0.2 * left, 1 + 0.2 * left) * advantage)
-            return 0.5 * ((value(nets, seen) - returns) ** 2).mean() - gain.mean()
+            def loss(nets: list[Net]) -> Tree:
+                ratio = jnp.exp(chosen(nets, seen, action) - before)
+                gain = jnp.minimum(ratio * advantage, ratio.clip(1 - 0.2 * left, 1 + 0.2 * left) * advantage)
+                return 0.5 * ((value(nets, seen) - returns) ** 2).mean() - gain.mean()
 
-        learner = lax.fori_loop(0, 20, lambda _, s: adam(s, jax.grad(loss)(s[0]), 1e-3 * left, 0.5, 1e-5), learner)
-        return (learner, state, age), None
+            return adam(learner, jax.grad(loss)(learner[0]), 1e-3 * left, 0.5, 1e-5), None
+
+        rows = seen, action, before.ravel(), advantage, returns
+
+        def epoch(number: Array, learner: Tree) -> Tree:
+            if batches == 1:
+                return learn(learner, rows)[0]
+            order = random.permutation(random.fold_in(key, i * epochs + number), len(action)).reshape(batches, -1)
+            return lax.scan(learn, learner, [column[order] for column in rows])[0]
+
+        return (lax.fori_loop(0, epochs, epoch, learner), state, age), None
 
     actor, critic = random.split(key)
     first = with_moments([mlp(actor, [4, 64, 64, 2], 0.01), mlp(critic, [4, 64, 64, 1], 1.0)])
-    return lax.scan(rollout, (first, reset(key, 8), jnp.zeros(8, int)), jnp.arange(391))[0][0][0][0]
+    return lax.scan(rollout, (first, reset(key, copies), jnp.zeros(copies, int)), jnp.arange(rollouts))[0][0][0][0]
 
 
 def normalized_q(params: Tree, x: Array) -> Array:
@@ -176,9 +189,16 @@ def main() -> None:
     scores: dict[str, Callable[[Tree, Array], Array]] = {
         "dqn": lambda net, x: forward(net, x, jax.nn.relu),
         "ppo": lambda net, x: forward(net, x, jnp.tanh),
+        "ppo-wide": lambda net, x: forward(net, x, jnp.tanh),
         "pqn": normalized_q,
     }
-    train = {"dqn": dqn, "ppo": ppo, "pqn": pqn}[algorithm]
+    trainers: dict[str, Callable[[Array], Tree]] = {
+        "dqn": dqn,
+        "ppo": ppo,
+        "ppo-wide": lambda key: ppo(key, 1024, 300, 1, 4),
+        "pqn": pqn,
+    }
+    train = trainers[algorithm]
     measure(algorithm, train, lambda net: evaluate(lambda x: scores[algorithm](net, x)), int(sys.argv[2]), START)
 
 

@@ -26,7 +26,7 @@ final class Round {
             for (int pass = 0; pass < 4; pass++) {
                 long start = System.nanoTime();
                 IntStream.range(0, ROUNDS).forEach(_ -> vector.step(0, rows, batch));
-                System.out.printf("%.0f microseconds a round%n", (System.nanoTime() - start) / 1e3 / ROUNDS);
+                System.out.printf("%.0f us  ", (System.nanoTime() - start) / 1e3 / ROUNDS);
             }
         }
     }

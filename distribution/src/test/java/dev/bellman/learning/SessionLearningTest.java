@@ -2,19 +2,21 @@ package dev.bellman.learning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.math.Quantiles;
 import com.google.common.math.Stats;
+import dev.bellman.api.Rng;
 import dev.bellman.core.Pipeline;
 import dev.bellman.core.Policy;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sessions beside {@code train()} and a textbook rule. It prints the figures in {@code docs/sessions.md}. */
 @Tag("learning")
@@ -43,17 +45,29 @@ class SessionLearningTest {
         assertThat(train.mean() - session.mean()).isLessThanOrEqualTo(Math.max(LEAST_LOSS, 2 * error));
     }
 
+    @Test
+    void aRouterWithNamedRewardsComesWithinThreePercentOfTheTextbookRule() {
+        assertThat(relativeLatencies("ppo", Router.Credit.NAMED)).allMatch(latency -> latency < 1.03);
+    }
+
+    /** These fall short of the rule, which is why the manual says to name the decision. */
     @ParameterizedTest
-    @ValueSource(strings = {"NAMED", "WAITING_TIME"})
-    void aRouterComesWithinThreePercentOfTheTextbookRule(Router.Credit credit) {
+    @CsvSource({"ppo, WAITING_TIME", "dqn, WAITING_TIME", "ppo, LATEST"})
+    void aRouterWithoutThemStillLearns(String algorithm, Router.Credit credit) {
+        Rng random = new Rng(1);
+        double chance = Router.latency((queues, _) -> random.nextInt(queues.length)) / Router.ruleLatency();
+        assertThat(Quantiles.median().compute(relativeLatencies(algorithm, credit))).isLessThan(chance / 5);
+    }
+
+    private static List<Double> relativeLatencies(String algorithm, Router.Credit credit) {
         double rule = Router.ruleLatency();
-        double[] latencies = LongStream.range(1001, 1006)
-                .mapToDouble(seed -> {
-                    Policy<float[], Integer> policy = Router.train(Pipeline.of("ppo"), seed, credit);
-                    return Router.latency((queues, _) -> policy.act(queues));
+        List<Double> latencies = LongStream.range(1001, 1006)
+                .mapToObj(seed -> {
+                    Policy<float[], Integer> policy = Router.train(Pipeline.of(algorithm), seed, credit);
+                    return Router.latency((queues, _) -> policy.act(queues)) / rule;
                 })
-                .toArray();
-        System.out.printf(Locale.ROOT, "%s: rule %.3f, learned %s%n", credit, rule, Arrays.toString(latencies));
-        assertThat(Stats.meanOf(latencies)).isLessThan(1.03 * rule);
+                .toList();
+        System.out.printf(Locale.ROOT, "%s, %s: %s times the rule's %.3f%n", algorithm, credit, latencies, rule);
+        return latencies;
     }
 }

@@ -84,7 +84,7 @@ final class SacUpdate implements Stateful {
         criticNoise.draw(random);
         criticOptimizer.step(time, spread);
         moveTargets.run();
-        if (steps() % settings.policyEveryUpdates() == 0 && time > settings.criticWarmupSteps()) {
+        if (steps() % settings.policyEveryUpdates() == 0 && time >= settings.criticWarmupSteps()) {
             policyNoise.draw(random);
             policyOptimizer.step(time, 1, ramp(time));
             temperatureOptimizer.step(time);
