@@ -145,7 +145,8 @@ class CommandLineTest {
     void everyPluginIsListedAndDescribed() throws IOException {
         JsonNode list = Rl.run("list", "--json").json();
         assertThat(list.get("algorithms").findValuesAsText("id"))
-                .containsExactly("a2c", "dqn", "ppo", "pqn", "q-learning", "reinforce", "sac", "value-iteration");
+                .containsExactly(
+                        "a2c", "bc", "dqn", "iql", "ppo", "pqn", "q-learning", "reinforce", "sac", "value-iteration");
         assertThat(list.get("broken")).isEmpty();
         for (String id : list.findValuesAsText("id")) {
             assertThat(Rl.run("describe", id).text()).startsWith(id + ": ");

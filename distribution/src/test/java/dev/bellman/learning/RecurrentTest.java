@@ -136,6 +136,7 @@ class RecurrentTest {
         try (Session<float[], float[]> session = Pipeline.of("ppo")
                 .set(KEY, "gru")
                 .set("algorithm.shared_trunk", false)
+                .set("algorithm.optimizer.learning_rate", 0)
                 .steps(2)
                 .session(Box.unbounded(1), Box.of(-1, 1, 1))) {
             float[] played = new float[2 * Echo.STEPS];

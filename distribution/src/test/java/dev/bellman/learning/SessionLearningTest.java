@@ -56,7 +56,8 @@ class SessionLearningTest {
     void aRouterWithoutThemStillLearns(String algorithm, Router.Credit credit) {
         Rng random = new Rng(1);
         double chance = Router.latency((queues, _) -> random.nextInt(queues.length)) / Router.ruleLatency();
-        assertThat(Quantiles.median().compute(relativeLatencies(algorithm, credit))).isLessThan(chance / 5);
+        assertThat(Quantiles.median().compute(relativeLatencies(algorithm, credit)))
+                .isLessThan(chance / 5);
     }
 
     private static List<Double> relativeLatencies(String algorithm, Router.Credit credit) {

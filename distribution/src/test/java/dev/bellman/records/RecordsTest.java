@@ -221,11 +221,11 @@ class RecordsTest {
                 .seed(1001)
                 .session(loading.observationSpace(), ActionSpace.of(Loading.Load.class), loading)) {
             double late = 0;
-            for (int episode = 0; episode < 6000; episode++) {
+            for (int episode = 0; episode < 10_000; episode++) {
                 session.start(loading.reset(episode));
                 Step<Loading.Depot> step = loading.step(session.act());
                 session.observe(new Step<>(step.observation(), step.reward(), true));
-                late += episode >= 5500 ? step.reward() / 500 : 0;
+                late += episode >= 9500 ? step.reward() / 500 : 0;
             }
             assertThat(late).isGreaterThan(0.5);
         }

@@ -59,11 +59,13 @@ public final class Policy<O, A> {
     /** This policy for values of these types, which it checks as {@link #load} does. */
     public <P, B> Policy<P, B> typed(Class<P> observationType, Class<B> actionType) {
         Spaces stored = saved.agentConfig().spaces();
+        Space<?> observations = space(stored.observations(), observationType);
+        if (observationType == javaType(observations) && !stored.sees(observations)) {
+            throw new InvalidInputException(
+                    "The policy was trained for " + stored + ", not for observations " + observations);
+        }
         Spaces spaces = new Spaces(
-                space(stored.observations(), observationType),
-                (ActionSpace<?>) space(stored.actions(), actionType),
-                stored.masked(),
-                stored.game());
+                observations, (ActionSpace<?>) space(stored.actions(), actionType), stored.masked(), stored.game());
         if (observationType != javaType(spaces.observations()) || actionType != javaType(spaces.actions())) {
             throw new InvalidInputException(
                     "The policy takes " + javaType(spaces.observations()).getSimpleName() + " and gives "

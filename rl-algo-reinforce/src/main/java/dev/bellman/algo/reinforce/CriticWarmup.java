@@ -8,12 +8,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Protects a policy that the run started from: a fresh critic's advantages are noise, so the first rounds' changes to it are undone. */
+/**
+ * Protects a policy that the run started from. A fresh critic's advantages are noise, so the first rounds' changes to it are undone.
+ * Its real actions then explore little at first, which keeps its level, and later as widely as a new policy's, which finds better ones.
+ */
 final class CriticWarmup {
-    static final String FINE_TUNING = """
-            algorithm.critic_warmup_steps: 20_000
-            algorithm.initial_deviation: 0.1
-            """;
+    static final String FINE_TUNING = "algorithm.critic_warmup_steps: 5000";
+
+    private static final double FIRST_SHARE_OF_DEVIATION = 0.3;
+    private static final double WIDENING_STEPS = 150_000;
 
     private final PolicySettings settings;
     private final NetworkBackend backend;
@@ -30,8 +33,9 @@ final class CriticWarmup {
     }
 
     /** Lets a clone of a rule explore. Its most likely actions stay as they are. */
-    void widenDeviations() {
-        float least = (float) StrictMath.log(settings.initialDeviation());
+    void widenDeviations(long steps) {
+        double share = FIRST_SHARE_OF_DEVIATION + (1 - FIRST_SHARE_OF_DEVIATION) * steps / WIDENING_STEPS;
+        float least = (float) StrictMath.log(share * settings.initialDeviation());
         for (Variable variable : weights) {
             if (variable.name().endsWith("/" + PolicyHeads.LOG_DEVIATION)) {
                 Tensor logs = backend.read(variable);
@@ -55,8 +59,11 @@ final class CriticWarmup {
         }
     }
 
-    void endRound() {
+    void endRound(long steps) {
         held.forEach(backend::write);
         held.clear();
+        if (settings.criticWarmupSteps() > 0 && steps < WIDENING_STEPS) {
+            widenDeviations(steps);
+        }
     }
 }

@@ -262,7 +262,7 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
 
     @Override
     public final void adoptPolicy() {
-        warmup.widenDeviations();
+        warmup.widenDeviations(0);
     }
 
     /** Whether only the value network is learning. */
@@ -271,7 +271,7 @@ abstract sealed class OnPolicyAgent implements Agent permits EpisodeAgent, Rollo
     }
 
     final void endRound() {
-        warmup.endRound();
+        warmup.endRound(steps);
         boundDeviations.ifPresent(Routine::run);
         optimizer().requireFinite();
     }

@@ -92,7 +92,8 @@ final class SacAgent implements Agent {
                 continue;
             }
             decided++;
-            if (warm) {
+            // Critics that warm up beside a starting policy must also see what it does not do.
+            if (warm && (steps >= settings.criticWarmupSteps() || exploration.nextBoolean())) {
                 distribution.sample(copy, masks, exploration, actions);
             } else {
                 distribution.uniform(copy, masks, exploration, actions);

@@ -86,7 +86,7 @@ final class SacUpdate implements Stateful {
         moveTargets.run();
         if (steps() % settings.policyEveryUpdates() == 0 && time >= settings.criticWarmupSteps()) {
             policyNoise.draw(random);
-            policyOptimizer.step(time, 1, ramp(time));
+            policyOptimizer.step(time);
             temperatureOptimizer.step(time);
         }
     }
@@ -124,13 +124,6 @@ final class SacUpdate implements Stateful {
         state.sync("critics", criticOptimizer);
         state.sync("policy", policyOptimizer);
         state.sync("temperature", temperatureOptimizer);
-    }
-
-    /** Critics that have seen one policy's actions alone are wrong about others, so after their warm-up the policy's steps grow slowly. */
-    private double ramp(long time) {
-        long warmup = settings.criticWarmupSteps();
-        double share = warmup == 0 ? 1 : Math.min(1, (time - warmup) / (2.0 * warmup));
-        return share * share;
     }
 
     private Objective criticObjective(Node observations, ReplayBatch batch) {

@@ -43,6 +43,7 @@ public final class Resolver {
     private Layer user;
     /** What the algorithm recommends besides, where the caller runs the environment. */
     private BiFunction<AlgorithmProvider<Record>, Task, String> forSession = (_, _) -> "";
+
     private final List<Layer> below = new ArrayList<>();
 
     private Resolver(Catalog catalog, List<Layer> layers) {

@@ -74,11 +74,17 @@ public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean mask
 
     /** Whether a policy for these spaces can act in {@code other}, whose lists may have other bounds. */
     public boolean fits(Spaces other) {
-        boolean sees =
-                (observations instanceof RecordSpace<?> own && other.observations instanceof RecordSpace<?> theirs)
-                        ? own.sameButForBounds(theirs)
-                        : observations.equals(other.observations);
-        return sees && actions.equals(other.actions) && masked == other.masked && roles() == other.roles();
+        return sees(other.observations)
+                && actions.equals(other.actions)
+                && masked == other.masked
+                && roles() == other.roles();
+    }
+
+    /** Likewise for observations alone. */
+    public boolean sees(Space<?> other) {
+        return observations instanceof RecordSpace<?> own && other instanceof RecordSpace<?> theirs
+                ? own.sameButForBounds(theirs)
+                : observations.equals(other);
     }
 
     /** The width of a mask over whole actions, or 0 if there is none: no constraint, or too many combinations. */

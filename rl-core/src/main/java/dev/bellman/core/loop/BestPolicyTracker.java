@@ -169,7 +169,7 @@ final class BestPolicyTracker implements Stateful {
         }
         if (best != null && !state.restoring()) {
             best.save(state.child("best"));
-        } else if (state.restoring() && state.has("best")) {
+        } else if (state.restoring() && (bestStep > 0 || state.has("best"))) {
             state.sync("best", model);
             best = Snapshot.of(model);
         }
