@@ -28,7 +28,7 @@ public record BcSettings(
 
         @Setting(doc = "The network.") NetworkSettings network,
 
-        @Setting(value = "{learning_rate: 0.003, max_gradient_norm: 10}", doc = "The optimizer.")
+        @Setting(value = "{learning_rate: 0.001, max_gradient_norm: 10}", doc = "The optimizer.")
         OptimizerSettings optimizer) {
     public BcSettings {
         network.refuseRecurrent("bc", "ppo");
