@@ -12,12 +12,12 @@ from measure import java, median_seconds, rl, scratch, settings_file, show, trai
 WIDE = {"network": {"hidden": [256, 256]}, "batch_size": 4096, "rollout_steps": 32, "epochs": 4}
 # Evaluation, logs and checkpoints are as by default.
 LARGE: dict[str, dict[str, Any]] = {
-    "ppo": {"env": "cartpole", "steps": 655_360, "copies": 1024, "algorithm": {"id": "ppo", **WIDE}},
-    "pqn": {"env": "cartpole", "steps": 983_040, "copies": 1024, "algorithm": {"id": "pqn", **WIDE}},
+    "ppo": {"env": "cartpole", "steps": 1_966_080, "copies": 1024, "algorithm": {"id": "ppo", **WIDE}},
+    "pqn": {"env": "cartpole", "steps": 2_949_120, "copies": 1024, "algorithm": {"id": "pqn", **WIDE}},
     "dqn": {"env": "paddle", "steps": 24_000, "algorithm": {"id": "dqn", "batch_size": 128, "train_every_steps": 16}},
     "sac": {
         "env": "pendulum",
-        "steps": 2500,
+        "steps": 4000,
         "algorithm": {"id": "sac", "batch_size": 512, "network": {"hidden": [256, 256]}},
     },
 }

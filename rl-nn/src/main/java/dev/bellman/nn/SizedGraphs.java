@@ -91,9 +91,7 @@ public final class SizedGraphs<T> {
             return pack(sourceRows, source);
         }
         gathered = gathered == null ? space.batch(allRows.length) : gathered;
-        for (int row = 0; row < sourceRows.length; row++) {
-            gathered.setRow(row, source, sourceRows[row]);
-        }
+        gathered.gatherRows(source, sourceRows);
         return load(gathered);
     }
 

@@ -120,7 +120,7 @@ public final class Batch {
         columns.forEach((name, column) -> {
             Object from = source.columns.get(name);
             if (from instanceof Tensor tensor) {
-                gather((Tensor) column, tensor, sourceRows);
+                ((Tensor) column).gatherRows(tensor, sourceRows);
             } else if (from != null) {
                 for (int row = 0; row < rows; row++) {
                     System.arraycopy(from, sourceRows[row], column, row, 1);
@@ -164,11 +164,7 @@ public final class Batch {
         }
     }
 
-    private static void gather(Tensor target, Tensor source, int[] sourceRows) {
-        for (int row = 0; row < sourceRows.length; row++) {
-            target.setRow(row, source, sourceRows[row]);
-        }
-    }
+    
 
     private Batch with(String name, Object column, int length) {
         if (length != rows) {

@@ -5,6 +5,8 @@ package dev.bellman.api.tensor;
  * the first axis counts the rows.
  */
 public final class Tensor {
+    private static final int SHORT_ROW = 8;
+
     private final DataType type;
     private final Shape shape;
     private final Object array;
@@ -100,6 +102,28 @@ public final class Tensor {
             numbers[row] = source.floats()[sourceRow];
         } else {
             setRows(row, source, sourceRow, 1);
+        }
+    }
+
+    /** Overwrites each row i with the row {@code sourceRows[i]} of {@code source}. */
+    public void gatherRows(Tensor source, int[] sourceRows) {
+        // A plain loop lets the processor wait for many scattered rows at once, which block copies do not.
+        if (rowSize <= SHORT_ROW && array instanceof float[] numbers) {
+            float[] from = source.floats();
+            for (int column = 0; column < rowSize; column++) {
+                for (int row = 0; row < sourceRows.length; row++) {
+                    numbers[row * rowSize + column] = from[sourceRows[row] * rowSize + column];
+                }
+            }
+        } else if (rowSize == 1 && array instanceof int[] indexes) {
+            int[] from = source.ints();
+            for (int row = 0; row < sourceRows.length; row++) {
+                indexes[row] = from[sourceRows[row]];
+            }
+        } else {
+            for (int row = 0; row < sourceRows.length; row++) {
+                setRows(row, source, sourceRows[row], 1);
+            }
         }
     }
 

@@ -8,7 +8,7 @@ public record EvalSettings(
         @Setting(
                 min = 0,
                 doc =
-                        "The agent steps between the evaluations that pick the best policy; 0 delivers the last. Null means 10,000, or more after a long evaluation.")
+                        "The agent steps between the evaluations that pick the best policy; 0 delivers the last. Null means 10,000, or more after a long evaluation or with many copies.")
         Optional<Long> everySteps,
 
         @Setting(

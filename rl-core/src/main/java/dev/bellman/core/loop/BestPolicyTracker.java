@@ -23,6 +23,8 @@ final class BestPolicyTracker implements Stateful {
     private static final double MARGIN = 3;
 
     private static final long USUAL_INTERVAL = 10_000;
+    /** With many copies, a policy hardly changes in fewer steps of each. */
+    private static final long LEAST_ROUNDS = 32;
     /** By default, training goes on for this many times an evaluation's steps, unless that is long beside the run. */
     private static final int TRAINING_PER_EVALUATION = 4;
 
@@ -242,7 +244,7 @@ final class BestPolicyTracker implements Stateful {
 
     /** When the next evaluation is due, after one at {@code steps} that took {@code cost} steps. */
     private long after(long steps, long cost) {
-        long interval = settings.everySteps().orElse(USUAL_INTERVAL);
+        long interval = settings.everySteps().orElse(Math.max(USUAL_INTERVAL, LEAST_ROUNDS * configuration.run().copies()));
         // While a pass mark may end the run, a late evaluation costs training steps.
         long longestPause = steps / (passMark.isPresent() ? 10 : 4);
         long pause = settings.everySteps().isPresent() ? 0 : Math.min(cost * TRAINING_PER_EVALUATION, longestPause);
