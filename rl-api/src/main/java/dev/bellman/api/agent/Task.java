@@ -37,20 +37,7 @@ public record Task(
         Optional<Network> network,
         Optional<ActionParts> parts,
         Optional<GameTraits> game) {
-    /** A task with a single agent. */
-    public Task(
-            Space<?> observations,
-            ActionSpace<?> actions,
-            boolean masked,
-            boolean modelled,
-            int history,
-            int copies,
-            Optional<Network> network,
-            Optional<ActionParts> parts) {
-        this(observations, actions, masked, modelled, history, copies, network, parts, Optional.empty());
-    }
-
-    /** With the parts that {@code actions} has, if it is a record. */
+    /** A task with a single agent, and the parts that {@code actions} has if it is a record. */
     public Task(
             Space<?> observations,
             ActionSpace<?> actions,
@@ -69,7 +56,8 @@ public record Task(
                 network,
                 actions instanceof RecordSpace<?> record
                         ? Optional.of(new ActionParts(observations, record))
-                        : Optional.empty());
+                        : Optional.empty(),
+                Optional.empty());
     }
 
     /** A task with one copy and none of the extras. */

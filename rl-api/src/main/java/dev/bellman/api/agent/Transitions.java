@@ -40,7 +40,11 @@ public record Transitions(
         Batch columns) {
     /** The view of a batch that has the usual columns. */
     public static Transitions of(Batch columns) {
-        return new Transitions(
+        return new Transitions(columns);
+    }
+
+    private Transitions(Batch columns) {
+        this(
                 columns.tensor(Columns.OBSERVATIONS),
                 columns.find(Columns.MASKS),
                 columns.tensor(Columns.ACTIONS),
@@ -49,30 +53,7 @@ public record Transitions(
                 columns.flags(Columns.TRUNCATED),
                 columns.tensor(Columns.NEXT_OBSERVATIONS),
                 columns.find(Columns.NEXT_MASKS),
-                columns);
-    }
-
-    /** With the elapsed times and the idle rows that {@code columns} has, if any. */
-    public Transitions(
-            Tensor observations,
-            @Nullable Tensor masks,
-            Tensor actions,
-            float[] rewards,
-            boolean[] terminated,
-            boolean[] truncated,
-            Tensor nextObservations,
-            @Nullable Tensor nextMasks,
-            Batch columns) {
-        this(
-                observations,
-                masks,
-                actions,
-                rewards,
-                terminated,
-                truncated,
-                nextObservations,
-                nextMasks,
-                (columns.find(Columns.ELAPSED) == null ? ones(rewards.length) : columns.tensor(Columns.ELAPSED))
+                (columns.find(Columns.ELAPSED) == null ? ones(columns.rows()) : columns.tensor(Columns.ELAPSED))
                         .floats(),
                 columns.names().contains(Columns.IDLE) ? columns.flags(Columns.IDLE) : null,
                 columns);
@@ -88,25 +69,16 @@ public record Transitions(
             boolean[] truncated,
             Tensor nextObservations,
             @Nullable Tensor nextMasks) {
-        this(
-                observations,
-                masks,
-                actions,
-                rewards,
-                terminated,
-                truncated,
-                nextObservations,
-                nextMasks,
-                Batch.of(rewards.length)
-                        .with(Columns.OBSERVATIONS, observations)
-                        .with(Columns.MASKS, masks)
-                        .with(Columns.ACTIONS, actions)
-                        .with(Columns.REWARDS, Tensor.ofFloats(Shape.of(rewards.length), rewards))
-                        .with(Columns.TERMINATED, terminated)
-                        .with(Columns.TRUNCATED, truncated)
-                        .with(Columns.NEXT_OBSERVATIONS, nextObservations)
-                        .with(Columns.NEXT_MASKS, nextMasks)
-                        .with(Columns.ELAPSED, ones(rewards.length)));
+        this(Batch.of(rewards.length)
+                .with(Columns.OBSERVATIONS, observations)
+                .with(Columns.MASKS, masks)
+                .with(Columns.ACTIONS, actions)
+                .with(Columns.REWARDS, Tensor.ofFloats(Shape.of(rewards.length), rewards))
+                .with(Columns.TERMINATED, terminated)
+                .with(Columns.TRUNCATED, truncated)
+                .with(Columns.NEXT_OBSERVATIONS, nextObservations)
+                .with(Columns.NEXT_MASKS, nextMasks)
+                .with(Columns.ELAPSED, ones(rewards.length)));
     }
 
     public static Transitions allocate(Task task) {
