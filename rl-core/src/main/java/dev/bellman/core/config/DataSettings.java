@@ -2,6 +2,7 @@ package dev.bellman.core.config;
 
 import dev.bellman.api.plugin.Setting;
 import dev.bellman.core.settings.Settings;
+import dev.bellman.core.table.Table;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -90,6 +91,9 @@ public record DataSettings(
     public DataSettings {
         if (file.isPresent() && rule.isPresent()) {
             throw new IllegalArgumentException("a log comes from a file or from a rule, so give only one of them");
+        }
+        if (actionLabels.stream().map(Table::fold).distinct().count() < actionLabels.size()) {
+            throw new IllegalArgumentException("action_labels has a word twice");
         }
     }
 

@@ -40,6 +40,8 @@ public record InferredSpaces(Spaces spaces, List<String> actionLabels) {
     private static final int MOST_CHOICES = 64;
     private static final int MOST_WORDS = 256;
     private static final int MOST_NUMBERS = 4096;
+    /** Beyond this a 32-bit float skips whole numbers. */
+    private static final int LARGEST_WHOLE = 1 << 24;
 
     /** A sweep resolves many settings on one log, and each would read all of it. */
     private static final Cache<List<Object>, InferredSpaces> KNOWN =
@@ -228,7 +230,7 @@ public record InferredSpaces(Spaces spaces, List<String> actionLabels) {
             }
             low[width] = Math.min(low[width], number);
             high[width] = Math.max(high[width], number);
-            whole &= number == Math.rint(number);
+            whole &= number == Math.rint(number) && Math.abs(number) <= LARGEST_WHOLE;
             width++;
         }
 

@@ -59,7 +59,7 @@ final class Recording {
         if (spaces.observations() instanceof Bytes
                 && contents.nextObservations()
                 && contents.masks() == contents.nextMasks()) {
-            return scan(() -> consumer.accept(transition(row, null)), interrupted);
+            return scan(() -> consumer.accept(transition(row, null, false)), interrupted);
         }
         try (SpillFile rows = new SpillFile(row.columns())) {
             scan(rows::append, interrupted);
@@ -78,7 +78,7 @@ final class Recording {
                     if (more) {
                         rows.read(row.marks.ints()[LogRow.NEXT_ROW]);
                     }
-                    consumer.accept(transition(present, more ? row : null));
+                    consumer.accept(transition(present, more ? row : null, !more));
                 }
             }
             return rows.size();
@@ -146,7 +146,8 @@ final class Recording {
                 | Integer.toUnsignedLong(rows.getInt(at, LogRow.EPISODE_LOW));
     }
 
-    private Row transition(LogRow own, @Nullable LogRow next) {
+    /** {@code last} says that no row of its episode follows. */
+    private Row transition(LogRow own, @Nullable LogRow next, boolean last) {
         LogRow after = next == null ? own : next;
         boolean terminated = own.is(LogRow.TERMINATED);
         boolean known = terminated || next != null || contents.nextObservations();
@@ -154,7 +155,7 @@ final class Recording {
                 spaces.observations().read(Objects.requireNonNullElse(own.nextObservation, after.observation), 0),
                 own.reward.floats()[0],
                 terminated,
-                own.is(LogRow.TRUNCATED) || !known,
+                own.is(LogRow.TRUNCATED) || (last && !terminated),
                 own.is(LogRow.LIFE_LOST),
                 own.elapsed.floats()[0]);
         return new Row(

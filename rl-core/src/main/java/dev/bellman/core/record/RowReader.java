@@ -1,6 +1,7 @@
 package dev.bellman.core.record;
 
 import com.google.common.hash.Hashing;
+import com.google.common.primitives.Ints;
 import dev.bellman.api.Rng;
 import dev.bellman.api.agent.Task;
 import dev.bellman.api.space.ActionParts;
@@ -52,6 +53,12 @@ final class RowReader {
         parts = Task.of(spaces.observations(), spaces.actions()).parts().orElse(null);
         int[] observations = columns(RecordingColumns.OBSERVATION, settings.observation(), spaces.observations());
         int[] actions = columns(RecordingColumns.ACTION, settings.action(), spaces.actions());
+        for (int column : actions) {
+            if (Ints.contains(observations, column)) {
+                throw file.refusal("the column " + file.name(column)
+                        + " holds the action, so it cannot be part of the observation too");
+            }
+        }
         int[] rewards = file.optional(
                 RecordingColumns.REWARD, settings.reward().stream().toList());
         int[] times = file.optional(

@@ -31,12 +31,20 @@ import org.jspecify.annotations.Nullable;
  * holds a record's whole row, as a recording has it.
  */
 final class ValueReader {
-    /** What one number of a row may be. {@code labels} are the words for 0, 1, 2 and so on. */
-    private record Slot(boolean whole, double min, double max, List<String> labels) {
-        static final Slot ANY = new Slot(false, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, List.of());
+    /** What one number of a row may be. */
+    private record Slot(boolean whole, double min, double max, Labels labels) {
+        static final Slot ANY = new Slot(false, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+
+        Slot(boolean whole, double min, double max) {
+            this(whole, min, max, Labels.NONE);
+        }
+
+        static Slot below(int count) {
+            return new Slot(true, 0, count - 1);
+        }
 
         static Slot below(int count, List<String> labels) {
-            return new Slot(true, 0, count - 1, labels);
+            return new Slot(true, 0, count - 1, new Labels(labels));
         }
     }
 
@@ -52,6 +60,9 @@ final class ValueReader {
     private final Consumer<@Nullable Object> flat = this::putAll;
     private final DoubleConsumer numbers = this::put;
     private final Consumer<String> words = this::put;
+    /** Whether the cell is a record's whole row, in which a category is its index. */
+    private boolean wholeRow;
+
     private int count;
     private int end;
 
@@ -147,6 +158,7 @@ final class ValueReader {
             count = end;
             return;
         }
+        wholeRow = space instanceof RecordSpace && columns.length == 1 && !(cell instanceof Number);
         requireNesting(cell, 0);
         LogFile.flatten(cell, numbers, words);
     }
@@ -209,29 +221,28 @@ final class ValueReader {
     }
 
     private void put(double number) {
-        if (count < end && !slots[order[count]].labels().isEmpty()) {
-            int label = slots[order[count]].labels().indexOf(LogFile.plain(number));
-            store(label < 0 ? number : label);
-        } else {
-            store(number);
-        }
+        Labels labels = labels();
+        store(
+                wholeRow || !labels.hasNumbers()
+                        ? number
+                        : labels.indexOf(number).orElseThrow(() -> unknown(LogFile.plain(number), labels)));
     }
 
     private void put(String word) {
-        Slot slot = count < end ? slots[order[count]] : Slot.ANY;
-        int label = slot.labels().indexOf(Table.fold(word));
-        store(
-                label >= 0
-                        ? label
-                        : LogFile.truth(word).map(flag -> flag ? 1 : 0).orElseThrow(() -> unknown(word, slot)));
+        Labels labels = labels();
+        store(labels.indexOf(word).orElseThrow(() -> unknown(word, labels)));
     }
 
-    private IllegalArgumentException unknown(String word, Slot slot) {
-        String needed = !slot.labels().isEmpty()
-                ? "one of " + String.join(", ", slot.labels())
+    private Labels labels() {
+        return count < end ? slots[order[count]].labels() : Labels.NONE;
+    }
+
+    private IllegalArgumentException unknown(String word, Labels labels) {
+        String needed = !labels.isEmpty()
+                ? "one of " + labels
                 : target.type() == DataType.BYTE && !(space instanceof Bytes) ? "true or false" : "a number";
         return new IllegalArgumentException("holds " + Suggestions.quote(word) + ", not " + needed
-                + (space instanceof Discrete && slot.labels().isEmpty() && target.type() == DataType.INT
+                + (space instanceof Discrete && labels.isEmpty() && target.type() == DataType.INT
                         ? ". For actions that are words, list them from action 0 on with data.action_labels=[A, B]"
                         : ""));
     }
@@ -269,11 +280,9 @@ final class ValueReader {
         Slot[] slots = new Slot[space.shape().size()];
         Arrays.fill(slots, Slot.ANY);
         switch (space) {
-            case Discrete(int values) ->
-                slots[0] = Slot.below(values, labels.stream().map(Table::fold).toList());
-            case Bytes _ -> Arrays.fill(slots, Slot.below(256, List.of()));
-            case Box box ->
-                Arrays.setAll(slots, i -> bounded ? new Slot(false, box.low(i), box.high(i), List.of()) : Slot.ANY);
+            case Discrete(int values) -> slots[0] = Slot.below(values, labels);
+            case Bytes _ -> Arrays.fill(slots, Slot.below(256));
+            case Box box -> Arrays.setAll(slots, i -> bounded ? new Slot(false, box.low(i), box.high(i)) : Slot.ANY);
             case RecordSpace<?> record -> describe(record.layout(), 0, bounded, slots);
         }
         return slots;
@@ -284,19 +293,16 @@ final class ValueReader {
             Slot slot =
                     switch (leaf.field()) {
                         case Field.Category category ->
-                            Slot.below(
-                                    category.labels().size(),
-                                    category.labels().stream().map(Table::fold).toList());
-                        case Field.Numbers range
-                        when bounded -> new Slot(range.whole(), range.min(), range.max(), List.of());
-                        case Field.Numbers range -> new Slot(range.whole(), Slot.ANY.min(), Slot.ANY.max(), List.of());
-                        case Field.Index _ -> Slot.below(Integer.MAX_VALUE, List.of());
-                        default -> Slot.below(256, List.of());
+                            Slot.below(category.labels().size(), category.labels());
+                        case Field.Numbers range when bounded -> new Slot(range.whole(), range.min(), range.max());
+                        case Field.Numbers range -> new Slot(range.whole(), Slot.ANY.min(), Slot.ANY.max());
+                        case Field.Index _ -> Slot.below(Integer.MAX_VALUE);
+                        default -> Slot.below(256);
                     };
             Arrays.fill(slots, base + leaf.offset(), base + leaf.end(), slot);
         }
         for (RecordLayout.ListLayout list : layout.lists()) {
-            slots[list.countOffset()] = Slot.below(list.max() + 1, List.of());
+            slots[list.countOffset()] = Slot.below(list.max() + 1);
             for (int i = 0; i < list.max(); i++) {
                 describe(list.element(), list.offset() + i * list.element().width(), bounded, slots);
             }

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -111,6 +112,46 @@ class LogFormatsTest {
     }
 
     @Test
+    void aLabelThatIsANumberIsMatchedByItsValueAndNeverTakenForAnIndex() throws IOException {
+        assertThat(rows(csv(CLEAN), ", action_labels: [1.0, 0.0]"))
+                .extracting(row -> row.charAt(row.indexOf(']') + 2))
+                .containsExactly('1', '0', '0', '1', '1');
+        assertThatThrownBy(() -> rows(csv(CLEAN), ", action_labels: [1, 2]"))
+                .hasMessageContaining("row 2: the column action holds '0', not one of 1, 2");
+        assertThatThrownBy(() -> rows(csv(CLEAN.replace("0.5,0", "0.5,no")), ", action_labels: [hold, order]"))
+                .hasMessageContaining("holds 'no', not one of hold, order");
+        assertThatThrownBy(() -> settings(", action_labels: [hold, Hold]")).hasMessageContaining("a word twice");
+    }
+
+    @Test
+    void aRecordsWholeRowHoldsIndexesEvenWhereItsLabelsAreNumbers() throws IOException {
+        Spaces gears = new Spaces(Space.of(List.of(Field.category("gear", "-1", "0", "1"))), new Discrete(2), false);
+        for (String text : List.of("observation,action\n[0],1", "gear,action\n-1,1")) {
+            List<Object> read = new ArrayList<>();
+            new Recording(csv(text), DataSettings.NONE, gears).read(row -> read.add(row.observation()), () -> false);
+            assertThat(read).containsExactly(Map.of("gear", "-1"));
+        }
+    }
+
+    @Test
+    void anEpisodeEndsAtItsLastRowThoughTheNextStartsWhereItStopped() throws IOException {
+        List<Boolean> ends = new ArrayList<>();
+        new Recording(
+                        csv("episode,observation,action,next_observation\na,0,0,1\na,1,0,0\nb,0,0,1"),
+                        DataSettings.NONE,
+                        new Spaces(new Discrete(2), new Discrete(2), false))
+                .read(row -> ends.add(row.step().truncated()), () -> false);
+        assertThat(ends).containsExactly(false, true, true);
+    }
+
+    @Test
+    void theActionIsRefusedAsPartOfTheObservation() throws IOException {
+        DataSettings leaking = Settings.of(DataSettings.class, "{observation: [price, action]}");
+        assertThatThrownBy(() -> new Recording(csv(CLEAN), leaking, SPACES))
+                .hasMessageContaining("the column action holds the action");
+    }
+
+    @Test
     void aNumberThatReadsInTwoWaysNeedsTheSetting() throws IOException {
         Path file = csv("shop;stock level;price;action;reward;done\na;1;1.250;0;1;1");
         assertThatThrownBy(() -> rows(file, "")).hasMessageContainingAll("row 2", "price", "'1.250'", "data.decimal");
@@ -152,6 +193,9 @@ class LogFormatsTest {
                         ActionSpace.of(List.of(Field.whole("shift", -1, 1), Field.category("zone", "north", "South"))));
         assertThat(infer(file, "observation: [torque], continuous: true").actions())
                 .isEqualTo(Box.of(0, 2, 1));
+        assertThat(infer(csv("observation,action\n0,3000000000\n1,3000000001"), "")
+                        .actions())
+                .isInstanceOf(Box.class);
         assertThatThrownBy(() -> infer(csv(CLEAN.replace("1.25", "n/a")), COLUMNS))
                 .hasMessageContaining("row 3: the column price holds 'n/a', where other rows have numbers");
     }
