@@ -5,14 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bellman.api.Rng;
 import dev.bellman.api.env.Step;
+import dev.bellman.api.space.ActionSpace;
 import dev.bellman.api.space.Box;
 import dev.bellman.api.space.Discrete;
+import dev.bellman.api.space.RecordSpace;
 import dev.bellman.core.DecisionStream;
 import dev.bellman.core.Pipeline;
 import dev.bellman.core.Session;
 import dev.bellman.core.event.Episode;
 import dev.bellman.core.event.Listener;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,6 +29,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -192,6 +196,48 @@ class SessionStreamsTest {
             assertThatThrownBy(() -> session.maskedStream(_ -> true)).hasMessageContaining("just as its session does");
         }
         assertThat(spy.seen).containsExactly("0>1 pays 1 terminated");
+    }
+
+    public record Switches(boolean first, boolean second) {}
+
+    @Test
+    void eachStreamHasItsOwnConstraintAndOneThatThrowsFailsOnlyItsCall() {
+        AtomicBoolean broken = new AtomicBoolean();
+        Switches on = new Switches(true, true);
+        Switches off = new Switches(false, false);
+        try (Session<float[], Switches> session = Pipeline.of("ppo")
+                .set("copies", 2)
+                .set("threads", 1)
+                .session(Box.unbounded(1), (RecordSpace<Switches>) ActionSpace.of(Switches.class), on::equals)) {
+            DecisionStream<float[], Switches> faulty = session.constrainedStream(action -> {
+                assertThat(broken).isFalse();
+                return action.equals(off);
+            });
+            faulty.start(at(0));
+            session.start(at(0));
+            broken.set(true);
+            assertThatThrownBy(faulty::act).hasMessageStartingWith("The simulator failed to say which actions");
+            assertThat(session.act()).isEqualTo(on);
+            broken.set(false);
+            assertThat(faulty.act()).isEqualTo(off);
+        }
+    }
+
+    @Test
+    void aPrefillsColumnsCanBeNamed() throws IOException {
+        Path log = Files.writeString(folder.resolve("log.csv"), "place,action,reward,terminated\n0,1,1,1\n0,0,0,1");
+        try (Session<float[], Integer> session = open(Pipeline.of("dqn")
+                .set("prefill", log)
+                .set("data.observation", List.of("place"))
+                .set("algorithm.warmup_steps", 0)
+                .set("threads", 1))) {
+            for (int i = 0; i < 300; i++) {
+                session.start(at(5));
+                session.act();
+                session.observe(new Step<>(at(5), 0, true));
+            }
+            assertThat(session.policy().act(at(0))).isEqualTo(1);
+        }
     }
 
     @Test

@@ -54,13 +54,12 @@ public final class Session<O, A> implements AutoCloseable {
         try {
             run = new SessionRun(runner, wiring.learning(), settings.lastStep());
             loop = new SessionLoop(wiring.learning(), run, late);
-            run.open(loop, settings.out(), settings.resumes());
+            loop.open(settings.out(), settings.resumes());
         } catch (RuntimeException e) {
             wiring.close();
             throw e;
         }
         own = new DecisionStream<>(loop, ownState);
-        loop.start();
     }
 
     /** Whether training has ended, by its steps or a listener. From then on {@link #act} follows the policy and nothing is learned. */

@@ -29,6 +29,9 @@ record SessionSettings(AgentConfig agentConfig, long lastStep, Optional<Path> ou
     private static final Pattern NEEDS_AN_ENVIRONMENT = Pattern.compile(
             "step_limit|pass_mark|preset|(data|self_play|isolation)\\..*|env\\.(?!id$).*|eval\\.(?!sample$|epsilon$).*");
 
+    /** These say how a {@code prefill} is read. */
+    private static final Pattern OF_COLUMNS =
+            Pattern.compile("data\\.(?!(file|rule|rule_steps|continuous|held_out|estimate_updates)$).*");
     /** Values that ask for nothing that a session does not do anyway. */
     private static final Map<String, String> HARMLESS = Map.of("eval.every_steps", "0", "preset", Preset.DEFAULT);
 
@@ -46,6 +49,8 @@ record SessionSettings(AgentConfig agentConfig, long lastStep, Optional<Path> ou
                         && !(entry.getValue() instanceof Value.Absent)
                         && !String.valueOf(entry.getValue().plain()).equals(HARMLESS.get(entry.getKey())))
                 .map(Map.Entry::getKey)
+                .filter(key -> !(OF_COLUMNS.matcher(key).matches()
+                        && given.get("prefill").isPresent()))
                 .filter(key -> !key.equals("preset") || !Resolver.choosesAlgorithmPreset(catalog, layers))
                 .toList();
         if (!refused.isEmpty()) {

@@ -2,7 +2,6 @@ package dev.bellman.core.session;
 
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.Rng;
-import dev.bellman.api.State;
 import dev.bellman.api.agent.Agent;
 import dev.bellman.api.env.Step;
 import dev.bellman.core.Session;
@@ -16,23 +15,20 @@ import dev.bellman.core.loop.EpisodeMetrics;
 import dev.bellman.core.loop.LearnerState;
 import dev.bellman.core.policy.ActionSelector;
 import dev.bellman.core.run.SessionRun;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalDouble;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The rounds of a session. Any thread may call its public methods; all else happens in the {@link Dispatcher}'s rounds. */
-public final class SessionLoop implements SessionRun.Streams {
-    /** After a resume ids go on from the clock, shifted by so many bits, since a crashed process may have given out more than it saved. */
-    private static final int ID_BITS_PER_MILLISECOND = 20;
-
+public final class SessionLoop {
     private final LearnerState learning;
     private final Agent agent;
     private final Collector collector;
@@ -43,7 +39,7 @@ public final class SessionLoop implements SessionRun.Streams {
     private final SessionRun run;
     private final Rng[] randoms;
     private final List<StreamState> deciding = new ArrayList<>();
-    private final RecentRewards recent = new RecentRewards();
+    private final DecisionLedger ledger;
     private final Set<String> noticed = new HashSet<>();
     private @Nullable ActionSelector trained;
 
@@ -58,12 +54,8 @@ public final class SessionLoop implements SessionRun.Streams {
 
     private boolean changed;
     private long calls;
-    private long nextId;
-    private long decisions;
-    private long dropped;
-    private long missedRewards;
 
-    /** The caller opens {@code run} with this loop, and then calls {@link #start}. */
+    /** Nothing is written or learned until {@link #open}. */
     public SessionLoop(LearnerState learning, SessionRun run, @Nullable LateRewards late) {
         AgentConfig config = learning.model().agentConfig();
         Preprocessing preprocessing = learning.model().preprocessing();
@@ -71,6 +63,7 @@ public final class SessionLoop implements SessionRun.Streams {
         this.learning = learning;
         this.run = run;
         agent = (Agent) learning.learner();
+        RecentRewards recent = new RecentRewards();
         if (count == 1 && late == null) {
             collector = new Collector(config.spaces(), preprocessing, learning.task(), Integer.MAX_VALUE);
             learner = new SessionLearner.Direct(agent, collector, run::finished, recent);
@@ -87,6 +80,7 @@ public final class SessionLoop implements SessionRun.Streams {
                     + (late == null ? "copies" : "lateRewards"));
         }
         collector.learnWith(config.algorithm().provider());
+        ledger = new DecisionLedger(run, collector, learner, recent);
         rows = new Rows(count);
         collector.decideOnlyIn(rows::isAsking);
         randoms = new Rng[count];
@@ -94,7 +88,9 @@ public final class SessionLoop implements SessionRun.Streams {
         dispatcher = new Dispatcher(count, this::endRound);
     }
 
-    public void start() {
+    /** Starts training, in a new folder or none, or where the session in the folder left off. */
+    public void open(Optional<Path> out, boolean resumes) {
+        run.open(ledger, out, resumes);
         dispatcher.start();
     }
 
@@ -152,7 +148,11 @@ public final class SessionLoop implements SessionRun.Streams {
                     "This session takes no late rewards: give its pipeline a deadline with lateRewards");
         }
         LateRewards.requireFinite(reward);
-        dispatcher.post(() -> missedRewards += run.hasEnded() || held.reward(id, reward, last) ? 0 : 1);
+        dispatcher.post(() -> {
+            if (!run.hasEnded() && !held.reward(id, reward, last)) {
+                ledger.missReward();
+            }
+        });
     }
 
     /** Answers {@code question} between the learner's calls, also for a listener. */
@@ -170,7 +170,7 @@ public final class SessionLoop implements SessionRun.Streams {
 
     /** The counts now, or those at the end once it is closed. */
     public Session.Counts counts() {
-        return dispatcher.isStopped() ? presentCounts() : ask(this::presentCounts);
+        return dispatcher.isStopped() ? ledger.counts() : ask(ledger::counts);
     }
 
     /** Ends training, and then runs {@code release}. */
@@ -179,72 +179,17 @@ public final class SessionLoop implements SessionRun.Streams {
             return;
         }
         dispatcher.call(call -> {
-            try {
+            try (run) {
                 failDeciding(new IllegalStateException("The session is closed"));
                 if (failure == null) {
                     run.end();
                 }
             } finally {
-                run.close();
-                release.run();
                 dispatcher.stop();
+                release.run();
             }
             call.answer();
         });
-    }
-
-    @Override
-    public boolean isBetweenEpisodes() {
-        return collector.rows() > 1 || !collector.isPlaying(0);
-    }
-
-    @Override
-    public void flush() {
-        learner.release(true);
-        dropped = decisions - learner.learned();
-    }
-
-    @Override
-    public Map<String, Long> figures() {
-        Session.Counts counts = presentCounts();
-        return new TreeMap<>(Map.of(
-                "decisions", counts.decisions(),
-                "learned_decisions", counts.learned(),
-                "dropped_decisions", counts.dropped(),
-                "expired_decisions", counts.expired(),
-                "missed_rewards", counts.missedRewards()));
-    }
-
-    @Override
-    public OptionalDouble meanReward() {
-        return recent.mean();
-    }
-
-    @Override
-    public void sync(State state) {
-        if (state.restoring() && state.sync("held", false) != (learner instanceof SessionLearner.Held)) {
-            throw new InvalidInputException(
-                    "A session is resumed with the copies that it had, and with late rewards only if it had them");
-        }
-        state.sync("held", learner instanceof SessionLearner.Held);
-        decisions = state.sync("decisions", decisions);
-        missedRewards = state.sync("missed_rewards", missedRewards);
-        nextId = state.sync("next_id", nextId);
-        state.sync("steps", learner);
-        if (state.restoring()) {
-            dropped = decisions - learner.learned();
-            nextId = Math.max(nextId, System.currentTimeMillis() << ID_BITS_PER_MILLISECOND);
-        }
-    }
-
-    private Session.Counts presentCounts() {
-        return new Session.Counts(
-                run.episodes(),
-                decisions,
-                learner.learned(),
-                dropped,
-                awaitingRewards == null ? 0 : awaitingRewards.expired(),
-                missedRewards);
     }
 
     private void begin(StreamState stream, Object observation) {
@@ -313,7 +258,9 @@ public final class SessionLoop implements SessionRun.Streams {
             return;
         }
         if (!run.hasEnded()) {
-            dropped += collector.isWaiting(stream.row) ? 1 : 0;
+            if (collector.isWaiting(stream.row)) {
+                ledger.drop();
+            }
             learner.abandoned(stream);
         }
         collector.abandon(stream.row);
@@ -333,9 +280,10 @@ public final class SessionLoop implements SessionRun.Streams {
             }
         } catch (RunInterruptedException e) {
             interruption = e;
-        } catch (RuntimeException e) {
-            failure = e;
-            failDeciding(e);
+        } catch (Throwable e) {
+            // Were this thread to end, every stream would wait for ever.
+            failure = e instanceof RuntimeException usual ? usual : learning.failure("at step " + run.steps(), e);
+            failDeciding(failure);
         }
         if (call != null) {
             try {
@@ -401,13 +349,12 @@ public final class SessionLoop implements SessionRun.Streams {
             Object action = collector.steps().action(stream.row);
             // The row's array may be another stream's before this one has read it.
             stream.action = action instanceof float[] numbers ? numbers.clone() : action;
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             call.fail(e);
             return;
         }
-        stream.decision = nextId++;
+        stream.decision = ledger.decide(training);
         if (training) {
-            decisions++;
             learner.decided(stream);
         }
         call.answer();
@@ -452,7 +399,7 @@ public final class SessionLoop implements SessionRun.Streams {
     }
 
     private void pause() {
-        if (missedRewards > 0) {
+        if (ledger.hasMissedRewards()) {
             noticeOnce(
                     "A reward came for a decision that was not waiting for one, and is left out. Its deadline may be too short, or the"
                             + " decision had its last reward already. Session.counts() has the number of such rewards.");

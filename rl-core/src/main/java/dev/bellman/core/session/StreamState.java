@@ -106,7 +106,7 @@ public final class StreamState {
         private boolean ask(BooleanSupplier question) {
             try {
                 return fault != null || question.getAsBoolean();
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | AssertionError | LinkageError e) {
                 if (deciding == null) {
                     throw e;
                 }
