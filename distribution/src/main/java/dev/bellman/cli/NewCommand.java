@@ -49,8 +49,7 @@ final class NewCommand implements Runnable {
             throw new InvalidInputException(
                     "Cannot call a plugin '" + name + "': use lower-case words joined by hyphens, such as corner-shop");
         }
-        if (Catalog.builtIn().all(Kind.ENVIRONMENT).stream()
-                .anyMatch(plugin -> plugin.id().equals(name))) {
+        if (Catalog.builtIn().lookUp(Kind.ENVIRONMENT, name).isPresent()) {
             throw new InvalidInputException(
                     "Bellman has an environment called " + name + " already; choose another name");
         }

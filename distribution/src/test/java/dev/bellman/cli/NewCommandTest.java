@@ -37,6 +37,7 @@ class NewCommandTest {
         assertThat(Rl.run("new", folder.resolve("mine")).refusal()).contains("exists already");
         assertThat(Rl.run("new", folder.resolve("My Shop")).refusal()).contains("lower-case words");
         assertThat(Rl.run("new", folder.resolve("cartpole")).refusal()).contains("has an environment called cartpole");
+        assertThat(Rl.run("new", folder.resolve("cartpole-v1")).refusal()).contains("has an environment");
         assertThat(folder.toFile().list()).containsExactly("mine");
     }
 
