@@ -2,9 +2,7 @@ package dev.bellman.cli;
 
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.policy.SavedPolicy;
-import dev.bellman.store.RunFolder;
 import dev.bellman.tools.export.Export;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -41,7 +39,7 @@ final class ExportCommand implements Runnable {
     public void run() {
         Export.kind(out).check(out, "--out");
         Catalog catalog = plugins.catalog();
-        Path policy = Files.isRegularFile(run) ? run : RunFolder.existing(run).existingPolicy(last);
+        Path policy = SavedPolicy.file(run, last);
         Export export = Export.write(catalog, SavedPolicy.read(policy, catalog, List.of()), out);
         Map<String, Object> data = new LinkedHashMap<>();
         data.put("file", export.file().toString());

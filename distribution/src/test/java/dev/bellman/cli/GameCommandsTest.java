@@ -3,7 +3,10 @@ package dev.bellman.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bellman.store.yaml.Layer;
+import dev.bellman.store.yaml.Value;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -79,6 +82,42 @@ class GameCommandsTest {
         assertThat(Rl.run("eval", folder.resolve("kuhn-poker"), "--against", "random")
                         .text())
                 .contains("random: ", "wins", "Exploitability");
+    }
+
+    @Test
+    void anOpponentIsStoredByItsWholePath() {
+        Path rival = folder.resolve("tictactoe");
+        Path run = folder.resolve("challenger");
+        String against = "eval.against=" + Path.of("").toAbsolutePath().relativize(rival);
+        Rl.run(
+                        "train",
+                        "ppo",
+                        "tictactoe",
+                        "--steps",
+                        1,
+                        "--set",
+                        against,
+                        "--set",
+                        "eval.final_episodes=2",
+                        "--out",
+                        run)
+                .text();
+        assertThat(Layer.read(run.resolve("config.yaml")).get("eval.against").map(Value::plain))
+                .contains(rival.toString());
+    }
+
+    @Test
+    void aSweepRanksEachOpponentApartAndPokerByItsExploitability() throws IOException {
+        Path file = Files.writeString(folder.resolve("sweep.yaml"), """
+                base: {algorithm: ppo, env: kuhn-poker, steps: 1, eval.final_episodes: 2}
+                seeds: [1]
+                grid: {eval.against: [random, perfect]}
+                """);
+        JsonNode result = Rl.run("sweep", file, "--out", folder.resolve("sweep"), "--jobs", 1, "--json")
+                .json();
+        assertThat(result.get("settings").findValuesAsText("task"))
+                .containsExactly("eval.against = random", "eval.against = perfect");
+        assertThat(result.path("minimize").asText()).isEqualTo("exploitability");
     }
 
     @Test

@@ -104,6 +104,33 @@ class LogCommandsTest {
     }
 
     @Test
+    void aLogsWordsKeepTheirNumbersInALaterRunAndInAnExport() throws IOException {
+        train(
+                        "bc",
+                        write("words.csv", action -> "\"" + WORDS.get(action).replace("a left", "a, left") + "\""),
+                        "first",
+                        "--steps",
+                        1)
+                .text();
+        Path first = folder.resolve("first");
+        Path fewer = write("fewer.csv", action -> WORDS.get(Math.max(1, action)));
+        assertThat(train("bc", fewer, "second", "--steps", 1, "--from", first).err())
+                .contains("Discrete(4): 0 is a, left, 1 is b down");
+        assertThat(train("bc", log, "third", "--from", first, "--set", "data.action_labels=[w, x, y, z]")
+                        .refusal())
+                .contains("its actions are [a, left, b down");
+
+        Path exported = folder.resolve("second.policy");
+        assertThat(Rl.run("export", folder.resolve("second"), "--out", exported, "--json")
+                        .json()
+                        .at("/metadata/labels~1action")
+                        .asText())
+                .isEqualTo("\"a, left\",b down,c right,d up");
+        assertThat(train("bc", log, "third", "--from", exported).refusal()).contains("is an exported policy");
+        assertThat(Rl.run("eval", first, "--baseline", "random").refusal()).contains("--set env=ID");
+    }
+
+    @Test
     void aRulesPlayIsRecordedAndCloned() throws IOException {
         Path play = folder.resolve("play.arrow");
         JsonNode rule = Rl.run(

@@ -17,9 +17,7 @@ import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.policy.SavedPolicy;
 import dev.bellman.core.wiring.Wiring;
 import dev.bellman.store.OutputFile;
-import dev.bellman.store.RunFolder;
 import dev.bellman.store.yaml.Layer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -92,12 +90,11 @@ public final class Policy<O, A> {
 
     static <O, A> Policy<O, A> read(Path path, Catalog catalog, List<Layer> overrides, List<Module> modules) {
 
-        Path file = Files.isDirectory(path) ? RunFolder.existing(path).existingPolicy(false) : path;
-        Policy<O, A> policy = new Policy<>(SavedPolicy.read(file, catalog, overrides), modules);
+        Policy<O, A> policy = new Policy<>(SavedPolicy.read(path, catalog, overrides), modules);
         if (!overrides.isEmpty()) {
             SettingChanges.naming(
                             () -> SettingChanges.ofPolicy(
-                                    SavedPolicy.read(file, catalog, List.of()).agentConfig(),
+                                    SavedPolicy.read(path, catalog, List.of()).agentConfig(),
                                     policy.saved.agentConfig()),
                             () -> policy.newActor(0))
                     .close();

@@ -21,12 +21,14 @@ public final class Tasks {
     public static Map<String, String> of(Layer settings) {
         Map<String, String> task = new LinkedHashMap<>();
         settings.values().forEach((key, value) -> {
-            if (key.matches("env(\\..*)?|eval\\.(epsilon|sample)") && value.plain() != null) {
+            if (key.matches("env(\\..*)?|eval\\.(epsilon|sample|against)") && value.plain() != null) {
                 task.put(key, String.valueOf(value.plain()));
             }
         });
         if ("none".equals(task.get("env.id"))) {
-            settings.get("data.file").ifPresent(file -> task.put("data.file", String.valueOf(file.plain())));
+            settings.filter(key -> key.matches("data\\.(file|reward|episode)"))
+                    .values()
+                    .forEach((key, value) -> task.compute(key, (_, _) -> Objects.toString(value.plain(), null)));
         }
         // What counts is where a policy is scored, whatever it was trained on.
         Layer scored = settings.section("eval").filter(key -> key.startsWith("env."));

@@ -81,7 +81,8 @@ public enum OutputFile {
                 && Stream.of(".lock", "episodes.arrow").map(folder::resolve).anyMatch(Files::exists);
     }
 
-    private boolean isKindOf(Path file) throws IOException {
+    /** Whether Bellman wrote the file as this kind. */
+    public boolean isKindOf(Path file) {
         String start = sample(file, 0);
         return switch (this) {
             case REPORT -> start.contains("<noscript>This report needs JavaScript to draw its charts.</noscript>");
@@ -91,7 +92,7 @@ public enum OutputFile {
                         && Stream.of("episode\0", "life_lost\0", "next_observation\0")
                                 .allMatch(start::contains);
             case ONNX ->
-                sample(file, Math.max(0, Files.size(file) - SAMPLE_BYTES)).contains("\n\u000fbellman_version");
+                sample(file, Math.max(0, file.toFile().length() - SAMPLE_BYTES)).contains("\n\u000fbellman_version");
             case PORTABLE -> start.startsWith("bellman portable policy\n");
             case POLICY -> isPolicy(file);
         };
@@ -105,10 +106,12 @@ public enum OutputFile {
         }
     }
 
-    private static String sample(Path file, long offset) throws IOException {
+    private static String sample(Path file, long offset) {
         try (InputStream in = Files.newInputStream(file)) {
             in.skipNBytes(offset);
             return new String(in.readNBytes(SAMPLE_BYTES), StandardCharsets.ISO_8859_1);
+        } catch (IOException e) {
+            throw new InvalidInputException("Cannot read " + file + ": " + Failures.reason(e), e);
         }
     }
 }

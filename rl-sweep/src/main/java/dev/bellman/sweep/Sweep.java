@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bellman.api.BellmanException;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.config.PluginConfig;
+import dev.bellman.core.game.Exploitability;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Fingerprints;
 import dev.bellman.report.Criterion;
@@ -104,15 +105,14 @@ public final class Sweep implements AutoCloseable {
         requireSameCode();
         trials().forEach(trial -> RunLock.finishLogsIfKilled(trial.folder().run()));
         Map<Map<String, String>, String> tasks = tasks();
-        SweepResults results = SweepResults.of(
-                trials().stream()
-                        .map(trial -> outcome(trial)
-                                .orElseThrow(() -> new BellmanException(
-                                        "The trial " + trial.folder().run()
-                                                + " did not end. Run the same command again to finish the sweep."))
-                                .inTask(tasks.getOrDefault(trial.variant().labels(), "")))
-                        .toList(),
-                criterion);
+        List<Trial> outcomes = trials().stream()
+                .map(trial -> outcome(trial)
+                        .orElseThrow(() -> new BellmanException(
+                                "The trial " + trial.folder().run()
+                                        + " did not end. Run the same command again to finish the sweep."))
+                        .inTask(tasks.getOrDefault(trial.variant().labels(), "")))
+                .toList();
+        SweepResults results = SweepResults.of(outcomes, criterion(outcomes));
         results.write(folder, String.valueOf(file.getFileName()));
         try (DirectoryStream<Path> stale = Files.newDirectoryStream(
                 folder,
@@ -173,6 +173,19 @@ public final class Sweep implements AutoCloseable {
 
     List<Path> plugins() {
         return catalog.entries();
+    }
+
+    /** With hidden information, the return against a fixed opponent rewards being exploitable. */
+    private Criterion criterion(List<Trial> outcomes) {
+        Criterion exploitability = new Criterion(Optional.of(Exploitability.KEY), true);
+        boolean fits = criterion.equals(Criterion.RETURN)
+                && variants.stream()
+                        .allMatch(variant ->
+                                variant.configuration().agentConfig().spaces().hasHiddenInformation())
+                && outcomes.stream()
+                        .allMatch(trial -> trial.failure().isPresent()
+                                || exploitability.score(trial).isPresent());
+        return fits ? exploitability : criterion;
     }
 
     private void forgetFailures() {

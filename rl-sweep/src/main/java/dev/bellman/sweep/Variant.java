@@ -10,7 +10,7 @@ import dev.bellman.core.config.RunSettings;
 import dev.bellman.core.loop.EvaluationSize;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Fingerprints;
-import dev.bellman.core.policy.StartingPolicy;
+import dev.bellman.core.policy.SavedPolicy;
 import dev.bellman.core.settings.Problems;
 import dev.bellman.core.settings.Suggestions;
 import dev.bellman.core.table.Tables;
@@ -118,7 +118,7 @@ record Variant(
                         .flatMap(spec -> spec.choice().make(EnvironmentProvider::dataFiles).values().stream()),
                 Stream.concat(
                         settings(configuration).values().values().stream().flatMap(Variant::namedFiles),
-                        filesInFolders(configuration.run())));
+                        filesInFolders(configuration)));
         return Fingerprints.combine(Stream.of(
                         classes.map(fingerprints::code),
                         Stream.of(fingerprints.sharedLibraries()),
@@ -128,13 +128,21 @@ record Variant(
                 .flatMap(Function.identity()));
     }
 
-    private static Stream<Path> filesInFolders(RunSettings run) {
+    private static Stream<Path> filesInFolders(Configuration configuration) {
+        RunSettings run = configuration.run();
+        // The resolver has made an opponent's path absolute, which tells it from a name.
+        Stream<Path> opponent = run.eval().against().stream()
+                .map(File::new)
+                .filter(File::isAbsolute)
+                .map(File::toPath);
         return Stream.concat(
                 Stream.concat(run.data().file().stream(), run.prefill().stream())
                         .filter(Files::isDirectory)
                         .map(Tables::files)
                         .flatMap(List::stream),
-                run.from().filter(Files::isDirectory).map(StartingPolicy::file).stream());
+                Stream.concat(run.from().stream(), opponent)
+                        .filter(Files::isDirectory)
+                        .map(folder -> SavedPolicy.file(folder, false)));
     }
 
     private static Stream<Path> namedFiles(Value value) {

@@ -6,10 +6,16 @@ import dev.bellman.api.env.Environment;
 import dev.bellman.api.env.EnvironmentProvider;
 import dev.bellman.api.env.Modelled;
 import dev.bellman.api.env.TransitionModel;
+import dev.bellman.api.game.GameEnvironment;
+import dev.bellman.core.event.BaselineScore;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,5 +71,17 @@ public record EnvironmentSpec(
     /** The dynamics of an environment that is {@link #modelled}. */
     public TransitionModel model() {
         return environments.use(copy -> choice.make((_, _) -> ((Modelled) copy).model()));
+    }
+
+    /** Random play, and then the game's own opponents by name. Empty unless it is a game of several teams. */
+    public List<String> opponents() {
+        if (!spaces.isCompetitive()) {
+            return List.of();
+        }
+        Set<String> own = environments.use(copy -> choice.make((_, _) ->
+                new TreeSet<>(((GameEnvironment<?, ?>) copy).game().opponents().keySet())));
+        return Stream.concat(Stream.of(BaselineScore.RANDOM), own.stream())
+                .distinct()
+                .toList();
     }
 }

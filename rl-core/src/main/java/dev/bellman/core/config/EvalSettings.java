@@ -52,7 +52,6 @@ public record EvalSettings(
         Optional<Boolean> baselines,
 
         @Setting(
-                mayNameFile = true,
                 doc =
                         "In a game of several teams, the opponent that policies are scored against: random, one of the game's own, or a run or policy file. Null means the first of the game's own by name, or else random.")
         Optional<String> against) {

@@ -20,6 +20,7 @@ import dev.bellman.core.settings.Schema;
 import dev.bellman.store.yaml.Layer;
 import dev.bellman.store.yaml.Origin;
 import dev.bellman.store.yaml.Value;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -31,6 +32,7 @@ import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Turns what a user wrote into a configuration, or refuses it with every problem at once. From the lowest to the highest,
@@ -103,12 +105,13 @@ public final class Resolver {
         Optional<RunSettings> early = binder().run();
         early.ifPresent(run -> checkLog(run.data(), learnsFromLog(), recommend));
         Optional<EnvironmentSpec> environmentSpec = hasOnlyLog()
-                ? early.flatMap(run -> withoutEnvironment(run.data()))
+                ? early.flatMap(run -> withoutEnvironment(recommend ? withEarlierLabels(run) : run.data()))
                 : binder().required(Kind.ENVIRONMENT)
                         .flatMap(choice -> attempt(() -> EnvironmentSpec.probe(choice, binder().environmentFactory())));
         Optional<EvalEnvironment> evalEnvironment = Optional.empty();
         try {
             evalEnvironment = environmentSpec.flatMap(this::evalEnvironment);
+            evalEnvironment.map(EvalEnvironment::spec).or(() -> environmentSpec).ifPresent(this::anchorOpponent);
             AgentConfig agentConfig = agentConfig(
                     environmentSpec.map(EnvironmentSpec::spaces),
                     environmentSpec.filter(EnvironmentSpec::modelled).isPresent(),
@@ -159,6 +162,28 @@ public final class Resolver {
                     algorithm().orElseThrow().id()
                             + " learns from a log: give one with --data FILE, or name a baseline to imitate with --set data.rule=NAME.");
         }
+    }
+
+    /** An opponent that is a run or a file is stored by its whole path, so that it is the same one from any folder. */
+    private void anchorOpponent(EnvironmentSpec game) {
+        String key = "eval.against";
+        if (user.get(key).orElse(null) instanceof Value.Text given
+                && !game.opponents().contains(given.text())) {
+            // Unlike Path, File accepts any text.
+            Stream.of(new File(given.origin().folder().toAbsolutePath().toFile(), given.text()), new File(given.text()))
+                    .filter(File::exists)
+                    .findFirst()
+                    .ifPresent(file -> user = user.overriddenBy(
+                            Layer.of(key, file.toPath().toAbsolutePath().normalize(), given.origin())));
+        }
+    }
+
+    /** An action keeps the number that it has in the starting policy, whichever of the words the new log holds. */
+    private DataSettings withEarlierLabels(RunSettings run) {
+        run.from()
+                .flatMap(from -> attempt(() -> new StartingPolicy(from).actionLabels()))
+                .ifPresent(labels -> below.add(Layer.of("data.action_labels", labels, Origin.of("the policy"))));
+        return binder().run().orElse(run).data();
     }
 
     /** Takes the spaces from the log, and keeps its words for actions among the settings. */

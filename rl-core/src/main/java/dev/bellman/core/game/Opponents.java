@@ -1,50 +1,24 @@
 package dev.bellman.core.game;
 
 import dev.bellman.api.InvalidInputException;
-import dev.bellman.api.game.GameEnvironment;
 import dev.bellman.core.config.Configuration;
-import dev.bellman.core.config.EnvironmentSpec;
 import dev.bellman.core.config.PluginConfig;
 import dev.bellman.core.config.Spaces;
-import dev.bellman.core.event.BaselineScore;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.policy.SavedPolicy;
 import dev.bellman.core.settings.Suggestions;
-import dev.bellman.store.RunFolder;
 import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** The opponents that a game offers by name. */
 public final class Opponents {
     private Opponents() {}
 
-    /** Random play, and then the game's own by name. Empty unless it has several teams. */
-    public static List<String> all(EnvironmentSpec environment) {
-        if (!environment.spaces().isCompetitive()) {
-            return List.of();
-        }
-        Set<String> own = environment
-                .environments()
-                .use(copy -> environment
-                        .choice()
-                        .make((_, _) -> new TreeSet<>(((GameEnvironment<?, ?>) copy)
-                                .game()
-                                .opponents()
-                                .keySet())));
-        return Stream.concat(Stream.of(BaselineScore.RANDOM), own.stream())
-                .distinct()
-                .toList();
-    }
-
     /** The name of the one that a run's policies are scored against, or the path of its policy, in a game of several teams. */
     public static Optional<String> chosen(Configuration configuration) {
-        List<String> all = all(configuration.evaluated());
+        List<String> all = configuration.evaluated().opponents();
         Optional<String> given = configuration.run().eval().against();
         if (given.isPresent() && !all.contains(given.get()) && (all.isEmpty() || !new File(given.get()).exists())) {
             String game = configuration.evaluated().name();
@@ -61,7 +35,7 @@ public final class Opponents {
     /** That one, which the caller closes. */
     public static Optional<Contestant> open(Configuration configuration) {
         return chosen(configuration)
-                .map(name -> all(configuration.evaluated()).contains(name)
+                .map(name -> configuration.evaluated().opponents().contains(name)
                         ? Contestant.named(name)
                         : load(Path.of(name), configuration));
     }
@@ -72,8 +46,7 @@ public final class Opponents {
         for (PluginConfig<?> used : configuration.agentConfig().choices()) {
             catalog = catalog.with(used.provider());
         }
-        SavedPolicy saved = SavedPolicy.read(
-                Files.isDirectory(path) ? RunFolder.existing(path).existingPolicy(false) : path, catalog, List.of());
+        SavedPolicy saved = SavedPolicy.read(path, catalog, List.of());
         Spaces spaces = configuration.evaluated().spaces();
         if (!saved.agentConfig().spaces().fits(spaces)) {
             throw new InvalidInputException("The opponent " + path + " was trained for "

@@ -109,8 +109,10 @@ record EvaluationFindings(
 
     private static String comparison(String other, BaselineScore score) {
         double theirs = score.evaluation().meanReturn();
+        double own = theirs + score.gain().mean();
         return "On the same " + Numerals.brief(score.evaluation().episodes()) + " episodes it scores "
-                + Numerals.brief(theirs + score.gain().mean()) + ", and " + other + " " + Numerals.brief(theirs) + ".";
+                + Numerals.brief(Math.abs(own) < 1e-9 * Math.abs(theirs) ? 0 : own) + ", and " + other + " "
+                + Numerals.brief(theirs) + ".";
     }
 
     /** "input 3 = 0, zone = NORTH and 5 more", say. {@code noun} goes before a name that is only a number. */

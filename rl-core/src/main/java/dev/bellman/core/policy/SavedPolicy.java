@@ -14,11 +14,14 @@ import dev.bellman.core.config.Spaces;
 import dev.bellman.core.plugin.Catalog;
 import dev.bellman.core.plugin.Kind;
 import dev.bellman.store.Json;
+import dev.bellman.store.OutputFile;
+import dev.bellman.store.RunFolder;
 import dev.bellman.store.Snapshot;
 import dev.bellman.store.StateFile;
 import dev.bellman.store.yaml.Layer;
 import dev.bellman.store.yaml.Origin;
 import dev.bellman.store.yaml.Value;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,17 +40,37 @@ public record SavedPolicy(AgentConfig agentConfig, Snapshot state, boolean sampl
         this(agentConfig, state, agentConfig.samples().orElse(false));
     }
 
+    /** A policy file itself, or a run's last or best policy. */
+    public static Path file(Path source, boolean last) {
+        if (!Files.exists(source)) {
+            throw new InvalidInputException(source + " is not a run or a policy: there is no such folder or file");
+        }
+        return Files.isDirectory(source) ? RunFolder.existing(source).existingPolicy(last) : source;
+    }
+
+    /** Opens a policy file, or the policy that a run delivers. */
+    static StateFile open(Path source) {
+        Path path = file(source, false);
+        if (OutputFile.PORTABLE.isKindOf(path) || OutputFile.ONNX.isKindOf(path)) {
+            throw new InvalidInputException(
+                    path + " is an exported policy, which is for serving only. Name its run, or a policy.arrow.");
+        }
+        StateFile file = StateFile.open(path);
+        if (!file.description().has("settings")) {
+            file.close();
+            throw new InvalidInputException(path + " is not a policy");
+        }
+        return file;
+    }
+
     /**
-     * Reads a policy file.
+     * Reads a policy file, or the policy that a run delivers.
      *
      * @param overrides settings to change, such as the backend or {@code eval.sample}
      */
     public static SavedPolicy read(Path path, Catalog catalog, List<Layer> overrides) {
-        try (StateFile file = StateFile.open(path)) {
+        try (StateFile file = open(path)) {
             JsonNode description = file.description();
-            if (!description.has("settings")) {
-                throw new InvalidInputException(path + " is not a policy");
-            }
             Spaces spaces = new Spaces(
                     SpaceJson.read(description.path("observations")),
                     (ActionSpace<?>) SpaceJson.read(description.path("actions")),

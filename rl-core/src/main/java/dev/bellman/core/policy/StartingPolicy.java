@@ -1,6 +1,7 @@
 package dev.bellman.core.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.agent.Learner;
 import dev.bellman.api.space.ActionSpace;
@@ -8,14 +9,13 @@ import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.PluginConfig;
 import dev.bellman.core.config.SettingChanges;
 import dev.bellman.core.config.Spaces;
+import dev.bellman.core.table.Table;
 import dev.bellman.store.Json;
-import dev.bellman.store.RunFolder;
 import dev.bellman.store.Snapshot;
 import dev.bellman.store.StateFile;
 import dev.bellman.store.yaml.Layer;
 import dev.bellman.store.yaml.Origin;
 import dev.bellman.store.yaml.Value;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -36,17 +36,19 @@ public final class StartingPolicy {
     /** Reads a policy file, or the policy that a run delivers. */
     public StartingPolicy(Path source) {
         this.source = source;
-        try (StateFile file = StateFile.open(file(source))) {
+        try (StateFile file = SavedPolicy.open(source)) {
             description = file.description();
-            if (!description.has("settings")) {
-                throw new InvalidInputException(source + " is not a policy");
-            }
             state = file.snapshot();
         }
     }
 
-    public static Path file(Path source) {
-        return Files.isRegularFile(source) ? source : RunFolder.existing(source).existingPolicy(false);
+    /** The words for its actions, if it learned from a log that has them. */
+    public List<String> actionLabels() {
+        return description
+                .at("/settings/data/action_labels")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
     }
 
     /** Whether a setting changes what a policy's weights compute. */
@@ -68,6 +70,12 @@ public final class StartingPolicy {
                 (ActionSpace<?>) SpaceJson.read(description.path("actions")),
                 false);
         SpaceMismatch.of(stored, agentConfig.spaces()).ifPresent(this::refuse);
+        List<String> labels = agentConfig.run().data().actionLabels();
+        if (!labels.isEmpty()
+                && !actionLabels().isEmpty()
+                && !Lists.transform(labels, Table::fold).equals(Lists.transform(actionLabels(), Table::fold))) {
+            refuse("its actions are " + actionLabels() + ", and data.action_labels is " + labels);
+        }
         Map<String, Long> sizes = weightSizes(Snapshot.of(model));
         List<String> changes = new SettingChanges(
                         settings().filter(key -> key.startsWith("algorithm.")),

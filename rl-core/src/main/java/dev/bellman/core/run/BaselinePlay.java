@@ -1,6 +1,7 @@
 package dev.bellman.core.run;
 
 import dev.bellman.api.BellmanException;
+import dev.bellman.api.InvalidInputException;
 import dev.bellman.core.config.Configuration;
 import dev.bellman.core.config.Resolver;
 import dev.bellman.core.config.RunSettings;
@@ -51,6 +52,9 @@ public final class BaselinePlay implements AutoCloseable {
                 Layer.of(Kind.ALGORITHM.key(), imitator, origin),
                 Layer.of("data.rule", name, origin)));
         layers.addAll(overrides);
+        if (Resolver.hasOnlyLog(catalog, layers)) {
+            throw new InvalidInputException(source + " has no environment to play in. Name one with --set env=ID.");
+        }
         configuration = Resolver.resolve(catalog, layers);
     }
 

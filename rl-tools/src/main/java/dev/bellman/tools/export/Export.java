@@ -6,6 +6,7 @@ import dev.bellman.api.backend.Exporter;
 import dev.bellman.api.graph.Node;
 import dev.bellman.api.graph.Op;
 import dev.bellman.api.space.Box;
+import dev.bellman.api.space.Discrete;
 import dev.bellman.api.space.RecordSpace;
 import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.PluginConfig;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -71,10 +73,21 @@ public record Export(
     }
 
     private static Map<String, String> origin(Model model) {
-        return new TreeMap<>(Map.of(
+        Map<String, String> metadata = new TreeMap<>(Map.of(
                 "algorithm", model.agentConfig().algorithm().id(),
                 "bellman_version", Version.current(),
                 "weights_sha256", model.weightsSha256()));
+        List<String> words = model.agentConfig().run().data().actionLabels();
+        if (!words.isEmpty() && model.agentConfig().spaces().actions() instanceof Discrete) {
+            metadata.put("labels/action", csvRow(words));
+        }
+        return metadata;
+    }
+
+    private static String csvRow(List<String> labels) {
+        return labels.stream()
+                .map(label -> label.matches("[^,\"\r\n]*") ? label : '"' + label.replace("\"", "\"\"") + '"')
+                .collect(Collectors.joining(","));
     }
 
     private static Export onnx(Catalog catalog, SavedPolicy policy, Path file) {
@@ -156,8 +169,8 @@ public record Export(
                     if (space instanceof RecordSpace) {
                         space.elements().stream()
                                 .filter(element -> !element.labels().isEmpty())
-                                .forEach(element -> metadata.put(
-                                        "labels/" + prefix + element.name(), String.join(",", element.labels())));
+                                .forEach(element ->
+                                        metadata.put("labels/" + prefix + element.name(), csvRow(element.labels())));
                     }
                 });
         return metadata;
