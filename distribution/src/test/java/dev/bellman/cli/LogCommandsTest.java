@@ -131,6 +131,23 @@ class LogCommandsTest {
     }
 
     @Test
+    void aLaterLogIsReadInTheStartingPolicysSpacesAlsoOnceThatIsGone() throws IOException {
+        train("bc", write("wide.csv", action -> action + ".5"), "first", "--steps", 1)
+                .text();
+        Path narrow = write("narrow.csv", action -> "1." + action);
+        Path start = Files.move(folder.resolve("first/policy.arrow"), folder.resolve("start.arrow"));
+        assertThat(train("bc", narrow, "second", "--steps", 1, "--from", start).err())
+                .contains("0.5 to 3.5");
+
+        Files.delete(start);
+        assertThat(Rl.run("resume", folder.resolve("second"), "--steps", 2, "--json")
+                        .json()
+                        .get("updates")
+                        .asInt())
+                .isEqualTo(2);
+    }
+
+    @Test
     void aRulesPlayIsRecordedAndCloned() throws IOException {
         Path play = folder.resolve("play.arrow");
         JsonNode rule = Rl.run(

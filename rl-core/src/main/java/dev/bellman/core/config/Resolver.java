@@ -17,10 +17,12 @@ import dev.bellman.core.policy.StartingPolicy;
 import dev.bellman.core.record.InferredSpaces;
 import dev.bellman.core.settings.Problems;
 import dev.bellman.core.settings.Schema;
+import dev.bellman.store.RunFolder;
 import dev.bellman.store.yaml.Layer;
 import dev.bellman.store.yaml.Origin;
 import dev.bellman.store.yaml.Value;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,6 +49,8 @@ public final class Resolver {
     private BiFunction<AlgorithmProvider<Record>, Task, String> forSession = (_, _) -> "";
 
     private final List<Layer> below = new ArrayList<>();
+    /** The policy that a stored run has written, if it has. */
+    private Optional<Path> ownPolicy = Optional.empty();
 
     private Resolver(Catalog catalog, List<Layer> layers) {
         this.catalog = catalog;
@@ -63,6 +67,13 @@ public final class Resolver {
     /** The configuration of a stored run, which no preset or recommendation of a later release may change. */
     public static Configuration restore(Catalog catalog, List<Layer> layers) {
         return new Resolver(catalog, layers).configuration(false);
+    }
+
+    /** Likewise for the run in a folder, which then no longer needs the policy that it started from. */
+    public static Configuration restore(Catalog catalog, List<Layer> layers, RunFolder folder) {
+        Resolver resolver = new Resolver(catalog, layers);
+        resolver.ownPolicy = Optional.of(folder.policy()).filter(Files::exists);
+        return resolver.configuration(false);
     }
 
     /** The agent config for an environment that Bellman does not run: the user's own loop does. */
@@ -105,7 +116,7 @@ public final class Resolver {
         Optional<RunSettings> early = binder().run();
         early.ifPresent(run -> checkLog(run.data(), learnsFromLog(), recommend));
         Optional<EnvironmentSpec> environmentSpec = hasOnlyLog()
-                ? early.flatMap(run -> withoutEnvironment(recommend ? withEarlierLabels(run) : run.data()))
+                ? early.flatMap(this::withoutEnvironment)
                 : binder().required(Kind.ENVIRONMENT)
                         .flatMap(choice -> attempt(() -> EnvironmentSpec.probe(choice, binder().environmentFactory())));
         Optional<EvalEnvironment> evalEnvironment = Optional.empty();
@@ -178,26 +189,24 @@ public final class Resolver {
         }
     }
 
-    /** An action keeps the number that it has in the starting policy, whichever of the words the new log holds. */
-    private DataSettings withEarlierLabels(RunSettings run) {
-        run.from()
-                .flatMap(from -> attempt(() -> new StartingPolicy(from).actionLabels()))
-                .ifPresent(labels -> below.add(Layer.of("data.action_labels", labels, Origin.of("the policy"))));
-        return binder().run().orElse(run).data();
-    }
-
-    /** Takes the spaces from the log, and keeps its words for actions among the settings. */
-    private Optional<EnvironmentSpec> withoutEnvironment(DataSettings data) {
+    /** Takes the spaces and the words for actions from the starting policy, since another log may show others, or else from the log. */
+    private Optional<EnvironmentSpec> withoutEnvironment(RunSettings run) {
+        DataSettings data = run.data();
         if (data.rule().isPresent() || !binder().evalEnvironmentKeys().isEmpty()) {
             problems.add((data.rule().isPresent() ? "data.rule" : EvalEnvironment.KEY)
                     + " needs an environment, so name one after the algorithm.");
             return Optional.empty();
         }
         return data.file()
-                .flatMap(file -> attempt(() -> InferredSpaces.of(file, data)))
+                .flatMap(file -> attempt(() -> run.from()
+                        .map(from -> new StartingPolicy(ownPolicy.orElse(from)))
+                        .map(policy -> new InferredSpaces(policy.spaces(), policy.actionLabels()))
+                        .orElseGet(() -> InferredSpaces.of(file, data))))
                 .map(inferred -> {
                     Origin origin = Origin.of("the log");
-                    user = user.overriddenBy(Layer.of("data.action_labels", inferred.actionLabels(), origin));
+                    if (data.actionLabels().isEmpty()) {
+                        user = user.overriddenBy(Layer.of("data.action_labels", inferred.actionLabels(), origin));
+                    }
                     below.add(Layer.of("eval.every_steps", 0, origin));
                     return NoEnvironment.spec(inferred.spaces());
                 });

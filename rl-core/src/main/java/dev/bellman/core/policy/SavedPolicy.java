@@ -71,11 +71,7 @@ public record SavedPolicy(AgentConfig agentConfig, Snapshot state, boolean sampl
     public static SavedPolicy read(Path path, Catalog catalog, List<Layer> overrides) {
         try (StateFile file = open(path)) {
             JsonNode description = file.description();
-            Spaces spaces = new Spaces(
-                    SpaceJson.read(description.path("observations")),
-                    (ActionSpace<?>) SpaceJson.read(description.path("actions")),
-                    description.path("masked").asBoolean(),
-                    Optional.ofNullable(description.get("game")).map(SavedPolicy::readGame));
+            Spaces spaces = spaces(description, Optional.ofNullable(description.get("game")).map(SavedPolicy::readGame));
             List<Layer> layers = new ArrayList<>(overrides);
             layers.addFirst(Layer.of(Value.of(Json.plain(description.path("settings")), Origin.of(path.toString()))));
             return new SavedPolicy(
@@ -108,6 +104,14 @@ public record SavedPolicy(AgentConfig agentConfig, Snapshot state, boolean sampl
         description.set("settings", Json.tree(settings));
         description.withObject("/settings/eval").put("sample", samples);
         state.write(path, description);
+    }
+
+    static Spaces spaces(JsonNode description, Optional<GameTraits> game) {
+        return new Spaces(
+                SpaceJson.read(description.path("observations")),
+                (ActionSpace<?>) SpaceJson.read(description.path("actions")),
+                description.path("masked").asBoolean(),
+                game);
     }
 
     /** Without the critic's state, which a policy never sees. */

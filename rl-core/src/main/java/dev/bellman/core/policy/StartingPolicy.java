@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.bellman.api.InvalidInputException;
 import dev.bellman.api.agent.Learner;
-import dev.bellman.api.space.ActionSpace;
 import dev.bellman.core.config.AgentConfig;
 import dev.bellman.core.config.PluginConfig;
 import dev.bellman.core.config.SettingChanges;
@@ -42,6 +41,11 @@ public final class StartingPolicy {
         }
     }
 
+    /** Those that it was trained in, as one agent sees them. */
+    public Spaces spaces() {
+        return SavedPolicy.spaces(description, Optional.empty());
+    }
+
     /** The words for its actions, if it learned from a log that has them. */
     public List<String> actionLabels() {
         return description
@@ -65,11 +69,7 @@ public final class StartingPolicy {
     /** Puts it in a model whose learner has not yet begun, and returns a sentence on what that took. */
     public String putIn(Model model, Learner learner) {
         AgentConfig agentConfig = model.agentConfig();
-        Spaces stored = new Spaces(
-                SpaceJson.read(description.path("observations")),
-                (ActionSpace<?>) SpaceJson.read(description.path("actions")),
-                false);
-        SpaceMismatch.of(stored, agentConfig.spaces()).ifPresent(this::refuse);
+        SpaceMismatch.of(spaces(), agentConfig.spaces()).ifPresent(this::refuse);
         List<String> labels = agentConfig.run().data().actionLabels();
         if (!labels.isEmpty()
                 && !actionLabels().isEmpty()

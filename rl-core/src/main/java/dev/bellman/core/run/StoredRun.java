@@ -83,7 +83,7 @@ public final class StoredRun implements AutoCloseable {
                             + " names no environment, as a Session's folder does not, so only its program can resume it, with Pipeline.resumeOrStart."
                             + " Policy.load, rl export and rl report read it. To evaluate it, name an environment with --set env=ID.");
         }
-        return Resolver.restore(catalog, layers);
+        return Resolver.restore(catalog, layers, folder);
     }
 
     public Configuration configuration() {
