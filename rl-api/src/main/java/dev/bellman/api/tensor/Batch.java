@@ -164,8 +164,6 @@ public final class Batch {
         }
     }
 
-    
-
     private Batch with(String name, Object column, int length) {
         if (length != rows) {
             throw new IllegalArgumentException("The column " + name + " has " + length + " rows, not " + rows);

@@ -82,7 +82,7 @@ public record Spaces(Space<?> observations, ActionSpace<?> actions, boolean mask
 
     /** Likewise for observations alone. */
     public boolean sees(Space<?> other) {
-        return observations instanceof RecordSpace<?> own && other instanceof RecordSpace<?> theirs
+        return (observations instanceof RecordSpace<?> own && other instanceof RecordSpace<?> theirs)
                 ? own.sameButForBounds(theirs)
                 : observations.equals(other);
     }

@@ -244,7 +244,9 @@ final class BestPolicyTracker implements Stateful {
 
     /** When the next evaluation is due, after one at {@code steps} that took {@code cost} steps. */
     private long after(long steps, long cost) {
-        long interval = settings.everySteps().orElse(Math.max(USUAL_INTERVAL, LEAST_ROUNDS * configuration.run().copies()));
+        long interval = settings.everySteps()
+                .orElse(Math.max(
+                        USUAL_INTERVAL, LEAST_ROUNDS * configuration.run().copies()));
         // While a pass mark may end the run, a late evaluation costs training steps.
         long longestPause = steps / (passMark.isPresent() ? 10 : 4);
         long pause = settings.everySteps().isPresent() ? 0 : Math.min(cost * TRAINING_PER_EVALUATION, longestPause);

@@ -71,7 +71,8 @@ public record SavedPolicy(AgentConfig agentConfig, Snapshot state, boolean sampl
     public static SavedPolicy read(Path path, Catalog catalog, List<Layer> overrides) {
         try (StateFile file = open(path)) {
             JsonNode description = file.description();
-            Spaces spaces = spaces(description, Optional.ofNullable(description.get("game")).map(SavedPolicy::readGame));
+            Spaces spaces = spaces(
+                    description, Optional.ofNullable(description.get("game")).map(SavedPolicy::readGame));
             List<Layer> layers = new ArrayList<>(overrides);
             layers.addFirst(Layer.of(Value.of(Json.plain(description.path("settings")), Origin.of(path.toString()))));
             return new SavedPolicy(
