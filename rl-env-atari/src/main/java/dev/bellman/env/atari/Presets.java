@@ -44,7 +44,7 @@ final class Presets {
                       rollout_steps: 64
                       batch_size: 128
                       epochs: 3
-                      max_growth: 1
+                      max_growth: 8
                       standardize_values: true
                       clip_range: 0.2
                       target_kl: 0.03 to 0.005 over 10000000 steps
