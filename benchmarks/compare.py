@@ -14,7 +14,20 @@ import scaling
 import storage
 import sweeping
 import untuned
-from measure import HERE, ROUNDS, Timed, compare, java, jmh, median_milliseconds, median_run, peer, show, train
+from measure import (
+    HERE,
+    ROUNDS,
+    Timed,
+    compare,
+    java,
+    jmh,
+    median_milliseconds,
+    median_run,
+    peer,
+    settings_file,
+    show,
+    train,
+)
 
 NATURE = "4x84x84/32:8:4:0/64:4:2:0/64:3:1:0/512/6"
 
@@ -173,7 +186,10 @@ def gym() -> None:
     compare("learning", ours, peer("sb3_gym.py", "ppo", "Acrobot-v1", steps).numbers("learn_s")[0], "s", "SB3")
     with contextlib.chdir(HERE / "remote"):
         for copies, workers in [(1, 1), (8, 1), (8, 2)]:
-            show(f"an empty round of {copies} in {workers} workers, 4 times", java("Round.java", copies, workers).output.strip())
+            show(
+                f"an empty round of {copies} in {workers} workers, 4 times",
+                java("Round.java", copies, workers).output.strip(),
+            )
 
 
 def kernels() -> None:
