@@ -8,7 +8,6 @@ from typing import Any
 
 from measure import java, median_seconds, rl, scratch, settings_file, show, train
 
-
 WIDE = {"network": {"hidden": [256, 256]}, "batch_size": 4096, "rollout_steps": 32, "epochs": 4}
 # Evaluation, logs and checkpoints are as by default.
 LARGE: dict[str, dict[str, Any]] = {

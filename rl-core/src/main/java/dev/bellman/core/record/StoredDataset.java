@@ -84,17 +84,22 @@ final class StoredDataset implements Dataset, AutoCloseable {
 
     @Override
     public void read(long[] rows, double discount, Batch batch) {
+        // In a loop this short the processor waits for many scattered rows at once, and they are in cache for what follows.
+        int[] links = new int[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            links[i] = decisions.getInt(rows[i], 0);
+        }
         copy(rows, OBSERVATION, batch.find(Columns.OBSERVATIONS));
         copy(rows, MASK, batch.find(Columns.MASKS));
         copy(rows, ACTION, batch.find(Columns.ACTIONS));
-        copyNext(rows, OBSERVATION, batch.find(Columns.NEXT_OBSERVATIONS));
-        copyNext(rows, MASK, batch.find(Columns.NEXT_MASKS));
+        copyNext(rows, links, OBSERVATION, batch.find(Columns.NEXT_OBSERVATIONS));
+        copyNext(rows, links, MASK, batch.find(Columns.NEXT_MASKS));
         Tensor rewards = batch.find(Columns.REWARDS);
         Tensor discounts = batch.find(Columns.DISCOUNTS);
         Tensor weights = batch.find(Columns.WEIGHTS);
         for (int i = 0; (rewards != null || discounts != null || weights != null) && i < rows.length; i++) {
             decisions.read(rows[i], NUMBERS, numbers, 0);
-            int next = decisions.getInt(rows[i], 0);
+            int next = links[i];
             float elapsed = numbers.floats()[1];
             set(rewards, i, numbers.floats()[0]);
             set(
@@ -125,9 +130,9 @@ final class StoredDataset implements Dataset, AutoCloseable {
         }
     }
 
-    private void copyNext(long[] rows, int column, @Nullable Tensor target) {
+    private void copyNext(long[] rows, int[] links, int column, @Nullable Tensor target) {
         for (int i = 0; target != null && i < rows.length; i++) {
-            int next = decisions.getInt(rows[i], 0);
+            int next = links[i];
             if (next >= 0) {
                 endings.read(next, column, target, i);
             } else {
