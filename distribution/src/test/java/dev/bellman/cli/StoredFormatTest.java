@@ -7,12 +7,18 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.bellman.api.State;
+import dev.bellman.api.space.Box;
+import dev.bellman.api.space.Discrete;
+import dev.bellman.core.Pipeline;
+import dev.bellman.core.Policy;
+import dev.bellman.core.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -30,7 +36,7 @@ class StoredFormatTest {
                                 "value-iteration", "q-learning", "dqn", "dqn-pixels", "reinforce", "a2c", "ppo")
                         .map(name -> Arguments.of(format, name)));
         // The first holds uncompressed frames of a size that a new run compresses.
-        Stream<String> since2 = Stream.of("dqn-large-frames", "pqn", "sac", "ppo-gru", "ppo-records", "ppo-self-play");
+        Stream<String> since2 = Stream.of("dqn-large-frames", "pqn", "sac", "ppo-gru", "ppo-records", "ppo-self-play", "bc", "iql");
         return Stream.concat(everyFormat, since2.map(name -> Arguments.of(2, name)));
     }
 
@@ -56,6 +62,19 @@ class StoredFormatTest {
                     .isGreaterThan(stored.get("updates").asLong());
             assertThat(longer.err()).doesNotContain("did not repeat");
             assertThat(episodes(run)).hasSizeGreaterThan(episodes.size()).startsWith(episodes.toArray(String[]::new));
+        }
+    }
+
+    @Test
+    void aStoredSessionGoesOn() throws IOException {
+        Path run = copy(Path.of("src/test/resources/format-2/session"));
+        Policy<float[], Integer> stored = Policy.load(run, float[].class, Integer.class);
+        try (Session<float[], Integer> session =
+                Pipeline.create().lateRewards(5).resumeOrStart(run).session(Box.unbounded(1), new Discrete(2))) {
+            assertThat(session.counts()).isEqualTo(new Session.Counts(20, 60, 60, 0, 0, 0));
+            for (float seen = -3; seen <= 6; seen++) {
+                assertThat(session.policy().act(new float[] {seen})).isEqualTo(stored.act(new float[] {seen}));
+            }
         }
     }
 
