@@ -36,7 +36,8 @@ class StoredFormatTest {
                                 "value-iteration", "q-learning", "dqn", "dqn-pixels", "reinforce", "a2c", "ppo")
                         .map(name -> Arguments.of(format, name)));
         // The first holds uncompressed frames of a size that a new run compresses.
-        Stream<String> since2 = Stream.of("dqn-large-frames", "pqn", "sac", "ppo-gru", "ppo-records", "ppo-self-play", "bc", "iql");
+        Stream<String> since2 =
+                Stream.of("dqn-large-frames", "pqn", "sac", "ppo-gru", "ppo-records", "ppo-self-play", "bc", "iql");
         return Stream.concat(everyFormat, since2.map(name -> Arguments.of(2, name)));
     }
 

@@ -34,9 +34,13 @@ class LogLearningTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"heating, 1000000, 10000, 0.5", "dispatch, 200000, 20000, 0.5",
+    @CsvSource({
+        "heating, 1000000, 10000, 0.5",
+        "dispatch, 200000, 20000, 0.5",
         // On these two a clone saves steps, but not the half that is aimed at.
-        "supply-chain, 1000000, 5000, 1", "bin-packing, 2000000, 25000, 1"})
+        "supply-chain, 1000000, 5000, 1",
+        "bin-packing, 2000000, 25000, 1"
+    })
     void ppoKeepsWhatACloneHasLearned(String task, long steps, long every, double shareOfSteps) {
         Result<?, ?> clone = pipeline("bc", task)
                 .imitate("rule")
@@ -44,11 +48,23 @@ class LogLearningTest {
                 .set("eval.final_episodes", 1000)
                 .out(folder.resolve("clone"))
                 .train();
-        Result<?, ?> mediocre = pipeline("bc", task).imitate("rule").steps(10).out(folder.resolve("mediocre")).train();
-        System.out.printf(Locale.ROOT, "%s: clone %.1f%%, return %.5g, estimated %.5g; mediocre clone %.1f%%%n",
-                task, percent(clone), clone.meanReturn(), clone.estimatedReturn().orElseThrow(), percent(mediocre));
-        NavigableMap<Long, Double> tuned = curve(pipeline("ppo", task).startFrom(folder.resolve("clone")), steps, every);
-        NavigableMap<Long, Double> repaired = curve(pipeline("ppo", task).startFrom(folder.resolve("mediocre")), steps, every);
+        Result<?, ?> mediocre = pipeline("bc", task)
+                .imitate("rule")
+                .steps(10)
+                .out(folder.resolve("mediocre"))
+                .train();
+        System.out.printf(
+                Locale.ROOT,
+                "%s: clone %.1f%%, return %.5g, estimated %.5g; mediocre clone %.1f%%%n",
+                task,
+                percent(clone),
+                clone.meanReturn(),
+                clone.estimatedReturn().orElseThrow(),
+                percent(mediocre));
+        NavigableMap<Long, Double> tuned =
+                curve(pipeline("ppo", task).startFrom(folder.resolve("clone")), steps, every);
+        NavigableMap<Long, Double> repaired =
+                curve(pipeline("ppo", task).startFrom(folder.resolve("mediocre")), steps, every);
         NavigableMap<Long, Double> fresh = curve(pipeline("ppo", task), steps, every);
         // All three are evaluated on the same episodes, where the clone's first score tells what the rule's would be.
         double overRule = clone.baseline("rule").gain().mean();
@@ -56,13 +72,18 @@ class LogLearningTest {
         double range = clone.baseline("random").gain().mean() - overRule;
         for (NavigableMap<Long, Double> curve : List.of(tuned, repaired, fresh)) {
             curve.replaceAll((_, score) -> 100 + 100 * (score - rule) / range);
-            System.out.printf(Locale.ROOT, "  lowest %.1f%%, highest %.1f%%, above the rule from step %,d%n",
-                    Collections.min(curve.values()), Collections.max(curve.values()), stepsToBeatTheRule(curve));
+            System.out.printf(
+                    Locale.ROOT,
+                    "  lowest %.1f%%, highest %.1f%%, above the rule from step %,d%n",
+                    Collections.min(curve.values()),
+                    Collections.max(curve.values()),
+                    stepsToBeatTheRule(curve));
         }
         assertThat(percent(clone)).isGreaterThanOrEqualTo(97);
         assertThat(Collections.min(tuned.values())).isGreaterThanOrEqualTo(90);
         if (stepsToBeatTheRule(fresh) < Long.MAX_VALUE) {
-            assertThat(stepsToBeatTheRule(tuned)).isLessThanOrEqualTo((long) (shareOfSteps * stepsToBeatTheRule(fresh)));
+            assertThat(stepsToBeatTheRule(tuned))
+                    .isLessThanOrEqualTo((long) (shareOfSteps * stepsToBeatTheRule(fresh)));
         }
         assertThat(Collections.max(repaired.values())).isGreaterThan(Collections.max(fresh.values()) - 5);
     }
@@ -86,7 +107,11 @@ class LogLearningTest {
     /** The first evaluation after the start from which three in a row beat the rule. */
     private static long stepsToBeatTheRule(NavigableMap<Long, Double> curve) {
         return curve.tailMap(0L, false).keySet().stream()
-                .filter(step -> curve.tailMap(step).values().stream().limit(3).filter(score -> score > 100).count() == 3)
+                .filter(step -> curve.tailMap(step).values().stream()
+                                .limit(3)
+                                .filter(score -> score > 100)
+                                .count()
+                        == 3)
                 .findFirst()
                 .orElse(Long.MAX_VALUE);
     }
@@ -105,8 +130,13 @@ class LogLearningTest {
                     .set("data.estimate_updates", 10_000)
                     .set("eval.every_steps", 0)
                     .train();
-            System.out.printf(Locale.ROOT, "pendulum, %s: log %.0f, return %.0f, estimated %.0f%n",
-                    algorithm, logMean(result), result.meanReturn(), result.estimatedReturn().orElseThrow());
+            System.out.printf(
+                    Locale.ROOT,
+                    "pendulum, %s: log %.0f, return %.0f, estimated %.0f%n",
+                    algorithm,
+                    logMean(result),
+                    result.meanReturn(),
+                    result.estimatedReturn().orElseThrow());
             results.put(algorithm, result);
         }
         assertThat(results.get("iql").meanReturn())
@@ -116,7 +146,12 @@ class LogLearningTest {
 
     /** A third each of a good policy's episodes, of its episodes with half the actions at random, and of random play. */
     private Path mixedPendulumLog(long seed) throws IOException {
-        Policy<float[], float[]> good = Pipeline.of("sac", Pendulum::new).seed(seed).steps(10_000).set("threads", 1).train().policy();
+        Policy<float[], float[]> good = Pipeline.of("sac", Pendulum::new)
+                .seed(seed)
+                .steps(10_000)
+                .set("threads", 1)
+                .train()
+                .policy();
         StringBuilder csv = new StringBuilder("episode,x,y,spin,action,reward\n");
         Rng random = new Rng(seed);
         Pendulum pendulum = new Pendulum();
@@ -125,7 +160,8 @@ class LogLearningTest {
             for (int time = 0; time < 200; time++) {
                 float torque = random.nextDouble() < episode % 3 / 2.0 ? random.nextFloat(-2, 2) : good.act(seen)[0];
                 Step<float[]> step = pendulum.step(new float[] {torque});
-                csv.append(String.format(Locale.ROOT, "%d,%f,%f,%f,%f,%f%n", episode, seen[0], seen[1], seen[2], torque, step.reward()));
+                csv.append(String.format(
+                        Locale.ROOT, "%d,%f,%f,%f,%f,%f%n", episode, seen[0], seen[1], seen[2], torque, step.reward()));
                 seen = step.observation().clone();
             }
         }

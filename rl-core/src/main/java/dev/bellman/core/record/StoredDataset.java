@@ -84,7 +84,8 @@ final class StoredDataset implements Dataset, AutoCloseable {
 
     @Override
     public void read(long[] rows, double discount, Batch batch) {
-        // In a loop this short the processor waits for many scattered rows at once, and they are in cache for what follows.
+        // In a loop this short the processor waits for many scattered rows at once, and they are in cache for what
+        // follows.
         int[] links = new int[rows.length];
         for (int i = 0; i < rows.length; i++) {
             links[i] = decisions.getInt(rows[i], 0);
