@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.bellman.cli</module.name>
+    <!-- Most of these tests use one core. -->
+    <forkCount>2</forkCount>
     <bellman.zip.skip>false</bellman.zip.skip>
     <bellman.java.skip>true</bellman.java.skip>
     <bellman.java.zip>java</bellman.java.zip>

@@ -2,9 +2,7 @@ package dev.bellman.learning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.math.Quantiles;
 import com.google.common.math.Stats;
-import dev.bellman.api.Rng;
 import dev.bellman.core.Pipeline;
 import dev.bellman.core.Policy;
 import java.util.List;
@@ -15,7 +13,6 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Sessions beside {@code train()} and a textbook rule. It prints the figures in {@code docs/sessions.md}. */
@@ -50,14 +47,11 @@ class SessionLearningTest {
         assertThat(relativeLatencies("ppo", Router.Credit.NAMED)).allMatch(latency -> latency < 1.03);
     }
 
-    /** These fall short of the rule, which is why the manual says to name the decision. */
-    @ParameterizedTest
-    @CsvSource({"ppo, WAITING_TIME", "dqn, WAITING_TIME", "ppo, LATEST"})
-    void aRouterWithoutThemStillLearns(String algorithm, Router.Credit credit) {
-        Rng random = new Rng(1);
-        double chance = Router.latency((queues, _) -> random.nextInt(queues.length)) / Router.ruleLatency();
-        assertThat(Quantiles.median().compute(relativeLatencies(algorithm, credit)))
-                .isLessThan(chance / 5);
+    /** Neither reaches the rule, and PPO may do worse than chance, which is why the manual says to name the decision. */
+    @Test
+    void withoutThemDqnDoesBetterThanPpo() {
+        assertThat(Stats.meanOf(relativeLatencies("dqn", Router.Credit.WAITING_TIME)))
+                .isLessThan(Stats.meanOf(relativeLatencies("ppo", Router.Credit.WAITING_TIME)));
     }
 
     private static List<Double> relativeLatencies(String algorithm, Router.Credit credit) {

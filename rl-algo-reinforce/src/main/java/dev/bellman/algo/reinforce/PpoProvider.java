@@ -71,13 +71,10 @@ public final class PpoProvider extends PolicyProvider<PpoSettings> {
                 + (task.observations() instanceof RecordSpace ? "budget_steps: 2_000_000\n" : "");
     }
 
-    /**
-     * A round from one stream lies in one stretch of an episode, whose level the offset must not take from the network. A reward that
-     * names its decision already holds most of what that decision caused, so later ones add mostly noise.
-     */
+    /** A reward that names its decision already holds most of what that decision caused, so later ones add mostly noise. */
     @Override
     public String recommendForSession(Task task, boolean lateRewards) {
-        return lateRewards ? "algorithm.gae_lambda: 0.6" : "algorithm.offset_rate: 0.1";
+        return lateRewards ? "algorithm.gae_lambda: 0.6" : "";
     }
 
     /** Against a changing opponent a policy circles an equilibrium, and closes in only as its steps shrink. */
