@@ -73,8 +73,8 @@ public final class PpoProvider extends PolicyProvider<PpoSettings> {
 
     /** A reward that names its decision already holds most of what that decision caused, so later ones add mostly noise. */
     @Override
-    public String recommendForSession(Task task, boolean lateRewards) {
-        return lateRewards ? "algorithm.gae_lambda: 0.6" : "";
+    public String recommendForLateRewards(Task task) {
+        return "algorithm.gae_lambda: 0.6";
     }
 
     /** Against a changing opponent a policy circles an equilibrium, and closes in only as its steps shrink. */

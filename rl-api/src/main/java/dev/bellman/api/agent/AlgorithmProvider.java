@@ -62,12 +62,8 @@ public interface AlgorithmProvider<S extends Record> extends Provider<S> {
         return false;
     }
 
-    /**
-     * Settings over those that it {@link #recommend recommends}, for a session, which delivers its last policy.
-     *
-     * @param lateRewards whether rewards name the decisions that earned them
-     */
-    default String recommendForSession(Task task, boolean lateRewards) {
+    /** Settings over those that it {@link #recommend recommends}, for a session whose rewards name the decisions that earned them. */
+    default String recommendForLateRewards(Task task) {
         return "";
     }
 

@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -45,8 +44,7 @@ public final class Resolver {
     private final Catalog catalog;
     private final Problems problems = new Problems();
     private Layer user;
-    /** What the algorithm recommends besides, where the caller runs the environment. */
-    private BiFunction<AlgorithmProvider<Record>, Task, String> forSession = (_, _) -> "";
+    private boolean lateRewards;
 
     private final List<Layer> below = new ArrayList<>();
     /** The policy that a stored run has written, if it has. */
@@ -79,7 +77,7 @@ public final class Resolver {
     /** The agent config for an environment that Bellman does not run: the user's own loop does. */
     public static AgentConfig resolve(Catalog catalog, List<Layer> layers, Spaces spaces, boolean lateRewards) {
         Resolver resolver = new Resolver(catalog, layers);
-        resolver.forSession = (provider, task) -> provider.recommendForSession(task, lateRewards);
+        resolver.lateRewards = lateRewards;
         resolver.below.addAll(Presets.ofAlgorithm(catalog, resolver.user));
         return resolver.adapted(resolver.agentConfig(Optional.of(spaces), false, true), OptionalInt.empty());
     }
@@ -249,9 +247,11 @@ public final class Resolver {
                 plugin.filter(known -> known.provider().takesRecordActions()).isPresent();
         Optional<Task> task = observationSpec.flatMap(known -> attempt(() -> known.task(1, modelled, takesRecords)));
         if (task.isPresent() && plugin.isPresent() && fits(plugin.get(), task.get()) && recommend) {
-            below.addFirst(Layer.parse(
-                    forSession.apply(plugin.get().provider(), task.get()),
-                    Origin.of("recommended by " + plugin.get().id() + " for a session")));
+            if (lateRewards) {
+                below.addFirst(Layer.parse(
+                        plugin.get().provider().recommendForLateRewards(task.get()),
+                        Origin.of("recommended by " + plugin.get().id() + " for late rewards")));
+            }
             below.addFirst(Layer.parse(
                     plugin.get().provider().recommend(task.get()),
                     Origin.of("recommended by " + plugin.get().id())));
