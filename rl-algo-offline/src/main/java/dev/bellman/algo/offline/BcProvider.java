@@ -1,30 +1,10 @@
 package dev.bellman.algo.offline;
 
 import dev.bellman.api.agent.Algorithm;
-import dev.bellman.api.agent.Learner;
-import dev.bellman.api.agent.PolicyHead;
-import dev.bellman.api.agent.Resources;
 import dev.bellman.api.agent.Task;
-import dev.bellman.api.graph.Node;
 
 /** Provides {@code bc} (Pomerleau, 1989). */
 public final class BcProvider extends OfflineProvider<BcSettings> {
-    private record Bc(BcSettings settings, PolicyNetwork network) implements Algorithm {
-        @Override
-        public Learner learner(Resources resources) {
-            return new BcLearner(settings, network, resources);
-        }
-
-        @Override
-        public PolicyHead policy(Node observations) {
-            return network.policy(observations);
-        }
-
-        @Override
-        public double discount() {
-            return settings.gamma();
-        }
-    }
 
     @Override
     public String id() {
@@ -49,6 +29,8 @@ public final class BcProvider extends OfflineProvider<BcSettings> {
 
     @Override
     public Algorithm create(BcSettings settings, Task task) {
-        return new Bc(settings, PolicyNetwork.of(task, settings.network(), settings.squash()));
+        PolicyNetwork network = PolicyNetwork.of(task, settings.network(), settings.squash());
+        return new OfflineAlgorithm(
+                network, settings.gamma(), resources -> new BcLearner(settings, network, resources));
     }
 }
